@@ -1,0 +1,1 @@
+//! Manifests, imports, diffs and races of old programs.

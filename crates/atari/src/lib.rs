@@ -1,0 +1,1 @@
+//! An Atari 800XL that runs Atari BASIC from source.

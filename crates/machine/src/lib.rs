@@ -1,0 +1,34 @@
+//! What Octant's two computers share: the [`Machine`] that both are, the [`Frame`] that both
+//! show, and the [`Probe`] that watches either.
+//!
+//! An engine turns a [`Source`] and a [`Setup`] into a `Box<dyn Machine>`. Everything above the
+//! engines (the window, the command line, races, rewinding) sees only that.
+
+pub mod atascii;
+mod charset;
+mod diagnostic;
+mod frame;
+mod input;
+mod lexeme;
+mod machine;
+mod picture;
+mod probe;
+mod setup;
+mod source;
+mod time;
+mod trace;
+mod unattended;
+
+pub use charset::Charset;
+pub use diagnostic::{Diagnostic, Severity};
+pub use frame::{Area, Frame, Monitor, Palette, Rgb};
+pub use input::{Input, Key, Keystroke};
+pub use lexeme::{Lexeme, LexemeKind};
+pub use machine::{Counters, Failure, FailureKind, Machine, Stop, Variable, VideoMemory};
+pub use picture::Picture;
+pub use probe::{Cell, NoProbe, Probe, Work};
+pub use setup::{Folder, MemoryFolder, Preload, Setup};
+pub use source::{FileId, Site, SiteId, Source, SourceMap, Span};
+pub use time::PeriodTime;
+pub use trace::{SiteProfile, Stamp, Trace};
+pub use unattended::run_unattended;

@@ -1,0 +1,28 @@
+//! Running with nobody at the keyboard.
+
+use crate::{Input, Key, Machine, PeriodTime, Stop};
+
+/// How long a busy program runs before it is given the key that it keeps looking for.
+const PATIENCE: PeriodTime = PeriodTime::from_secs(1);
+
+/// Runs flat out until the program ends, waits for a key that `keys` does not hold, or reaches
+/// `limit`. The next key is typed whenever the program waits, and once a second while it looks for
+/// one between other work.
+pub fn run_unattended(machine: &mut dyn Machine, keys: &str, limit: PeriodTime) -> Stop {
+    let mut keys = keys.chars().map(Key::typing).peekable();
+    loop {
+        let deadline = match keys.peek() {
+            Some(_) => limit.min(machine.now() + PATIENCE),
+            None => limit,
+        };
+        let stop = machine.run_until(deadline);
+        if stop.is_final() || machine.now() >= limit {
+            return stop;
+        }
+        if stop == Stop::WaitingForKey || machine.wants_key() {
+            let Some(key) = keys.next() else { return stop };
+            machine.input(Input::Press(key.into()));
+            machine.input(Input::Release(key));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! A Turbo Pascal 7 compiler and the machine that runs its output.

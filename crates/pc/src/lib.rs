@@ -1,0 +1,1 @@
+//! A real-mode PC with a VGA card.

@@ -1,0 +1,41 @@
+//! The battery-backed clock. It can be read, and not set.
+
+use octant_machine::PeriodTime;
+
+use crate::dos::BOOT_DATE;
+
+pub(crate) fn to_bcd(value: u8) -> u8 {
+    value / 10 * 16 + value % 10
+}
+
+#[derive(Clone, Hash)]
+pub(crate) struct Cmos {
+    pub index: u8,
+    time_at_start: PeriodTime,
+}
+
+impl Cmos {
+    pub fn new(time_at_start: PeriodTime) -> Self {
+        Self { index: 0, time_at_start }
+    }
+
+    /// Hour, minute and second, in BCD.
+    pub fn time(&self, now: PeriodTime) -> [u8; 3] {
+        let seconds = (self.time_at_start + now).nanos() / PeriodTime::from_secs(1).nanos();
+        [seconds / 3600 % 24, seconds / 60 % 60, seconds % 60].map(|part| to_bcd(part as u8))
+    }
+
+    pub fn read(&self, now: PeriodTime) -> u8 {
+        let [hour, minute, second] = self.time(now);
+        match self.index & 0x7F {
+            0x00 => second,
+            0x02 => minute,
+            0x04 => hour,
+            0x07 => to_bcd(BOOT_DATE.day),
+            0x08 => to_bcd(BOOT_DATE.month),
+            0x09 => to_bcd((BOOT_DATE.year % 100) as u8),
+            0x32 => to_bcd((BOOT_DATE.year / 100) as u8),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Code page 437 and its glyphs. They come from the fonts font8x8 and Spleen, not from a ROM.
+
+use std::sync::LazyLock;
+
+use font8x8::UnicodeFonts;
+use yore::code_pages::{CP437, CP437G};
+
+/// The byte that shows as `character`, or is that control character.
+pub fn to_cp437(character: char) -> Option<u8> {
+    CP437.encode_char(character).or_else(|| CP437G.encode_char(character))
+}
+
+/// A byte of a text stream. Those below 32 stay control characters.
+pub fn from_cp437(byte: u8) -> char {
+    CP437.decode_byte(byte)
+}
+
+/// A byte as the screen shows it.
+pub(crate) fn shown_as(byte: u8) -> char {
+    if byte == 0 || byte == 0xFF { ' ' } else { CP437G.decode_byte(byte) }
+}
+
+/// The rows of each glyph from the top, with the leftmost pixel in bit 7.
+pub(crate) struct Fonts {
+    pub small: [[u8; 8]; 256],
+    pub medium: [[u8; 14]; 256],
+    pub large: [[u8; 16]; 256],
+}
+
+/// A glyph that one font lacks is scaled from the other.
+pub(crate) static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
+    let spleen = spleen_glyphs();
+    let mut fonts = Fonts { small: [[0; 8]; 256], medium: [[0; 14]; 256], large: [[0; 16]; 256] };
+    for code in 0..256 {
+        let character = shown_as(code as u8);
+        let large = spleen.iter().find(|&&(of, _)| of == character).map(|&(_, glyph)| *glyph);
+        let halved = large.map(|rows| std::array::from_fn(|y| rows[2 * y] | rows[2 * y + 1]));
+        let small = small_glyph(character).or(halved).unwrap_or_default();
+        let large = large.unwrap_or_else(|| std::array::from_fn(|y| small[y / 2]));
+        fonts.small[code] = small;
+        fonts.medium[code].copy_from_slice(&large[1..15]);
+        fonts.large[code] = large;
+    }
+    fonts
+});
+
+fn small_glyph(character: char) -> Option<[u8; 8]> {
+    use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, LATIN_FONTS, MISC_FONTS};
+    const POINTER: [u8; 8] = [0x03, 0x0F, 0x3F, 0x7F, 0x3F, 0x0F, 0x03, 0x00];
+    let sets: [&dyn UnicodeFonts; 6] =
+        [&BASIC_FONTS, &LATIN_FONTS, &BOX_FONTS, &BLOCK_FONTS, &GREEK_FONTS, &MISC_FONTS];
+    // font8x8 has the leftmost pixel in bit 0. Neither font has the first three.
+    let mirrored = match character {
+        '►' => POINTER,
+        '◄' => POINTER.map(u8::reverse_bits),
+        '∟' => [0x00, 0x02, 0x02, 0x02, 0x02, 0x7E, 0x00, 0x00],
+        _ => sets.iter().find_map(|set| set.get(character))?,
+    };
+    Some(mirrored.map(u8::reverse_bits))
+}
+
+/// Reads the PSF 1 file here because the crate's own reader swaps two fields of its header.
+fn spleen_glyphs() -> Vec<(char, &'static [u8; 16])> {
+    const HEADER: usize = 4;
+    const GLYPHS: usize = 512;
+    let (glyphs, names) = spleen_font::FONT_8X16[HEADER..].split_at(GLYPHS * 16);
+    let names = names.as_chunks().0.split(|&unit| unit == [0xFF, 0xFF]);
+    let named = names.zip(glyphs.as_chunks().0).flat_map(|(names, glyph)| {
+        let characters = names.iter().map(|&unit| char::from_u32(u16::from_le_bytes(unit).into()));
+        characters.flatten().map(move |character| (character, glyph))
+    });
+    named.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_character_but_the_three_blanks_has_ink_in_every_size() {
+        for code in 0..256 {
+            let sizes: [&[u8]; 3] = [&FONTS.small[code], &FONTS.medium[code], &FONTS.large[code]];
+            for rows in sizes {
+                let blank = rows.iter().all(|&row| row == 0);
+                assert_eq!(blank, [0, 32, 255].contains(&code), "{code} in {} rows", rows.len());
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+unit Graph;
+
+interface
+
+implementation
+
+end.

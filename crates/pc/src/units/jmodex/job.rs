@@ -1,0 +1,120 @@
+//! A drawing that is under way: the writes that the library makes, in its order and at its pace.
+
+use octant_machine::{PeriodTime, Probe, Work};
+
+use crate::Pc;
+use crate::memory::RAM_END;
+
+pub(super) const ALL_PLANES: u8 = 0x0F;
+
+/// Evenly spaced bytes under one map mask.
+#[derive(Clone, Copy, Hash)]
+pub(in crate::units) struct Stroke {
+    pub planes: u8,
+    pub offset: u16,
+    /// From one byte to the next.
+    pub step: u16,
+    pub count: u32,
+    pub paint: Paint,
+    /// Before the first byte.
+    pub setup_nanos: u32,
+    pub nanos_each: u32,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub(in crate::units) enum Paint {
+    Colour(u8),
+    /// A copy through the latches, from this much further on.
+    Copy {
+        distance: u16,
+    },
+}
+
+#[derive(Clone, Hash)]
+pub(in crate::units) enum Job {
+    /// The next stroke is the last.
+    Strokes(Vec<Stroke>),
+    Palette {
+        after: PeriodTime,
+        first: u8,
+        colours: Vec<[u8; 3]>,
+    },
+}
+
+impl Job {
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Strokes(strokes) => size_of_val(&strokes[..]),
+            Self::Palette { colours, .. } => size_of_val(&colours[..]),
+        }
+    }
+}
+
+impl Pc {
+    pub(in crate::units) fn advance_modex<P: Probe>(
+        &mut self,
+        job: &mut Job,
+        probe: &mut P,
+    ) -> bool {
+        match job {
+            Job::Palette { after, first, colours } => {
+                let ready = self.wait_until(*after, probe);
+                for (at, &colour) in colours.iter().enumerate().filter(|_| ready) {
+                    self.clock.charge(3);
+                    self.set_dac(first.wrapping_add(at as u8), colour);
+                }
+                ready
+            }
+            Job::Strokes(strokes) => {
+                let began = self.clock.now();
+                while let Some(stroke) = strokes.last_mut() {
+                    self.advance_stroke(stroke, probe);
+                    if stroke.count == 0 {
+                        strokes.pop();
+                    }
+                    if self.clock.due() {
+                        break;
+                    }
+                }
+                probe.work(Work::Drawing, self.clock.now() - began);
+                strokes.is_empty()
+            }
+        }
+    }
+
+    #[inline]
+    fn advance_stroke<P: Probe>(&mut self, stroke: &mut Stroke, probe: &mut P) {
+        self.clock.spend(std::mem::take(&mut stroke.setup_nanos));
+        self.select_planes(stroke.planes);
+        if stroke.count == 0 {
+            return;
+        }
+        let address = RAM_END + u32::from(stroke.offset);
+        if let Paint::Colour(colour) = stroke.paint
+            && !P::ON
+            && stroke.step == 1
+        {
+            let before = self.clock.left;
+            let bytes = self.clock.take_steps(stroke.count, stroke.nanos_each);
+            if let Some(pixels) = self.vga.fill_plainly(address, bytes as usize, colour) {
+                (stroke.offset, stroke.count) =
+                    (stroke.offset.wrapping_add(bytes as u16), stroke.count - bytes);
+                return self.count_pixels(pixels);
+            }
+            self.clock.left = before;
+        }
+        self.clock.spend(stroke.nanos_each);
+        let now = self.clock.now();
+        let pixels = match stroke.paint {
+            Paint::Colour(colour) => self.vga.write(address, colour, None, now, probe),
+            Paint::Copy { distance } => self.vga.copy_through_latches(
+                stroke.offset.wrapping_add(distance),
+                stroke.offset,
+                now,
+                probe,
+            ),
+        };
+        self.count_pixels(pixels);
+        (stroke.offset, stroke.count) = (stroke.offset.wrapping_add(stroke.step), stroke.count - 1);
+    }
+}

@@ -1,0 +1,17 @@
+//! A real-mode x86 core, from the 8086's instructions to the 386's.
+//!
+//! iced-x86 decodes an instruction once, into an [`op::Op`] that is kept in a cache. There are no
+//! segment limits, no protected mode and no coprocessor.
+
+mod alu;
+mod cache;
+mod decode;
+mod execute;
+mod op;
+mod rare;
+mod registers;
+mod strings;
+
+pub(crate) use cache::DecodeCache;
+pub use registers::{Cpu, Reg, Seg};
+pub(crate) use registers::{Half, Slot};

@@ -184,7 +184,8 @@ impl Pc {
             // Probes for makers' chips, which a plain VGA ignores.
             0x00..=0x0F | 0x37.. => return,
             _ => {
-                return self.unsupported(format!("video BIOS function 12h with BL={function:02X}h"));
+                return self
+                    .unsupported(format!("video BIOS function 12h with BL={function:02X}h"));
             }
         }
         self.cpu.set_half(Half::Al, 0x12);

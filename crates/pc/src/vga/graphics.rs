@@ -17,7 +17,7 @@ const BIT_MASK: usize = 8;
 /// All ones in each plane whose bit is set.
 #[inline(always)]
 pub(super) fn spread(planes: u8) -> u32 {
-    (u32::from(planes & 0x0F) * 0x0020_4081 & 0x0101_0101) * 0xFF
+    ((u32::from(planes & 0x0F) * 0x0020_4081) & 0x0101_0101) * 0xFF
 }
 
 #[inline(always)]

@@ -99,8 +99,11 @@ impl Vga {
         let (blinks, joins) = (self.attribute.blinks(), self.attribute.joins_lines());
         let blinked_off = blinks && frames / BLINK_FRAMES % 2 == 1;
         let cursor = self.crtc.cursor_location().wrapping_mul(self.crtc.bytes_per_address() as u16);
-        let cursor_scans =
-            if frames / CURSOR_FRAMES % 2 == 0 { self.crtc.cursor_scans() } else { 0..0 };
+        let cursor_scans = if (frames / CURSOR_FRAMES).is_multiple_of(2) {
+            self.crtc.cursor_scans()
+        } else {
+            0..0
+        };
         let fonts = self.sequencer.font_offsets();
         self.scan(start, |offset, row_scan| {
             let [character, attribute, ..] = self.planes(offset).to_le_bytes();

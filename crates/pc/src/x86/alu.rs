@@ -195,7 +195,7 @@ mod tests {
         }
 
         #[test]
-        fn signed_division_truncates_and_refuses_what_does_not_fit(a: i32, b: i16, scale in 0..24) {
+        fn signed_division_truncates_and_refuses_what_does_not_fit(a in any::<i32>(), b in any::<i16>(), scale in 0..24u32) {
             let a = a >> scale;
             let quotient = a.checked_div(b.into()).and_then(|quotient| i16::try_from(quotient).ok());
             let ours = divide((a as u32).into(), (b as u16).into(), true, Size::Word);

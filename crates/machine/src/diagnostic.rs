@@ -39,6 +39,10 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     /// The line of the file, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.place.as_deref().map(|(source, span)| source.line_of(span.start))

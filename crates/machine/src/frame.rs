@@ -1,6 +1,6 @@
 //! What a monitor shows.
 
-use crate::picture::encode_png;
+use crate::{Image, Picture};
 
 /// Red, green and blue, 0 to 255, as sent to the monitor (not linear light).
 pub type Rgb = [u8; 3];
@@ -46,9 +46,46 @@ impl Frame {
         rows.flat_map(|(row, palette)| row.iter().map(|&index| palette[usize::from(index)]))
     }
 
-    /// A PNG in colour, one pixel for each of the frame's.
+    /// For each pixel, whether its colour differs. `None` if the sizes do.
+    pub fn differences(&self, other: &Self) -> Option<Vec<bool>> {
+        let pairs = self.colours().zip(other.colours());
+        ((self.width, self.height) == (other.width, other.height))
+            .then(|| pairs.map(|(ours, theirs)| ours != theirs).collect())
+    }
+
+    /// Where the middle of a pixel of `picture` is, in frame pixels.
+    pub fn place_of(&self, picture: &Picture, [x, y]: [f64; 2]) -> Option<[f32; 2]> {
+        let area = self.picture_area?;
+        let along = |at: f64, from: usize, size: usize, pixels: usize| {
+            (from as f64 + (at + 0.5) * size as f64 / pixels as f64) as f32
+        };
+        Some([
+            along(x, area.x, area.width, picture.width),
+            along(y, area.y, area.height, picture.height),
+        ])
+    }
+
+    /// In colour, one pixel for each of the frame's.
+    pub fn to_image(&self) -> Image {
+        Image { width: self.width, height: self.height, pixels: self.colours().collect() }
+    }
+
+    /// A PNG of [`Frame::to_image`].
     pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
-        let samples: Vec<u8> = self.colours().flatten().collect();
-        encode_png(self.width, self.height, png::ColorType::Rgb, &samples)
+        self.to_image().to_png()
+    }
+
+    /// Without the border around a graphics picture.
+    pub fn to_cropped_image(&self) -> Image {
+        let whole = self.to_image();
+        let Some(Area { x, y, width, height }) = self.picture_area else { return whole };
+        let rows = whole.pixels.chunks(self.width).skip(y).take(height);
+        let pixels: Vec<Rgb> =
+            rows.flat_map(|row| row.iter().skip(x).take(width)).copied().collect();
+        if pixels.is_empty() || pixels.len() != width * height {
+            whole
+        } else {
+            Image { width, height, pixels }
+        }
     }
 }

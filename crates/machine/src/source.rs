@@ -113,6 +113,16 @@ impl SourceMap {
         self.sites[id.0 as usize]
     }
 
+    /// The first line of a statement.
+    pub fn text(&self, id: SiteId) -> &str {
+        let site = self.site(id);
+        self.file(site.file)
+            .text()
+            .get(site.span.range())
+            .and_then(|text| text.lines().next())
+            .unwrap_or("")
+    }
+
     /// The line of its file on which a site begins, counted from 1.
     pub fn line(&self, id: SiteId) -> usize {
         let site = self.site(id);

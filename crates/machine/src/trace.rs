@@ -40,12 +40,27 @@ pub struct Trace {
     current: Option<SiteId>,
     since: PeriodTime,
     statements: u64,
+    /// A moment, and when the nearest statements before and after it began.
+    mark: (PeriodTime, Option<PeriodTime>, Option<PeriodTime>),
     work: [PeriodTime; 4],
     pages: Vec<Option<Box<[Shadow; PAGE]>>>,
     bits: HashMap<u32, [Shadow; 8]>,
 }
 
 impl Trace {
+    /// A trace that also notes which statements begin nearest to `moment`.
+    pub(crate) fn around(moment: PeriodTime) -> Self {
+        Self { mark: (moment, None, None), ..Self::default() }
+    }
+
+    pub(crate) fn statement_before_mark(&self) -> Option<PeriodTime> {
+        self.mark.1
+    }
+
+    pub(crate) fn statement_after_mark(&self) -> Option<PeriodTime> {
+        self.mark.2
+    }
+
     /// How many statements have begun.
     pub fn statements(&self) -> u64 {
         self.statements
@@ -71,6 +86,12 @@ impl Trace {
         }
         let Shadow { at, site, writes, .. } = shadow;
         (writes > 0).then_some(Stamp { site: SiteId(site), at, writes })
+    }
+
+    /// For each of a frame's cells, whether `site` was the last to draw it.
+    pub fn pixels_of(&self, site: SiteId, cells: &[Option<Cell>]) -> Vec<bool> {
+        let author = |cell: &Option<Cell>| Some(self.stamp((*cell)?)?.site);
+        cells.iter().map(|cell| author(cell) == Some(site)).collect()
     }
 
     fn shadow(&self, address: u32) -> Shadow {
@@ -107,6 +128,11 @@ impl Probe for Trace {
     fn statement(&mut self, site: SiteId, now: PeriodTime) {
         self.resume(site, now);
         self.statements += 1;
+        match self.mark {
+            (_, _, Some(_)) => {}
+            (moment, ..) if now < moment => self.mark.1 = Some(now),
+            (moment, ..) => self.mark.2 = (now > moment).then_some(now),
+        }
         self.profile[site.0 as usize].count += 1;
     }
 

@@ -1,0 +1,20 @@
+//! A picture in plain colour, as files hold it.
+
+use std::io;
+
+use crate::Rgb;
+use crate::picture::encode_png;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    /// Row by row.
+    pub pixels: Vec<Rgb>,
+}
+
+impl Image {
+    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+        encode_png(self.width, self.height, png::ColorType::Rgb, self.pixels.as_flattened())
+    }
+}

@@ -1,0 +1,37 @@
+{ Written for Octant, to race the methods on one machine.
+  The 1995 step, run on past the octant where it is sound. }
+program StepTooFar;
+
+uses Crt, jmodex;
+
+const
+  Radius = 150;
+  CentreX = 180;
+  CentreY = 240;
+  Ink = 15;
+
+var
+  X, Y: Integer;
+  Exact: Real;
+
+{ A point and its mirror images across both axes. }
+procedure Mirror(X, Y: Integer);
+begin
+  set_point(CentreX + X, CentreY + Y, Ink);
+  set_point(CentreX - X, CentreY + Y, Ink);
+  set_point(CentreX + X, CentreY - Y, Ink);
+  set_point(CentreX - X, CentreY - Y, Ink)
+end;
+
+begin
+  if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
+  X := Round(Sqrt(Radius * Radius - 1));
+  Exact := X;
+  for Y := 0 to Radius - 1 do
+  begin
+    Exact := Exact - Y / Exact;
+    X := Round(Exact);
+    Mirror(X, Y)
+  end;
+  ReadKey
+end.

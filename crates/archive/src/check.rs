@@ -1,0 +1,101 @@
+//! Everything that is wrong with an archive.
+
+use octant_machine::Diagnostic;
+use rayon::prelude::*;
+
+use crate::fingerprint::checksum;
+use crate::{Archive, Entry, Overrides, Values, View};
+
+/// Reads and compiles every entry, and follows every name in the manifest.
+pub fn check(archive: &Archive) -> Vec<Diagnostic> {
+    let mut problems = archive.problems().to_vec();
+    let entries: Vec<Entry> = archive.entries().collect();
+    problems.par_extend(entries.par_iter().flat_map_iter(check_entry));
+    let places = &archive.0.places;
+    for (index, race) in archive.races().iter().enumerate() {
+        let blame = |problem, value: &str| places.blame(problem, "races", index, value);
+        problems.extend(race.check_size().err().map(|problem| blame(problem, &race.id)));
+        for lane in &race.lanes {
+            let problem = check_name(archive, &lane.entry, &lane.set).err();
+            problems.extend(problem.map(|problem| blame(problem, &lane.entry)));
+        }
+    }
+    for (index, tour) in archive.tours().iter().enumerate() {
+        let blame = |problem, value: &str| places.blame(problem, "tours", index, value);
+        problems.extend(archive.tour(&tour.id).err().map(|problem| blame(problem, &tour.id)));
+        for step in &tour.steps {
+            let problem = match &step.view {
+                View::Tour(..) => Some(Diagnostic::error("a step cannot show a tour")),
+                view => check_view(archive, view, &step.cue.set).err(),
+            };
+            problems.extend(problem.map(|problem| blame(problem, &step.view.to_string())));
+        }
+    }
+    if let Some(opening) = &archive.0.manifest.opening {
+        let problem = check_view(archive, opening, &Values::new()).err();
+        problems.extend(problem.map(|problem| places.blame(problem, "", 0, &opening.to_string())));
+    }
+    problems
+}
+
+fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
+    let missing = |id: &String| Some(entry.blame(entry.archive().entry(id).err()?, id));
+    let mut problems: Vec<Diagnostic> = entry.compare.iter().filter_map(missing).collect();
+    if let (Some(recorded), Ok(bytes)) = (&entry.checksum, entry.read(&entry.file)) {
+        let found = checksum(&bytes);
+        if !found.eq_ignore_ascii_case(recorded) {
+            let problem =
+                Diagnostic::error(format!("{} has changed: its checksum differs", entry.file))
+                    .with_help(format!(
+                        "restore the file or, if the change is meant, write \"{found}\""
+                    ));
+            problems.push(entry.blame(problem, recorded));
+        }
+    }
+    let imported = entry.import().map(|_| entry.default_listing());
+    for listing in std::iter::once(entry.listing(entry.own_version())).chain(imported) {
+        let listing = match listing {
+            Ok(listing) => listing,
+            Err(problem) => {
+                problems.push(problem);
+                continue;
+            }
+        };
+        match listing.load(&Overrides::default()) {
+            Ok(program) => problems.extend_from_slice(program.machine.warnings()),
+            Err(problem) => problems.push(problem),
+        }
+        problems.extend(listing.damage());
+    }
+    if let Ok(own) = entry.listing(entry.own_version()) {
+        for name in entry.parameters.iter().map(|parameter| &parameter.name) {
+            if own.place_of(name).is_none() {
+                let problem = Diagnostic::error(format!("`{name}` is not found in {}", entry.file))
+                    .with_help("`after` gives the text just before its number");
+                problems.push(entry.blame(problem, name));
+            }
+        }
+    }
+    problems
+}
+
+/// An entry that does not load is reported once, as an entry, and not for each mention.
+fn check_name(archive: &Archive, name: &str, values: &Values) -> Result<(), Diagnostic> {
+    match archive.resolve(name) {
+        Ok(listing) => listing.with_values(values).map(drop),
+        Err(_) if archive.entry(name).is_ok() => Ok(()),
+        Err(problem) => Err(problem),
+    }
+}
+
+fn check_view(archive: &Archive, view: &View, values: &Values) -> Result<(), Diagnostic> {
+    match view {
+        View::Gallery | View::Lineage => Ok(()),
+        View::Entry(name) => check_name(archive, name, values),
+        View::Diff(old, new) => {
+            [old, new].into_iter().try_for_each(|name| check_name(archive, name, &Values::new()))
+        }
+        View::Race(name) => archive.race(name).map(drop),
+        View::Tour(id, _) => archive.tour(id).map(drop),
+    }
+}

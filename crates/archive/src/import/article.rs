@@ -1,0 +1,184 @@
+//! Telling listings from the prose around them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use octant_machine::{Charset, Diagnostic, LexemeKind, Setup, Source};
+
+use super::Found;
+use crate::Language;
+use crate::language::{extension, opens_pascal};
+
+/// Wide enough that no line of a listing is wrapped.
+const PAGE_WIDTH: usize = 100_000;
+/// Magazines broke lines at the Atari's 38 columns, or a little before.
+const SHORTEST_WRAPPED_LINE: usize = 30;
+/// How many ways of starting a Pascal program without a heading are compiled to find out.
+const MOST_ATTEMPTS: usize = 20;
+
+struct Cutting {
+    /// Where it begins in the article.
+    start: usize,
+    language: Language,
+    text: String,
+}
+
+/// The listings in a saved article, text or HTML, in order.
+pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Found>, Diagnostic> {
+    let mut text = Charset::Unicode.decode(bytes, None);
+    if matches!(extension(name).as_str(), "html" | "htm") || text.trim_start().starts_with('<') {
+        text = html2text::config::with_decorator(html2text::render::TrivialDecorator::new())
+            .raw_mode(true)
+            .string_from_read(text.as_bytes(), PAGE_WIDTH)
+            .map_err(|error| Diagnostic::error(format!("cannot read {shown} as HTML: {error}")))?;
+    }
+    // A web page keeps its layout with spaces that no compiler ever saw.
+    let article = Source::new(shown, &text.replace('\u{a0}', " "));
+    let mut cuttings = basic_listings(&article);
+    cuttings.extend(pascal_listings(&article));
+    cuttings.sort_by_key(|cutting| cutting.start);
+
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let found = |(index, Cutting { start, language, text }): (usize, Cutting)| {
+        let origin = format!("{shown}, listing {}", index + 1);
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(Diagnostic::error("this listing has characters that are not UTF-8")
+                .at(&article, (start..start).into())
+                .with_help(
+                    "save an article again as UTF-8; give a period file its usual extension",
+                ));
+        }
+        Ok(Found {
+            name: format!("{stem}-{}.{}", index + 1, language.usual_extension()),
+            listing: Some((language, Source::new(&origin, &text))),
+            origin,
+            bytes: text.into_bytes(),
+        })
+    };
+    cuttings.into_iter().enumerate().map(found).collect()
+}
+
+fn lines(article: &Source) -> impl Iterator<Item = (Range<usize>, &str)> {
+    (1..=article.line_count())
+        .map(|line| article.line_span(line).range())
+        .map(|range| (range.clone(), article.text()[range].trim()))
+}
+
+/// The number of a line that goes on like a BASIC statement.
+fn basic_number(line: &str) -> Option<u16> {
+    let statement = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = line[..line.len() - statement.len()].parse().ok()?;
+    statement
+        .trim_start()
+        .starts_with(|c: char| c.is_ascii_alphabetic() || c == '?')
+        .then_some(number)
+}
+
+/// Runs of lines with rising numbers, most of which BASIC accepts.
+fn basic_listings(article: &Source) -> Vec<Cutting> {
+    let mut runs: Vec<Cutting> = Vec::new();
+    let (mut last_number, mut may_wrap, mut wrapped) = (None, false, Vec::new());
+    for (range, line) in lines(article) {
+        let Some(number) = basic_number(line) else {
+            // Text between two lines of one listing is the rest of the first, if that was full.
+            if may_wrap && !line.is_empty() && wrapped.len() < 3 {
+                wrapped.push(line);
+            } else if !line.is_empty() {
+                last_number = None;
+            }
+            may_wrap &= line.len() >= SHORTEST_WRAPPED_LINE;
+            continue;
+        };
+        let run = runs.last_mut().filter(|_| last_number.is_some_and(|last| last < number));
+        match run {
+            Some(run) => run.text.extend(wrapped.iter().copied().chain(["\n", line])),
+            None => runs.push(Cutting {
+                start: range.start,
+                language: Language::AtariBasic,
+                text: line.to_owned(),
+            }),
+        }
+        wrapped.clear();
+        (last_number, may_wrap) = (Some(number), line.len() >= SHORTEST_WRAPPED_LINE);
+    }
+    runs.retain_mut(|run| {
+        run.text.push('\n');
+        is_basic(&run.text)
+    });
+    runs
+}
+
+fn is_basic(text: &str) -> bool {
+    let mended = octant_atari::repair(&Source::new("", text)).text;
+    let Ok(machine) = octant_atari::load(&Source::new("", &mended), &Setup::default()) else {
+        return false;
+    };
+    let (lines, refused) = (text.lines().count(), machine.warnings().len());
+    // One numbered line alone is more often a sentence, unless it is all there is to it.
+    refused * 2 < lines && (lines > 1 || !text.contains(char::is_lowercase))
+}
+
+/// From a heading, or from wherever makes it compile, to a line that ends in `end.`.
+fn pascal_listings(article: &Source) -> Vec<Cutting> {
+    let text = article.text();
+    let (mut cuttings, mut starts) = (Vec::new(), Vec::new());
+    for (range, line) in lines(article) {
+        let first_word = line.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+        if opens_pascal(first_word) || line.starts_with("{$") {
+            starts.push((range.start, heading_rank(line)));
+        }
+        if !ends_program(line) {
+            continue;
+        }
+        let compiles = |start: &usize| {
+            octant_pascal::load(&Source::new("", &text[*start..range.end]), &Setup::default())
+                .is_ok()
+        };
+        let heading = starts.iter().enumerate().filter(|(_, (_, rank))| *rank > 0);
+        let start = match heading.max_by_key(|(_, (_, rank))| *rank) {
+            Some((index, _)) => Some(with_directives(text, &starts[..=index])),
+            None => starts.iter().map(|&(start, _)| start).take(MOST_ATTEMPTS).find(compiles),
+        };
+        if let Some(start) = start {
+            let text = format!("{}\n", text[start..range.end].trim_end());
+            cuttings.push(Cutting { start, language: Language::Pascal, text });
+            starts.clear();
+        }
+    }
+    cuttings
+}
+
+/// The last of `starts`, moved up over the lines of directives just above it.
+fn with_directives(text: &str, starts: &[(usize, u8)]) -> usize {
+    let mut start = text.len();
+    for (index, &(earlier, _)) in starts.iter().rev().enumerate() {
+        let between = text[earlier..start].trim();
+        if index > 0 && !(between.starts_with("{$") && between.ends_with('}')) {
+            break;
+        }
+        start = earlier;
+    }
+    start
+}
+
+/// 2 for `program Name;` and `unit Name;`, 1 for `uses Name;`, and 0 for prose that begins alike.
+fn heading_rank(line: &str) -> u8 {
+    let mut lexemes = octant_pascal::lexemes(line);
+    lexemes.retain(|lexeme| !matches!(lexeme.kind, LexemeKind::Comment | LexemeKind::Directive));
+    let [keyword, name, after, ..] = lexemes[..] else { return 0 };
+    let word = |lexeme: octant_machine::Lexeme| line[lexeme.span.range()].to_ascii_lowercase();
+    match (word(keyword).as_str(), name.kind, word(after).as_str()) {
+        ("program", LexemeKind::Name, ";" | "(") | ("unit", LexemeKind::Name, ";") => 2,
+        ("uses", LexemeKind::Name, ";" | ",") if line.contains(';') || line.ends_with(',') => 1,
+        _ => 0,
+    }
+}
+
+fn ends_program(line: &str) -> bool {
+    let lower = line.to_ascii_lowercase();
+    lower.match_indices("end.").any(|(at, end)| {
+        let after = lower[at + end.len()..].trim_start();
+        !lower[..at].ends_with(|c: char| c.is_alphanumeric())
+            && (after.is_empty() || after.starts_with('{') || after.starts_with("(*"))
+    })
+}

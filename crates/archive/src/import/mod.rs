@@ -1,0 +1,170 @@
+//! Bringing listings in from files, saved articles and disk images.
+
+mod article;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use octant_machine::{Diagnostic, Source};
+
+use crate::store::write_new;
+use crate::{Archive, Entry, Language, Version, VersionKind, fingerprint, read_file};
+
+/// A file, or a listing cut out of an article.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// A plain file name: its own, or one made up for it.
+    pub name: String,
+    /// Where it was found, for messages.
+    pub origin: String,
+    bytes: Vec<u8>,
+    /// `None` for a data file from a disk.
+    listing: Option<(Language, Source)>,
+}
+
+impl Found {
+    fn file(name: &str, origin: String, bytes: Vec<u8>) -> (Self, Option<Diagnostic>) {
+        let read = Language::of(&origin, &bytes)
+            .and_then(|language| Ok((language, language.read(&origin, &bytes, None)?)));
+        let problem = read.as_ref().err().cloned();
+        (Self { name: name.to_owned(), origin, bytes, listing: read.ok() }, problem)
+    }
+
+    pub fn source(&self) -> Option<&Source> {
+        self.listing.as_ref().map(|(_, source)| source)
+    }
+}
+
+/// Everything in a file that can be imported. It is an error if there is nothing.
+pub fn find_listings(path: &Path) -> Result<Vec<Found>, Diagnostic> {
+    let shown = path.display().to_string();
+    let bytes = read_file(path)?;
+    if octant_atari::is_disk_image(&bytes) {
+        let files = octant_atari::read_disk(&shown, &bytes)?.into_iter();
+        let on_disk =
+            |(name, bytes): (String, _)| Found::file(&name, format!("{shown}:{name}"), bytes).0;
+        return Ok(files.map(on_disk).collect());
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_listing =
+        Language::by_extension(&name).is_some() || crate::language::extension(&name) == "bak";
+    if !is_listing {
+        let listings = article::listings(&name, &shown, &bytes)?;
+        if !listings.is_empty() {
+            return Ok(listings);
+        }
+    }
+    match Found::file(&name, shown.clone(), bytes) {
+        (_, Some(problem)) if is_listing => Err(problem),
+        // Prose can begin with a number too, but only a period file is not Unicode.
+        (found, None) if is_listing || str::from_utf8(&found.bytes).is_err() => Ok(vec![found]),
+        _ => {
+            Err(Diagnostic::error(format!("no Turbo Pascal or Atari BASIC listing is in {shown}")))
+        }
+    }
+}
+
+/// What became of one [`Found`].
+#[derive(Debug)]
+pub struct Imported {
+    pub origin: String,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Attached(Entry, Version),
+    /// The entry has this very text already.
+    AlreadyThere(Entry, Version),
+    Written(PathBuf),
+    AlreadyWritten(PathBuf),
+    /// No entry is known by its text or its name.
+    Unclaimed,
+    Failed(Diagnostic),
+}
+
+impl fmt::Display for Imported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.origin)?;
+        match &self.outcome {
+            Outcome::Attached(entry, version) => write!(f, "attached as {}@{version}", entry.id),
+            Outcome::AlreadyThere(entry, version) => write!(f, "already {}@{version}", entry.id),
+            Outcome::Written(path) => write!(f, "written to {}", path.display()),
+            Outcome::AlreadyWritten(path) => write!(f, "already in {}", path.display()),
+            Outcome::Unclaimed => f.write_str("belongs to no entry of this exhibit"),
+            Outcome::Failed(problem) => f.write_str(&problem.brief()),
+        }
+    }
+}
+
+/// Stores a listing as the original of `entry`, or else of the entry that knows its fingerprint
+/// or its name.
+pub fn attach(archive: &Archive, found: &Found, entry: Option<&Entry>) -> Imported {
+    let outcome = match (&found.listing, entry.cloned().or_else(|| claimant(archive, found))) {
+        (Some((language, source)), Some(entry)) => {
+            attach_to(entry, *language, source, &found.bytes).unwrap_or_else(Outcome::Failed)
+        }
+        _ => Outcome::Unclaimed,
+    };
+    Imported { origin: found.origin.clone(), outcome }
+}
+
+fn claimant(archive: &Archive, found: &Found) -> Option<Entry> {
+    let print = fingerprint(found.source()?.text());
+    let by_text = |entry: &Entry| {
+        entry
+            .original
+            .as_ref()
+            .is_some_and(|original| original.fingerprint.as_ref() == Some(&print))
+    };
+    let by_name = |entry: &Entry| {
+        let name = entry.original.as_ref().and_then(|original| original.name.as_ref());
+        name.is_some_and(|name| name.eq_ignore_ascii_case(&found.name))
+    };
+    archive.entries().find(by_text).or_else(|| archive.entries().find(by_name))
+}
+
+fn attach_to(
+    entry: Entry,
+    language: Language,
+    source: &Source,
+    bytes: &[u8],
+) -> Result<Outcome, Diagnostic> {
+    let expected = entry.language()?;
+    if language != expected {
+        return Err(Diagnostic::error(format!(
+            "it is {language}, but `{}` is {expected}",
+            entry.id
+        )));
+    }
+    // This also keeps a copy of the reconstruction from passing for the original.
+    let has_same_text = |version: &Version| {
+        let is_derived = matches!(version.kind, VersionKind::Repaired | VersionKind::Edited);
+        !is_derived
+            && entry
+                .listing(*version)
+                .is_ok_and(|had| had.source.text().trim() == source.text().trim())
+    };
+    Ok(match entry.versions().into_iter().find(has_same_text) {
+        Some(version) => Outcome::AlreadyThere(entry, version),
+        None => {
+            let version = entry.add_original(bytes)?;
+            Outcome::Attached(entry, version)
+        }
+    })
+}
+
+/// Writes a file into `folder`, byte for byte. A different file of that name is left alone.
+pub fn write_into(folder: &Path, found: &Found) -> Imported {
+    let path = folder.join(&found.name);
+    let outcome = match read_file(&path) {
+        Ok(bytes) if bytes == found.bytes => Outcome::AlreadyWritten(path),
+        Ok(_) => {
+            Outcome::Failed(Diagnostic::error(format!("{} exists and differs", path.display())))
+        }
+        Err(_) => {
+            write_new(&path, &found.bytes).map_or_else(Outcome::Failed, |()| Outcome::Written(path))
+        }
+    };
+    Imported { origin: found.origin.clone(), outcome }
+}

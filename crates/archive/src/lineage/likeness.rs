@@ -1,0 +1,97 @@
+//! How alike two pieces of code are, and finding the likest among thousands.
+
+use foldhash::{HashMap, HashMapExt};
+use octant_machine::LexemeKind;
+
+use crate::text::words::{Word, hash};
+
+/// A phrase is this many words in a row.
+const PHRASE: usize = 4;
+/// Code is looked up by its phrases with the lowest hashes, a fair sample that alike code shares.
+const SAMPLE: usize = 48;
+/// Only the latest holders of a phrase are considered, so that idioms do not make a look-up slow.
+const HOLDERS: usize = 24;
+/// How many of those sharing most of the sample are then compared in full.
+const FINALISTS: usize = 12;
+
+pub(super) struct Sketch {
+    /// Of all the words, names included.
+    identity: u64,
+    /// Sorted. Names and numbers are left open, so that renaming and tuning do not hide a routine.
+    phrases: Vec<u64>,
+}
+
+impl Sketch {
+    pub fn new(code: &[Word]) -> Self {
+        let open = |word: &Word| match word.kind {
+            LexemeKind::Name | LexemeKind::Number => word.kind as u64,
+            _ => word.key,
+        };
+        let shape: Vec<u64> = code.iter().map(open).collect();
+        // A repeated phrase counts each time, or all code would soon have the same few.
+        let mut seen: HashMap<u64, u32> = HashMap::with_capacity(shape.len());
+        let mut phrases: Vec<u64> = (shape.windows(PHRASE).map(hash))
+            .map(|phrase| hash((phrase, *seen.entry(phrase).and_modify(|n| *n += 1).or_default())))
+            .collect();
+        phrases.sort_unstable();
+        Self { identity: hash(code.iter().map(|word| word.key).collect::<Vec<_>>()), phrases }
+    }
+
+    /// Jaccard's index: the phrases in both over the phrases in either.
+    fn likeness(&self, other: &Self) -> f32 {
+        let (mut ours, mut theirs, mut shared) = (0, 0, 0);
+        while let (Some(a), Some(b)) = (self.phrases.get(ours), other.phrases.get(theirs)) {
+            shared += usize::from(a == b);
+            ours += usize::from(a <= b);
+            theirs += usize::from(b <= a);
+        }
+        shared as f32 / (self.phrases.len() + other.phrases.len() - shared).max(1) as f32
+    }
+
+    fn sample(&self) -> impl Iterator<Item = u64> + '_ {
+        self.phrases.iter().copied().take(SAMPLE)
+    }
+}
+
+/// Sketches, numbered in the order they were added.
+#[derive(Default)]
+pub(super) struct Index<'a> {
+    sketches: Vec<&'a Sketch>,
+    by_identity: HashMap<u64, usize>,
+    holders: HashMap<u64, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    pub fn add(&mut self, sketch: &'a Sketch) {
+        let number = self.sketches.len();
+        self.sketches.push(sketch);
+        self.by_identity.insert(sketch.identity, number);
+        sketch.sample().for_each(|phrase| self.holders.entry(phrase).or_default().push(number));
+    }
+
+    pub fn identical(&self, sketch: &Sketch) -> Option<usize> {
+        self.by_identity.get(&sketch.identity).copied().filter(|_| !sketch.phrases.is_empty())
+    }
+
+    /// The likest of those that are as alike as `needed` asks of each; it rules one out with `None`.
+    pub fn most_like(
+        &self,
+        sketch: &Sketch,
+        needed: impl Fn(usize) -> Option<f32>,
+    ) -> Option<usize> {
+        let mut votes: HashMap<usize, u32> = HashMap::new();
+        for holders in sketch.sample().filter_map(|phrase| self.holders.get(&phrase)) {
+            holders.iter().rev().take(HOLDERS).for_each(|&h| *votes.entry(h).or_default() += 1);
+        }
+        let mut ranked: Vec<(u32, usize)> =
+            votes.into_iter().map(|(h, votes)| (votes, h)).collect();
+        ranked.sort_unstable_by(|a, b| b.cmp(a));
+        let finalists =
+            ranked.into_iter().filter_map(|(_, h)| Some((h, needed(h)?))).take(FINALISTS);
+        finalists
+            .map(|(holder, needed)| (sketch.likeness(self.sketches[holder]), needed, holder))
+            .filter(|&(likeness, needed, _)| likeness >= needed)
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(a.2.cmp(&b.2)))
+            .map(|(.., holder)| holder)
+    }
+}

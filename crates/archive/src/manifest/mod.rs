@@ -1,0 +1,169 @@
+//! `archive.ron`: what a curator writes. `docs/manifest.md` is the reference.
+
+mod date;
+mod read;
+mod view;
+
+use octant_machine::Charset;
+use serde::Deserialize;
+
+pub use self::date::{Date, TimeOfDay};
+pub(crate) use self::read::{Places, read};
+pub use self::view::View;
+use crate::{Language, Parameter, Values};
+
+/// The newest format that this release reads.
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Archive")]
+pub(crate) struct Manifest {
+    pub format: u32,
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub label: String,
+    /// What the window opens on.
+    pub opening: Option<View>,
+    #[serde(default)]
+    pub entries: Vec<EntrySpec>,
+    #[serde(default)]
+    pub races: Vec<Race>,
+    #[serde(default)]
+    pub tours: Vec<Tour>,
+}
+
+/// What an entry's own file is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Provenance {
+    #[default]
+    Original,
+    /// Written later, from a documented method.
+    Reconstruction,
+    /// A reconstruction that goes beyond what is documented.
+    Conjecture,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "Entry")]
+pub struct EntrySpec {
+    pub id: String,
+    pub title: String,
+    pub file: String,
+    pub kind: Provenance,
+    pub date: Option<Date>,
+    /// Of the original, in bytes.
+    pub size: Option<u64>,
+    pub author: Option<String>,
+    /// Where the program was published or found.
+    pub source: Option<String>,
+    /// The heading that it is listed under.
+    pub group: String,
+    /// Markdown.
+    pub label: String,
+    pub published_seconds: Option<f64>,
+    pub original: Option<Original>,
+    /// SHA-256 of `file`.
+    pub checksum: Option<String>,
+    /// Entries worth a diff against this one.
+    pub compare: Vec<String>,
+    pub language: Option<Language>,
+    pub charset: Option<Charset>,
+    pub model: Option<String>,
+    pub seed: u32,
+    pub preload: Vec<PreloadSpec>,
+    /// For machine code: the entry that preloads and calls it.
+    pub called_by: Option<String>,
+    pub parameters: Vec<Parameter>,
+    /// Of the circle whose radius is the parameter `radius`.
+    pub centre: Option<(f64, f64)>,
+}
+
+/// How `octant import` knows the original of a reconstructed entry.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Original {
+    pub fingerprint: Option<String>,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Preload")]
+pub struct PreloadSpec {
+    pub file: String,
+    pub address: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Race {
+    pub id: String,
+    pub title: String,
+    #[serde(default)]
+    pub label: String,
+    pub lanes: Vec<Lane>,
+}
+
+impl Race {
+    pub const LANES: std::ops::RangeInclusive<usize> = 2..=8;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lane {
+    /// An id, with `@VERSION` if it is not the default one.
+    pub entry: String,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub set: Values,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tour {
+    pub id: String,
+    pub title: String,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub title: String,
+    /// Markdown.
+    pub text: String,
+    pub view: View,
+    #[serde(default)]
+    pub cue: Cue,
+    /// How long a kiosk stays on this step.
+    pub seconds: Option<f32>,
+}
+
+/// How a view is set up.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cue {
+    pub set: Values,
+    pub time_of_day: Option<TimeOfDay>,
+    /// Typed whenever the program waits for a key.
+    pub keys: String,
+    /// Skip to this many period seconds, or to the end if that comes first.
+    pub skip_to: Option<f64>,
+    /// Period seconds for each real one.
+    pub speed: Option<f64>,
+    /// The frame pixel to centre on, and the magnification.
+    pub zoom: Option<(f32, f32, f32)>,
+    pub square_pixels: Option<bool>,
+    pub panel: Option<Panel>,
+    /// For a diff: start at the first change from this line of the new file on.
+    pub line: Option<usize>,
+}
+
+/// What is shown beside an entry's screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Panel {
+    #[default]
+    Source,
+    Variables,
+    Memory,
+}

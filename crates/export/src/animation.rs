@@ -1,0 +1,155 @@
+//! Animated GIFs of runs and races, one GIF pixel for each frame pixel.
+
+use font8x8::UnicodeFonts;
+use octant_machine::{Diagnostic, Image, Machine, PeriodTime, Rgb, Stop};
+use octant_race::{Contestant, Course, Pacing, Scoreboard, first_pixel};
+
+use crate::{Progress, encoding_failed, resized};
+
+/// In hundredths of a second, as GIF counts.
+const FRAME_DELAY: u16 = 4;
+const FINAL_DELAY: u16 = 300;
+const FRAMES_PER_SECOND: f64 = 100.0 / FRAME_DELAY as f64;
+/// Real seconds. A run within these bounds is shown at its own speed.
+const SHORTEST_RUN: f64 = 4.0;
+const LONGEST_RUN: f64 = 15.0;
+const RACE_LENGTH: f64 = 12.0;
+
+const BACKGROUND: Rgb = [22, 21, 20];
+const TEXT: Rgb = [232, 226, 214];
+const ACCENT: Rgb = [240, 176, 72];
+const GAP: usize = 10;
+const GLYPH: usize = 8;
+const CAPTION: usize = GLYPH * 2 + 12;
+
+/// A run up to its last pixel. Of one that goes on for ever, the beginning.
+pub fn run_gif(
+    start: &dyn Machine,
+    course: &Course,
+    progress: Progress,
+) -> Result<Vec<u8>, Diagnostic> {
+    let mut length = course.rests_at().as_secs_f64();
+    if course.stop == Stop::Deadline {
+        length = length.min(LONGEST_RUN);
+    }
+    let frames = (length.clamp(SHORTEST_RUN, LONGEST_RUN) * FRAMES_PER_SECOND) as usize;
+    let (width, height) = (course.frame.width, course.frame.height);
+    let mut machine = start.snapshot();
+    encode(frames, progress, |share| {
+        machine.run_until(PeriodTime::from_secs_f64(length * share));
+        let mut canvas = Canvas::new(width, height);
+        canvas.screen(&*machine, [0, 0], [width, height]);
+        canvas.0
+    })
+}
+
+/// All lanes on one clock that keeps speeding up.
+pub fn race_gif(
+    contestants: &[Contestant],
+    board: &Scoreboard,
+    progress: Progress,
+) -> Result<Vec<u8>, Diagnostic> {
+    let courses = || board.standings.iter().map(|standing| &standing.score.course);
+    let mut machines: Vec<_> =
+        contestants.iter().map(|lane| lane.program.machine.snapshot()).collect();
+    let start = machines.iter().filter_map(|machine| first_pixel(&**machine)).min();
+    let pacing = Pacing::new(start.unwrap_or_default(), courses().map(Course::rests_at));
+    let cell = courses().fold([0, 0], |[w, h], c| [c.frame.width.max(w), c.frame.height.max(h)]);
+    let columns = if machines.len() <= 4 { machines.len() } else { machines.len().div_ceil(2) };
+    let pitch = [cell[0] + GAP, cell[1] + CAPTION + GAP];
+    let (width, lanes_height) =
+        (GAP + columns * pitch[0], machines.len().div_ceil(columns) * pitch[1]);
+
+    encode((RACE_LENGTH * FRAMES_PER_SECOND) as usize, progress, |share| {
+        let clock = pacing.moment(share);
+        let mut canvas = Canvas::new(width, lanes_height + GLYPH + 3 * GAP);
+        let estimate = if board.footnote().is_some() { "; PC times are estimates" } else { "" };
+        canvas.text(&format!("{clock:>8}"), [GAP, GAP], width, ACCENT);
+        let note = format!("period time, on a clock that speeds up{estimate}");
+        canvas.text(&note, [GAP + 9 * GLYPH, GAP], width, TEXT);
+        for (lane, (machine, standing)) in machines.iter_mut().zip(&board.standings).enumerate() {
+            let course = &standing.score.course;
+            machine.run_until(clock.min(course.rests_at()));
+            let [x, y] =
+                [GAP + lane % columns * pitch[0], GLYPH + 2 * GAP + lane / columns * pitch[1]];
+            canvas.screen(&**machine, [x, y], cell);
+            canvas.text(&standing.title, [x, y + cell[1] + 5], cell[0], TEXT);
+            let result = match (standing.place.zip(course.finish()), &course.stop) {
+                _ if clock < course.rests_at() => continue,
+                (Some((place, time)), _) => format!("place {place}, {time}"),
+                (None, Stop::Failed(failure)) => failure.message.clone(),
+                (None, _) => "did not finish".to_owned(),
+            };
+            canvas.text(&result, [x, y + cell[1] + GLYPH + 9], cell[0], ACCENT);
+        }
+        canvas.0
+    })
+}
+
+/// `draw` is given shares of the whole from 0 to 1, in order. Only the rows that change are stored.
+fn encode(
+    frames: usize,
+    progress: Progress,
+    mut draw: impl FnMut(f64) -> Image,
+) -> Result<Vec<u8>, Diagnostic> {
+    let mut image = draw(0.0);
+    let (width, height) = (image.width, image.height);
+    let mut encoder =
+        gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(encoding_failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(encoding_failed)?;
+    let mut rows = 0..height;
+    for index in 1..=frames + 1 {
+        let band = &image.pixels[rows.start * width..rows.end * width];
+        // Exact up to 256 colours; beyond that, 10 is the library's advised trade of speed for fit.
+        let mut frame =
+            gif::Frame::from_rgb_speed(width as u16, rows.len() as u16, band.as_flattened(), 10);
+        frame.top = rows.start as u16;
+        frame.delay = if index > frames { FINAL_DELAY } else { FRAME_DELAY };
+        encoder.write_frame(&frame).map_err(encoding_failed)?;
+
+        let share = (index as f64 / frames as f64).min(1.0);
+        let next = draw(share);
+        let differs = |&row: &usize| {
+            let pixels = row * width..(row + 1) * width;
+            next.pixels[pixels.clone()] != image.pixels[pixels]
+        };
+        rows = (0..height).find(differs).unwrap_or(0)..(0..height).rfind(differs).unwrap_or(0) + 1;
+        image = next;
+        progress(share as f32);
+    }
+    encoder.into_inner().map_err(encoding_failed)
+}
+
+struct Canvas(Image);
+
+impl Canvas {
+    fn new(width: usize, height: usize) -> Self {
+        Self(Image { width, height, pixels: vec![BACKGROUND; width * height] })
+    }
+
+    /// In the middle of a cell. A frame of another mode that is too large for it is shrunk.
+    fn screen(&mut self, machine: &dyn Machine, [x, y]: [usize; 2], [width, height]: [usize; 2]) {
+        let mut image = machine.picture_frame().to_image();
+        if image.width > width || image.height > height {
+            image = resized(&image, width, height);
+        }
+        let (left, top) = (x + (width - image.width) / 2, y + (height - image.height) / 2);
+        for (row, pixels) in image.pixels.chunks(image.width).enumerate() {
+            self.0.pixels[(top + row) * self.0.width + left..][..image.width]
+                .copy_from_slice(pixels);
+        }
+    }
+
+    /// As much as fits in `room` pixels and on the canvas.
+    fn text(&mut self, text: &str, [x, y]: [usize; 2], room: usize, colour: Rgb) {
+        let fitting = room.min(self.0.width.saturating_sub(x)) / GLYPH;
+        for (index, character) in text.chars().take(fitting).enumerate() {
+            let glyph = font8x8::BASIC_FONTS.get(character).or(font8x8::LATIN_FONTS.get(character));
+            for (row, bits) in glyph.unwrap_or_default().into_iter().enumerate() {
+                for column in (0..GLYPH).filter(|column| bits >> column & 1 != 0) {
+                    self.0.pixels[(y + row) * self.0.width + x + index * GLYPH + column] = colour;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The whole exhibit as static pages that need no script and no server.
+
+mod markup;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use maud::{Markup, html};
+use octant_archive::{Archive, Diff, Entry, Layout, Listing, Overrides, Race, Strictness};
+use octant_machine::{Diagnostic, PeriodTime, Stop};
+use octant_race::{Contestant, Course, Scoreboard};
+use rayon::prelude::*;
+
+use self::markup::{markdown, page};
+use crate::{Progress, encoding_failed, race_gif, true_aspect};
+
+/// Marks a folder as one that an export may write over.
+const STYLE_SHEET: &str = "octant.css";
+/// How long a program that never stops is run for its picture.
+const PICTURE_TIME: PeriodTime = PeriodTime::from_secs(120);
+
+/// Writes `index.html` and what it links to into `folder`, which must be new, empty or an earlier
+/// export.
+pub fn write_site(archive: &Archive, folder: &Path, progress: Progress) -> Result<(), Diagnostic> {
+    let has_files = fs::read_dir(folder).is_ok_and(|mut items| items.next().is_some());
+    if has_files && !folder.join(STYLE_SHEET).exists() {
+        return Err(Diagnostic::error(format!("{} holds other files", folder.display()))
+            .with_help("export into a new or empty folder"));
+    }
+    let entries: Vec<Entry> = archive.entries().collect();
+    let numbers =
+        entries.iter().zip(1..).map(|(entry, number)| (entry.id.as_str(), number)).collect();
+    let site = Site { archive, folder, numbers };
+    site.write(STYLE_SHEET, include_bytes!("style.css"))?;
+
+    let (done, total) = (AtomicUsize::new(0), entries.len() + archive.races().len());
+    let count = || progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / total as f32);
+    let has_picture: Vec<bool> = entries
+        .par_iter()
+        .map(|entry| site.entry(entry).inspect(|_| count()))
+        .collect::<Result<_, _>>()?;
+    let races = archive.races().par_iter().enumerate();
+    races.try_for_each(|(index, race)| site.race(index + 1, race).inspect(|()| count()))?;
+    site.index(&entries.iter().zip(has_picture).collect::<Vec<_>>())
+}
+
+/// Files are named by number, because an id can be any text.
+struct Site<'a> {
+    archive: &'a Archive,
+    folder: &'a Path,
+    numbers: HashMap<&'a str, usize>,
+}
+
+impl Site<'_> {
+    fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let path = self.folder.join(name);
+        fs::create_dir_all(self.folder)
+            .and_then(|()| fs::write(&path, bytes))
+            .map_err(|error| Diagnostic::error(format!("cannot write {}: {error}", path.display())))
+    }
+
+    fn write_page(&self, name: &str, title: &str, body: Markup) -> Result<(), Diagnostic> {
+        self.write(name, page(self.archive.title(), title, &body).into_string().as_bytes())
+    }
+
+    fn file_of(&self, entry: &Entry, extension: &str) -> String {
+        format!("entry-{}.{extension}", self.numbers[entry.id.as_str()])
+    }
+
+    fn index(&self, entries: &[(&Entry, bool)]) -> Result<(), Diagnostic> {
+        let body = html! {
+            (markdown(self.archive.label()))
+            @for group in entries.chunk_by(|a, b| a.0.group == b.0.group) {
+                h2 { (group[0].0.group) }
+                ul.gallery {
+                    @for (entry, has_picture) in group {
+                        li { a href=(self.file_of(entry, "html")) {
+                            @if *has_picture { img src=(self.file_of(entry, "png")) alt="" loading="lazy"; }
+                            (entry.title)
+                        } }
+                    }
+                }
+            }
+            @if !self.archive.races().is_empty() { h2 { "Races" } }
+            ul {
+                @for (race, number) in self.archive.races().iter().zip(1..) {
+                    li { a href={ "race-" (number) ".html" } { (race.title) } }
+                }
+            }
+        };
+        self.write_page("index.html", self.archive.title(), body)
+    }
+
+    /// Tells whether the entry has a picture. One that does not load gets a page that says why.
+    fn entry(&self, entry: &Entry) -> Result<bool, Diagnostic> {
+        let listing = entry.default_listing();
+        let program = listing.clone().and_then(|listing| listing.load(&Overrides::default()));
+        let run = program.map(|p| (Course::of(&*p.machine, PICTURE_TIME), p.machine));
+        if let Ok((course, _)) = &run {
+            let png = true_aspect(&course.frame).to_png().map_err(encoding_failed)?;
+            self.write(&self.file_of(entry, "png"), &png)?;
+        }
+        let partners = entry.compare.iter().filter_map(|id| self.archive.resolve(id).ok());
+        let body = html! {
+            p.facts { (entry.facts().join(" · ")) }
+            @if let Ok(listing) = &listing { p.standing { "Version shown: " (listing.standing()) } }
+            @match &run {
+                Ok((course, machine)) => figure {
+                    img src=(self.file_of(entry, "png")) alt="What the program draws";
+                    figcaption {
+                        (machine.model()) ". "
+                        @if let Stop::Failed(failure) = &course.stop { "It stops with " (failure.message) "." }
+                        @if let Some(time) = course.finish() {
+                            "Last pixel after " (time.to_string())
+                            @if machine.times_are_estimates() { " (an estimate)" } "."
+                        }
+                    }
+                },
+                Err(problem) => p.problem { "It does not run: " (problem.message) },
+            }
+            (markdown(&entry.label))
+            @if let Ok(listing) = &listing {
+                h2 { "Source" }
+                (markup::source(&listing.page(listing.suited_layout())))
+                @for partner in partners { (self.diff(listing, &partner)) }
+            }
+        };
+        self.write_page(&self.file_of(entry, "html"), &entry.title, body)?;
+        Ok(run.is_ok())
+    }
+
+    fn diff(&self, old: &Listing, new: &Listing) -> Markup {
+        let layout = Layout::for_pair(old, new);
+        let pages = [old, new].map(|listing| listing.page(layout));
+        html! {
+            h2 { "Against " a href=(self.file_of(&new.entry, "html")) { (new.entry.title) } }
+            @if let Some(caveat) = Listing::caveat([old, new]) { p.standing { (caveat) } }
+            (markup::diff(&Diff::new(pages, Strictness::Tokens)))
+        }
+    }
+
+    fn race(&self, number: usize, race: &Race) -> Result<(), Diagnostic> {
+        let result = match Contestant::all_of(self.archive, race, &Overrides::default()) {
+            Ok(contestants) => {
+                let board = Scoreboard::of(&contestants, PICTURE_TIME);
+                let name = format!("race-{number}.gif");
+                self.write(&name, &race_gif(&contestants, &board, &|_| {})?)?;
+                html! { img.race src=(name) alt="The race"; (markup::scoreboard(&board)) }
+            }
+            Err(problem) => html! { p.problem { "It does not run: " (problem.message) } },
+        };
+        self.write_page(
+            &format!("race-{number}.html"),
+            &race.title,
+            html! { (markdown(&race.label)) (result) },
+        )
+    }
+}

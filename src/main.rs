@@ -1,1 +1,10 @@
-fn main() {}
+//! Octant: a desktop exhibit for old graphics source code.
+
+mod cli;
+mod export;
+#[cfg(feature = "window")]
+mod window;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

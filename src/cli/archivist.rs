@@ -1,0 +1,105 @@
+//! The commands that build up an exhibit: `import`, `repair`, `fingerprint`, `init` and `check`.
+
+use std::path::Path;
+
+use octant_archive::{Archive, Found, Language, MANIFEST_NAME, Outcome as Fate, find_listings};
+use octant_machine::Diagnostic;
+
+use super::args::ImportArgs;
+use super::{Context, Outcome, Verdict, print, report};
+
+pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
+    let (mut found, mut verdict): (Vec<Found>, _) = (Vec::new(), Verdict::Good);
+    for path in &args.files {
+        match find_listings(path) {
+            Ok(listings) => found.extend(listings),
+            Err(problem) => {
+                report(problem);
+                verdict = Verdict::Trouble;
+            }
+        }
+    }
+    let results: Vec<_> = match &args.into {
+        Some(folder) => {
+            found.iter().map(|found| octant_archive::write_into(folder, found)).collect()
+        }
+        None => {
+            let archive = context.archive()?;
+            let entry = args.entry.as_deref().map(|id| archive.entry(id)).transpose()?;
+            if entry.is_some() && found.len() > 1 {
+                let count = found.len();
+                return Err(Diagnostic::error(format!(
+                    "--as takes one listing, and there are {count}"
+                ))
+                .with_help("write them out with --into DIR, then import the one you mean"));
+            }
+            found
+                .iter()
+                .map(|found| octant_archive::attach(&archive, found, entry.as_ref()))
+                .collect()
+        }
+    };
+    for result in &results {
+        if matches!(result.outcome, Fate::Failed(_)) {
+            report(Diagnostic::error(result.to_string()));
+            verdict = Verdict::Trouble;
+        } else {
+            print(format!("{result}\n"))?;
+        }
+    }
+    if !results.is_empty() && results.iter().all(|result| matches!(result.outcome, Fate::Unclaimed))
+    {
+        return Err(Diagnostic::error("nothing was imported")
+            .with_help("name the entry with --as ID, or write the files out with --into DIR"));
+    }
+    Ok(verdict)
+}
+
+pub(super) fn repair(context: &Context, name: &str) -> Outcome {
+    let scan = context.listing(name)?;
+    let Some(repaired) = scan.repaired() else {
+        report(match scan.language {
+            Language::AtariBasic => "No scanning errors were found.".to_owned(),
+            other => format!("This is {other}, and the rules mend Atari BASIC only."),
+        });
+        return print(scan.source.text());
+    };
+    for correction in &repaired.corrections {
+        report(format!("{}:{}: {correction}", scan.source.name(), correction.line));
+    }
+    print(repaired.source.text())
+}
+
+pub(super) fn fingerprint(path: &Path) -> Outcome {
+    let line = |found: &Found| {
+        Some(format!("{}  {}\n", octant_archive::fingerprint(found.source()?.text()), found.origin))
+    };
+    print(find_listings(path)?.iter().filter_map(line).collect::<String>())
+}
+
+pub(super) fn init(context: &Context, folder: &Path) -> Outcome {
+    let count = octant_archive::init(folder, &context.store)?.entries().len();
+    print(format!(
+        "wrote {} with {}\n",
+        folder.join(MANIFEST_NAME).display(),
+        counted(count, "entry", "entries")
+    ))
+}
+
+pub(super) fn check(context: &Context) -> Outcome {
+    let archive = Archive::open_or_built_in(context.path, &context.store)?;
+    let problems = octant_archive::check(&archive);
+    problems.iter().for_each(|problem| report(format!("{problem}\n")));
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    print(format!(
+        "{}, {}, {}\n",
+        counted(archive.entries().len(), "entry", "entries"),
+        counted(errors, "error", "errors"),
+        counted(problems.len() - errors, "warning", "warnings"),
+    ))?;
+    Ok(if errors > 0 { Verdict::Negative } else { Verdict::Good })
+}
+
+fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
+}

@@ -1,0 +1,113 @@
+//! `octant list` and `octant lineage`: what an exhibit holds.
+
+use octant_archive::{Archive, Entry, Family, Kinship, Lineage, Listing, Member, Version};
+use octant_machine::Diagnostic;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::{Context, Outcome, Verdict, print, report};
+
+type Row = (Entry, Result<Listing, Diagnostic>);
+
+pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
+    let archive = context.archive()?;
+    let entries: Vec<Entry> = archive.entries().collect();
+    let rows: Vec<Row> =
+        entries.into_par_iter().map(|e| (e.clone(), e.default_listing())).collect();
+    if as_json {
+        print(format!("{:#}\n", Value::Array(rows.par_iter().map(describe).collect())))?;
+    } else {
+        print(table(&archive, &rows))?;
+    }
+    rows.iter().filter_map(|(_, listing)| listing.as_ref().err()).for_each(report);
+    let is_whole = archive.problems().iter().all(|problem| !problem.is_error());
+    Ok(if is_whole { Verdict::Good } else { Verdict::Trouble })
+}
+
+fn table(archive: &Archive, rows: &[Row]) -> String {
+    let width = rows.iter().map(|(entry, _)| entry.id.chars().count()).max().unwrap_or(0).min(40);
+    let line = |(entry, listing): &Row| {
+        let date = entry.date.as_ref().map_or("undated".to_owned(), ToString::to_string);
+        let standing = listing.as_ref().map_or("unreadable".to_owned(), Listing::standing);
+        format!("{:width$}  {date:16}  {standing:14}  {}\n", entry.id, entry.title)
+    };
+    let mut text: String = rows.iter().map(line).collect();
+    let races = archive.races().iter().map(|race| (format!("race:{}", race.id), &race.title));
+    let tours = archive.tours().iter().map(|tour| (format!("tour:{}", tour.id), &tour.title));
+    for (index, (id, title)) in races.chain(tours).enumerate() {
+        text += &format!("{}{id:width$}  {title}\n", if index == 0 { "\n" } else { "" });
+    }
+    text
+}
+
+fn describe((entry, listing): &Row) -> Value {
+    let shown = listing.as_ref().ok();
+    let version = |version: Version| {
+        json!({
+            "name": version.to_string(),
+            "kind": version.kind.to_string(),
+            "default": shown.is_some_and(|listing| listing.version == version),
+        })
+    };
+    let parameters = entry.parameters.iter().map(|parameter| {
+        let value = shown.and_then(|listing| listing.value_of(&parameter.name));
+        json!({ "name": parameter.name, "range": parameter.range, "value": value })
+    });
+    json!({
+        "id": entry.id,
+        "title": entry.title,
+        "file": entry.file,
+        "language": shown.map(|listing| listing.language.to_string()),
+        "date": entry.date.as_ref().map(ToString::to_string),
+        "size": entry.size,
+        "author": entry.author,
+        "source": entry.source,
+        "label": entry.label.trim(),
+        "published_seconds": entry.published_seconds,
+        "kind": shown.map(|listing| listing.version.kind.to_string()),
+        "conjecture": shown.is_some_and(Listing::is_conjecture),
+        "versions": entry.versions().into_iter().map(version).collect::<Value>(),
+        "parameters": parameters.collect::<Value>(),
+        "compare": entry.compare,
+        "problem": listing.as_ref().err().map(Diagnostic::brief),
+    })
+}
+
+pub(super) fn lineage(context: &Context, as_json: bool) -> Outcome {
+    let lineage = Lineage::of(&context.archive()?);
+    let id = |file: usize| &lineage.files[file].entry.id;
+    let kinship = |member: &Member| match member.kinship {
+        Kinship::First => ("first", None),
+        Kinship::SameAs(file) => ("same as", Some(id(file))),
+        Kinship::ChangedFrom(file) => ("changed from", Some(id(file))),
+    };
+    if as_json {
+        let member = |member: &Member| {
+            let (relation, other) = kinship(member);
+            json!({
+                "id": id(member.file),
+                "routine": member.name,
+                "variant": member.variant,
+                "relation": relation,
+                "other": other,
+                "conjecture": lineage.files[member.file].is_conjecture(),
+            })
+        };
+        let family = |family: &Family| json!({ "routine": family.name, "members": family.members.iter().map(member).collect::<Value>() });
+        return print(format!("{:#}\n", lineage.families.iter().map(family).collect::<Value>()));
+    }
+    let mut text = String::new();
+    for family in &lineage.families {
+        text += &format!("{}: {}\n", family.name, family.summary());
+        for member in &family.members {
+            let (relation, other) = kinship(member);
+            let (standing, other) =
+                (lineage.files[member.file].standing(), other.map_or("", |id| id));
+            text +=
+                format!("  {:24}  {standing:14}  {relation} {other}", id(member.file)).trim_end();
+            text.push('\n');
+        }
+    }
+    Listing::caveat(&lineage.files).iter().for_each(report);
+    print(text)
+}

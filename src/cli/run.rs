@@ -1,0 +1,84 @@
+//! `octant run`.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use octant_archive::{Listing, Program, read_file, write_atomically};
+use octant_machine::{Diagnostic, FailureKind, Machine, Stop, run_unattended};
+use octant_race::stop_name;
+use serde_json::{Value, json};
+
+use super::args::RunArgs;
+use super::{Context, Outcome, Verdict, print, report};
+
+pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
+    let listing = context.listing(&args.program)?;
+    let mut overrides = args.setup.overrides();
+    for (path, address) in &args.load {
+        overrides.preload(&path.display().to_string(), &read_file(path)?, *address)?;
+    }
+    let started = Instant::now();
+    let Program { listing, mut machine } = listing.load(&overrides)?;
+    let stop = run_unattended(&mut *machine, &args.keys, args.seconds);
+    let host_time = started.elapsed();
+
+    machine.warnings().iter().for_each(report);
+    listing.damage().iter().for_each(report);
+    print(machine.output())?;
+    if let Stop::Failed(failure) = &stop {
+        report(failure.to_diagnostic(machine.sources()));
+    }
+    if let Some(path) = &args.png {
+        save_png(path, machine.picture_frame().to_cropped_image().to_png())?;
+    }
+    if let Some(path) = &args.report {
+        let summary = summary(&listing, &*machine, &stop, host_time);
+        write_atomically(path, format!("{summary:#}\n").as_bytes())?;
+    }
+    match (&args.indices, machine.picture().filter(|_| args.indices.is_some())) {
+        (Some(path), Some(picture)) => save_png(path, picture.to_png())?,
+        (Some(path), None) => report(Diagnostic::warning(format!(
+            "the program showed no graphics mode, so {} was not written",
+            path.display()
+        ))),
+        (None, _) => {}
+    }
+    Ok(if matches!(stop, Stop::Failed(_)) { Verdict::Negative } else { Verdict::Good })
+}
+
+fn save_png(path: &Path, png: std::io::Result<Vec<u8>>) -> Result<(), Diagnostic> {
+    write_atomically(path, &png.map_err(|error| Diagnostic::error(error.to_string()))?)
+}
+
+fn summary(listing: &Listing, machine: &dyn Machine, stop: &Stop, host_time: Duration) -> Value {
+    let failure = if let Stop::Failed(failure) = stop { Some(failure) } else { None };
+    let number = failure.and_then(|failure| match failure.kind {
+        FailureKind::Error(number) | FailureKind::Halt(number) => Some(number),
+        FailureKind::Unsupported => None,
+    });
+    let counters = machine.counters();
+    json!({
+        "id": listing.entry.id,
+        "version": listing.version.to_string(),
+        "machine": machine.model(),
+        "stop": stop_name(stop),
+        "error": number,
+        "error_line": failure.and_then(|failure| failure.line),
+        "message": failure.map(|failure| &failure.message),
+        "period_seconds": machine.now().as_secs_f64(),
+        "estimated": machine.times_are_estimates(),
+        "last_pixel_seconds": (counters.pixels > 0).then(|| counters.last_pixel_at.as_secs_f64()),
+        "mode_setting_seconds": counters.mode_setting.as_secs_f64(),
+        "published_seconds": listing.published_time().map(|time| time.as_secs_f64()),
+        "host_seconds": host_time.as_secs_f64(),
+        "counters": {
+            "iterations": counters.iterations,
+            "square_roots": counters.square_roots,
+            "divides": counters.divides,
+            "trig_calls": counters.trig_calls,
+            "pixels": counters.pixels,
+        },
+        "palette": machine.colour_registers(),
+        "text_screen": machine.text_screen(),
+    })
+}

@@ -1,0 +1,183 @@
+//! Every entry's picture, hung along a line of years.
+
+use bevy::prelude::ResMut;
+use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
+use octant_archive::{Entry, Section, View};
+
+use super::Catalogue;
+use super::thumbnails::Thumbnails;
+use crate::window::desk::Desk;
+use crate::window::screen::Picture;
+use crate::window::{Order, theme, widgets};
+
+const WIDEST_PAGE: f32 = 1500.0;
+const MARGIN: f32 = 28.0;
+/// For the years and their line.
+const RAIL: f32 = 104.0;
+const LEAST_CARD_WIDTH: f32 = 138.0;
+const CARD_GAP: f32 = 14.0;
+const CARD_TEXT: f32 = 58.0;
+const HEADING_HEIGHT: f32 = 44.0;
+
+pub(super) fn draw(
+    mut desk: Desk,
+    mut catalogue: ResMut<Catalogue>,
+    mut thumbnails: ResMut<Thumbnails>,
+) {
+    thumbnails.begin_frame(desk.library.revision);
+    desk.draw("gallery", |ui, desk| {
+        egui::CentralPanel::default().frame(egui::Frame::new().fill(theme::WALL)).show(ui, |ui| {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                let side = ((ui.available_width() - WIDEST_PAGE) / 2.0).max(MARGIN);
+                let page = ui.available_rect_before_wrap().shrink2(vec2(side, 0.0));
+                ui.scope_builder(egui::UiBuilder::new().max_rect(page), |ui| {
+                    introduction(ui, desk, &mut catalogue);
+                    for section in catalogue.sections.iter() {
+                        hang(ui, desk, section, &mut thumbnails);
+                    }
+                    if catalogue.sections.is_empty() {
+                        let is_empty = desk.library.archive.entries().len() == 0;
+                        ui.label(theme::muted(if is_empty {
+                            "There are no .PAS, .BAS or .LST programs here."
+                        } else {
+                            "Nothing matches."
+                        }));
+                    }
+                });
+            });
+        });
+    });
+    thumbnails.end_frame();
+}
+
+fn introduction(ui: &mut Ui, desk: &mut Desk, catalogue: &mut Catalogue) {
+    let archive = desk.library.archive.clone();
+    ui.add_space(20.0);
+    egui::Sides::new().shrink_left().truncate().show(
+        ui,
+        |ui| ui.label(theme::title(archive.title())),
+        |ui| catalogue.search_box(ui, 220.0),
+    );
+    ui.scope(|ui| {
+        ui.set_max_width(ui.available_width().min(760.0));
+        desk.markdown(ui, archive.label());
+    });
+    if !archive.tours().is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(theme::caption("Take a tour"));
+            for tour in archive.tours() {
+                if ui.button(format!("▸ {}", tour.title)).clicked() {
+                    desk.order(Order::show(View::Tour(tour.id.clone(), 1)));
+                }
+            }
+        });
+    }
+    ui.add_space(10.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+}
+
+fn hang(ui: &mut Ui, desk: &mut Desk, section: &Section, thumbnails: &mut Thumbnails) {
+    let room = ui.available_width() - RAIL + CARD_GAP;
+    let columns = (room / (LEAST_CARD_WIDTH + CARD_GAP)).max(1.0) as usize;
+    let width = room / columns as f32 - CARD_GAP;
+    let card = vec2(width, width * 0.75 + CARD_TEXT);
+    let rows = section.entries.len().div_ceil(columns);
+    let height = HEADING_HEIGHT + rows as f32 * card.y;
+    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
+    // A row more than is seen, so that Tab can move onto it.
+    let seen = ui.clip_rect().expand2(vec2(0.0, card.y));
+    if !whole.intersects(seen) {
+        return;
+    }
+
+    let node = whole.min + vec2(RAIL - 22.0, HEADING_HEIGHT / 2.0);
+    let painter = ui.painter();
+    painter.vline(node.x, whole.y_range(), (2.0, theme::RULE));
+    let (years, font, colour) = match &section.years {
+        Some(years) if years.len() > 4 => (years.as_str(), theme::small_font(), theme::ACCENT),
+        Some(year) => (year.as_str(), theme::heading_font(), theme::ACCENT),
+        None => ("undated", theme::small_font(), theme::FAINT),
+    };
+    painter.circle(node, 6.0, colour, (3.0, theme::WALL));
+    painter.text(node - vec2(14.0, 0.0), Align2::RIGHT_CENTER, years, font, colour);
+    let left = whole.left() + RAIL;
+    widgets::line_of_text(
+        ui,
+        pos2(left, node.y),
+        room,
+        &section.title,
+        theme::heading_font(),
+        theme::TEXT,
+    );
+
+    let top = whole.top() + HEADING_HEIGHT;
+    let [first, last] = [seen.top(), seen.bottom()].map(|y| ((y - top) / card.y).max(0.0) as usize);
+    for (index, entry) in
+        section.entries.iter().enumerate().take((last + 1) * columns).skip(first * columns)
+    {
+        let corner = pos2(
+            left + (index % columns) as f32 * (width + CARD_GAP),
+            top + (index / columns) as f32 * card.y,
+        );
+        draw_card(ui, desk, Rect::from_min_size(corner, card), entry, thumbnails);
+    }
+}
+
+fn draw_card(ui: &mut Ui, desk: &mut Desk, rect: Rect, entry: &Entry, thumbnails: &mut Thumbnails) {
+    let id = ui.id().with(&entry.id);
+    let response =
+        ui.interact(rect.expand(5.0).with_max_y(rect.bottom() - 6.0), id, Sense::click());
+    if response.hovered() {
+        ui.painter().rect_filled(response.rect, 6, theme::RAISED);
+    }
+    let glass = rect.with_max_y(rect.bottom() - CARD_TEXT);
+    let mut facts: Vec<&str> = entry.date.iter().map(|date| date.day()).collect();
+    match thumbnails.of(entry) {
+        Some(Ok(thumbnail)) => {
+            let picture = Picture::plain(&thumbnail.frame, desk.settings.look());
+            desk.screens.paint(ui, id, picture.fit(ui, glass), picture);
+            facts.push(&thumbnail.standing);
+        }
+        unready => {
+            ui.painter().rect_filled(glass, 5, theme::WELL);
+            if let Some(Err(problem)) = unready {
+                let reason = ui.painter().layout(
+                    problem.brief(),
+                    theme::small_font(),
+                    theme::TROUBLE,
+                    glass.width() - 16.0,
+                );
+                ui.painter().with_clip_rect(glass.shrink(6.0)).galley(
+                    glass.min + vec2(8.0, 8.0),
+                    reason,
+                    theme::TROUBLE,
+                );
+            }
+        }
+    }
+    let line = |down: f32| glass.left_bottom() + vec2(0.0, down);
+    widgets::line_of_text(
+        ui,
+        line(15.0),
+        rect.width(),
+        &entry.title,
+        theme::body_font(),
+        theme::TEXT,
+    );
+    widgets::line_of_text(
+        ui,
+        line(33.0),
+        rect.width(),
+        &facts.join(" · "),
+        theme::small_font(),
+        theme::MUTED,
+    );
+    widgets::focus_ring(ui, &response);
+    if response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text(&entry.title)
+        .clicked()
+    {
+        desk.order(Order::show(View::Entry(entry.id.clone())));
+    }
+}

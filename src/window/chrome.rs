@@ -1,0 +1,236 @@
+//! What is around every scene: the bar of tabs and menus, and notices.
+
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, WindowMode};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
+use octant_archive::{Archive, Race, View};
+use octant_crt::Look;
+
+use super::desk::Desk;
+use super::files::{FileOrder, Transfers};
+use super::library::Notice;
+use super::navigation::Navigator;
+use super::shortcuts::{Sheet, Shortcut};
+use super::{Layer, Order, theme, widgets};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, (draw_bar, draw_notices).chain().in_set(Layer::Chrome));
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Gallery,
+    Exhibit,
+    Compare,
+    Race,
+    Lineage,
+}
+
+const TABS: [(Tab, &str, Shortcut); 5] = [
+    (Tab::Gallery, "Gallery", Shortcut::Gallery),
+    (Tab::Exhibit, "Exhibit", Shortcut::Exhibit),
+    (Tab::Compare, "Compare", Shortcut::Compare),
+    (Tab::Race, "Race", Shortcut::Race),
+    (Tab::Lineage, "Lineage", Shortcut::Lineage),
+];
+
+impl Tab {
+    fn of(view: &View) -> Self {
+        match view {
+            View::Gallery | View::Tour(..) => Self::Gallery,
+            View::Entry(_) => Self::Exhibit,
+            View::Diff(..) => Self::Compare,
+            View::Race(_) => Self::Race,
+            View::Lineage => Self::Lineage,
+        }
+    }
+
+    /// It carries on from the entry that was last looked at. `None` in an empty archive.
+    fn destination(self, archive: &Archive, navigator: &Navigator) -> Option<View> {
+        let first = archive.entries().next().map(|entry| entry.id.clone());
+        let current = navigator.entry.clone().or(first);
+        let pair = || {
+            let current = current.clone()?;
+            let entry =
+                archive.entry(&current).or_else(|_| archive.resolve(&current).map(|l| l.entry));
+            let partner = entry.ok().and_then(|entry| entry.partners().into_iter().next());
+            let other = partner.or_else(|| archive.entries().find(|other| other.id != current));
+            Some((other.map_or_else(|| current.clone(), |other| other.id.clone()), current))
+        };
+        Some(match self {
+            Self::Gallery => View::Gallery,
+            Self::Lineage => View::Lineage,
+            Self::Exhibit => View::Entry(current?),
+            Self::Compare => pair().map(|(old, new)| View::Diff(old, new))?,
+            Self::Race => {
+                let known =
+                    navigator.race.clone().or_else(|| Some(archive.races().first()?.id.clone()));
+                View::Race(known.or_else(|| pair().map(|(a, b)| Race::between([&*a, &*b]).id))?)
+            }
+        })
+    }
+}
+
+fn draw_bar(
+    mut desk: Desk,
+    navigator: Res<Navigator>,
+    transfers: Res<Transfers>,
+    mut sheet: ResMut<Sheet>,
+    mut window: Single<&mut Window>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    desk.draw("bar", |ui, desk| {
+        let frame = theme::panel(theme::WELL).inner_margin(egui::Margin::symmetric(14, 7));
+        egui::Panel::top("bar").frame(frame).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::WELL;
+                emblem(ui);
+                tabs(ui, desk, &navigator);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    sheet.is_open |=
+                        ui.button("Keys").on_hover_text(Shortcut::Help.hint()).clicked();
+                    ui.menu_button("Display", |ui| display_menu(ui, desk));
+                    if !desk.is_kiosk() {
+                        ui.menu_button("File", |ui| file_menu(ui, desk, &navigator, &mut exit));
+                    }
+                    if let Some(share) = transfers.progress() {
+                        ui.add(
+                            egui::ProgressBar::new(share).desired_width(140.0).text("Exporting"),
+                        );
+                    }
+                });
+            });
+        });
+        let Look { clean, square_pixels } = desk.settings.look();
+        let look = Look {
+            clean: clean ^ Shortcut::Clean.pressed(ui),
+            square_pixels: square_pixels ^ Shortcut::SquarePixels.pressed(ui),
+        };
+        if look != desk.settings.look() {
+            desk.settings.set_look(look);
+        }
+        if desk.is_kiosk() {
+            return;
+        }
+        if Shortcut::FullScreen.pressed(ui) {
+            window.mode = match window.mode {
+                WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+                _ => WindowMode::Windowed,
+            };
+        }
+        if Shortcut::Import.pressed(ui) {
+            desk.order(Order::File(FileOrder::AskToImport));
+        }
+        if Shortcut::Quit.pressed(ui) {
+            exit.write(AppExit::Success);
+        }
+    });
+}
+
+/// A circle with one eighth lit, and the name.
+fn emblem(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(22.0), egui::Sense::hover());
+    let (centre, radius) = (rect.center(), 9.5);
+    ui.painter().circle_stroke(centre, radius, (1.5, theme::MUTED));
+    let arc = (0..=6).map(|step| {
+        centre + (radius + 0.75) * egui::Vec2::angled((-7.5 * step as f32).to_radians())
+    });
+    let wedge = std::iter::once(centre).chain(arc).collect();
+    ui.painter().add(egui::Shape::convex_polygon(wedge, theme::ACCENT, egui::Stroke::NONE));
+    ui.heading("Octant");
+    ui.add_space(18.0);
+}
+
+fn tabs(ui: &mut Ui, desk: &mut Desk, navigator: &Navigator) {
+    let current = navigator.view.as_ref().map(Tab::of).filter(|_| !desk.is_touring());
+    for (tab, name, shortcut) in TABS {
+        let button =
+            ui.add(Button::selectable(current == Some(tab), name)).on_hover_text(shortcut.hint());
+        if (button.clicked() || shortcut.pressed(ui))
+            && current != Some(tab)
+            && let Some(view) = tab.destination(&desk.library.archive, navigator)
+        {
+            desk.order(Order::show(view));
+        }
+    }
+    let archive = desk.library.archive.clone();
+    let Some(first) = archive.tours().first() else { return };
+    let name =
+        RichText::new("Tours").color(if desk.is_touring() { theme::ACCENT } else { theme::TEXT });
+    let mut chosen = Shortcut::Tour.pressed(ui).then_some(first);
+    ui.menu_button(name, |ui| {
+        chosen = archive
+            .tours()
+            .iter()
+            .filter(|tour| ui.button(&tour.title).clicked())
+            .fold(chosen, |_, tour| Some(tour));
+    });
+    if let Some(tour) = chosen {
+        desk.order(Order::show(View::Tour(tour.id.clone(), 1)));
+    }
+}
+
+fn display_menu(ui: &mut Ui, desk: &mut Desk) {
+    let mut look = desk.settings.look();
+    ui.radio_value(&mut look.clean, false, "Monitor of its day");
+    ui.radio_value(&mut look.clean, true, "Clean pixels");
+    ui.separator();
+    ui.radio_value(&mut look.square_pixels, false, "As seen");
+    ui.radio_value(&mut look.square_pixels, true, "Square pixels");
+    if look != desk.settings.look() {
+        desk.settings.set_look(look);
+    }
+    ui.separator();
+    for (size, name) in [(0.875, "Smaller text"), (1.0, "Usual text"), (1.25, "Larger text")] {
+        ui.radio_value(&mut desk.settings.stored.text_size, size, name);
+    }
+}
+
+fn file_menu(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    navigator: &Navigator,
+    exit: &mut MessageWriter<AppExit>,
+) {
+    if ui.add(Button::new("Import…").shortcut_text(Shortcut::Import.keys())).clicked() {
+        desk.order(Order::File(FileOrder::AskToImport));
+    }
+    ui.separator();
+    for (name, format) in FileOrder::exports_for(navigator.view.as_ref()) {
+        if ui.button(name).clicked() {
+            desk.order(Order::File(FileOrder::AskToExport(format)));
+        }
+    }
+    ui.separator();
+    if ui.add(Button::new("Quit").shortcut_text(Shortcut::Quit.keys())).clicked() {
+        exit.write(AppExit::Success);
+    }
+}
+
+fn draw_notices(mut desk: Desk) {
+    if desk.library.notices.is_empty() {
+        return;
+    }
+    desk.draw("notices", |ui, desk| {
+        egui::Panel::top("notices").frame(theme::panel(theme::RAISED)).show(ui, |ui| {
+            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                if ui.button("Dismiss").clicked() || Shortcut::Leave.pressed(ui) {
+                    desk.order(Order::Dismiss);
+                }
+                let list =
+                    egui::ScrollArea::vertical().max_height(130.0).min_scrolled_height(130.0);
+                list.auto_shrink([false, true]).show(ui, |ui| {
+                    ui.vertical(|ui| {
+                        for notice in &desk.library.notices {
+                            match notice {
+                                Notice::News(text) => drop(ui.label(text)),
+                                Notice::Problem(problem) => widgets::problem(ui, problem),
+                            }
+                        }
+                    });
+                });
+            });
+        });
+    });
+}

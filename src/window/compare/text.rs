@@ -1,0 +1,268 @@
+//! The rows of a diff, with unchanged stretches folded.
+
+use std::collections::HashSet;
+
+use bevy_egui::egui::{self, Align, Align2, Button, Color32, Rect, Sense, Stroke, Ui, vec2};
+use octant_archive::{Diff, Layout, Listing, Row, Strictness};
+
+use crate::window::shortcuts::Shortcut;
+use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
+use crate::window::{theme, widgets};
+
+const GUTTER: f32 = 58.0;
+/// Folding fewer rows than this would save no room.
+const SHORTEST_FOLD: usize = 4;
+
+/// Signs and lines through or under the words say what the colours say.
+struct Tone {
+    sign: &'static str,
+    row: Color32,
+    words: Color32,
+    ink: Color32,
+}
+
+const TONES: [Tone; 2] = [
+    Tone {
+        sign: "−",
+        row: Color32::from_rgb(42, 24, 21),
+        words: Color32::from_rgb(102, 48, 42),
+        ink: theme::TROUBLE,
+    },
+    Tone {
+        sign: "+",
+        row: Color32::from_rgb(18, 36, 28),
+        words: Color32::from_rgb(30, 84, 56),
+        ink: Color32::from_rgb(130, 220, 160),
+    },
+];
+
+#[derive(Clone, Copy)]
+enum Item {
+    Row(Row),
+    /// The row that it begins at, and how many it hides.
+    Fold(usize, usize),
+}
+
+#[derive(Default)]
+pub struct TextDiff {
+    diff: Option<(Layout, Strictness, Diff)>,
+    is_unified: bool,
+    /// Folds that have been opened, by their first row.
+    opened: HashSet<usize>,
+    items: Vec<Item>,
+    /// Indices into `items`.
+    changes: Vec<usize>,
+    /// An index into `changes`.
+    current: usize,
+    reveals_current: bool,
+    /// A line of the new text to start at.
+    first_line: Option<usize>,
+    widest: f32,
+}
+
+impl TextDiff {
+    pub fn starting_at(first_line: Option<usize>) -> Self {
+        Self { first_line, ..Self::default() }
+    }
+
+    pub fn update(
+        &mut self,
+        listings: &[Listing; 2],
+        layout: Layout,
+        strictness: Strictness,
+        is_unified: bool,
+    ) {
+        let is_stale = self.diff.as_ref().is_none_or(|(l, s, _)| (*l, *s) != (layout, strictness));
+        if is_stale {
+            let diff =
+                Diff::new(listings.each_ref().map(|listing| listing.page(layout)), strictness);
+            self.widest =
+                diff.sides.iter().map(|side| code::widest_line(&side.page)).fold(0.0, f32::max);
+            self.diff = Some((layout, strictness, diff));
+            self.opened.clear();
+        }
+        if is_stale || self.is_unified != is_unified {
+            self.is_unified = is_unified;
+            self.arrange();
+        }
+    }
+
+    fn arrange(&mut self) {
+        let Some((.., diff)) = &self.diff else { return };
+        self.items.clear();
+        for fold in diff.folds() {
+            let (first, count) = (fold.rows.start, fold.rows.len());
+            if fold.unchanged
+                && count >= SHORTEST_FOLD
+                && !self.opened.contains(&first)
+                && !diff.is_same()
+            {
+                self.items.push(Item::Fold(first, count));
+            } else {
+                let rows = if self.is_unified {
+                    diff.unified(fold.rows)
+                } else {
+                    diff.rows[fold.rows].to_vec()
+                };
+                self.items.extend(rows.into_iter().map(Item::Row));
+            }
+        }
+        let is_changed =
+            |index: usize| matches!(self.items.get(index), Some(Item::Row(row)) if row.changed);
+        self.changes = (0..self.items.len())
+            .filter(|&at| is_changed(at) && !is_changed(at.wrapping_sub(1)))
+            .collect();
+        self.current = self.current.min(self.changes.len().saturating_sub(1));
+        if let Some(wanted) = self.first_line.take() {
+            let number = |item: &Item| match item {
+                Item::Row(Row { lines: [_, Some(line)], .. }) => {
+                    Some(diff.sides[1].page.lines[*line].number)
+                }
+                _ => None,
+            };
+            let is_past = |&at: &usize| {
+                self.items[at..].iter().find_map(number).is_some_and(|line| line >= wanted)
+            };
+            self.current = self.changes.iter().position(is_past).unwrap_or(0);
+            self.reveals_current = true;
+        }
+    }
+
+    pub fn navigation(&mut self, ui: &mut Ui) {
+        let count = self.changes.len();
+        if count == 0 {
+            ui.label(theme::muted("No differences."));
+            return;
+        }
+        for (sign, shortcut, step) in
+            [("↑", Shortcut::Previous, count - 1), ("↓", Shortcut::Next, 1)]
+        {
+            if ui.add(Button::new(sign)).on_hover_text(shortcut.hint()).clicked()
+                || shortcut.pressed(ui)
+            {
+                (self.current, self.reveals_current) = ((self.current + step) % count, true);
+            }
+        }
+        ui.label(theme::muted(format!("Change {} of {count}", self.current + 1)));
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui) {
+        let Some((.., diff)) = &self.diff else { return };
+        let columns = if self.is_unified { 1.0 } else { 2.0 };
+        let view = ui.available_rect_before_wrap();
+        // Both columns stay in place, and their text scrolls sideways together.
+        let overhang = (GUTTER + (self.widest + 2.0) * code::character_width(ui)
+            - view.width() / columns)
+            .max(0.0);
+        let mut to_open = None;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::both().auto_shrink(false).animated(false).show_rows(
+            ui,
+            ROW_HEIGHT,
+            self.items.len(),
+            |ui, seen| {
+                let current = self.changes.get(self.current).copied();
+                if let Some(index) = current.filter(|_| std::mem::take(&mut self.reveals_current)) {
+                    let top = ui.cursor().top() + (index as f32 - seen.start as f32) * ROW_HEIGHT;
+                    ui.scroll_to_rect(
+                        Rect::from_x_y_ranges(view.x_range(), top..=top + ROW_HEIGHT),
+                        Some(Align::Center),
+                    );
+                    ui.request_repaint();
+                }
+                for index in seen {
+                    let (_, whole) = ui.allocate_space(vec2(view.width() + overhang, ROW_HEIGHT));
+                    let (rect, shift) = (
+                        Rect::from_x_y_ranges(view.x_range(), whole.y_range()),
+                        view.left() - whole.left(),
+                    );
+                    match self.items[index] {
+                        Item::Fold(first, count) => {
+                            to_open = to_open.or(fold(ui, rect, first, count).then_some(first))
+                        }
+                        Item::Row(row) if self.is_unified => {
+                            cell(ui, rect, shift, diff, row, row.first().0)
+                        }
+                        Item::Row(row) => {
+                            let (left, right) = rect.split_left_right_at_fraction(0.5);
+                            [left, right]
+                                .into_iter()
+                                .zip(0..)
+                                .for_each(|(half, side)| cell(ui, half, shift, diff, row, side));
+                            ui.painter().vline(right.left(), rect.y_range(), (1.0, theme::RULE));
+                        }
+                    }
+                    if current == Some(index) {
+                        ui.painter().rect_filled(
+                            rect.with_max_x(rect.left() + 3.0),
+                            0,
+                            theme::ACCENT,
+                        );
+                    }
+                }
+            },
+        );
+        if let Some(first) = to_open {
+            self.opened.insert(first);
+            self.arrange();
+        }
+    }
+}
+
+/// Tells whether it was clicked.
+fn fold(ui: &Ui, rect: Rect, first: usize, count: usize) -> bool {
+    let response = ui
+        .interact(rect, ui.id().with(first), Sense::click())
+        .on_hover_cursor(egui::CursorIcon::PointingHand);
+    ui.painter().rect_filled(
+        rect.shrink2(vec2(0.0, 1.0)),
+        0,
+        if response.hovered() { theme::RAISED } else { theme::PANEL },
+    );
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        format!("⋯ {count} unchanged lines ⋯"),
+        theme::small_font(),
+        theme::MUTED,
+    );
+    widgets::focus_ring(ui, &response);
+    response.clicked()
+}
+
+fn cell(ui: &Ui, rect: Rect, shift: f32, diff: &Diff, row: Row, side: usize) {
+    let Some(index) = row.lines[side] else {
+        ui.painter().rect_filled(rect, 0, theme::WALL);
+        return;
+    };
+    let (page, tone) = (&diff.sides[side].page, &TONES[side]);
+    let at = |x: f32| rect.left_center() + vec2(x, 0.0);
+    if row.changed {
+        ui.painter().rect_filled(rect, 0, tone.row);
+        ui.painter().text(
+            at(GUTTER - 10.0),
+            Align2::CENTER_CENTER,
+            tone.sign,
+            theme::code_font(),
+            tone.ink,
+        );
+    }
+    if page.is_numbered(index) {
+        ui.painter().text(
+            at(GUTTER - 20.0),
+            Align2::RIGHT_CENTER,
+            page.lines[index].number,
+            egui::FontId::monospace(11.0),
+            theme::FAINT,
+        );
+    }
+    let mut strokes = [Stroke::NONE; 2];
+    strokes[side] = Stroke::new(1.0, tone.ink.gamma_multiply(0.7));
+    let emphasis =
+        Emphasis { background: tone.words, strikethrough: strokes[0], underline: strokes[1] };
+    let line = CodeLine::new(ui, page, index, &diff.sides[side].changes, emphasis);
+    let painter = ui
+        .painter()
+        .with_clip_rect(rect.with_min_x(rect.left() + GUTTER).with_max_x(rect.right() - 4.0));
+    painter.galley(rect.min + line.inset() + vec2(GUTTER - shift, 0.0), line.galley, theme::TEXT);
+}

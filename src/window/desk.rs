@@ -1,0 +1,75 @@
+//! What every panel works with.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass};
+use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
+
+use super::kiosk::Kiosk;
+use super::screen::Screens;
+use super::tour::Guide;
+use super::{Layer, Library, Order, Settings};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(FreeArea(egui::Rect::ZERO)).init_resource::<Markdown>();
+    app.add_systems(EguiPrimaryContextPass, free_whole_window.before(Layer::Chrome));
+}
+
+/// The part of the window that no panel has taken yet.
+#[derive(Resource)]
+struct FreeArea(egui::Rect);
+
+#[derive(Resource, Default)]
+struct Markdown(CommonMarkCache);
+
+fn free_whole_window(mut context: Single<&mut EguiContext>, mut area: ResMut<FreeArea>) {
+    area.0 = context.get_mut().content_rect();
+}
+
+#[derive(SystemParam)]
+pub struct Desk<'w, 's> {
+    pub library: Res<'w, Library>,
+    pub settings: ResMut<'w, Settings>,
+    pub screens: Screens<'w>,
+    context: Single<'w, 's, &'static mut EguiContext>,
+    area: ResMut<'w, FreeArea>,
+    markdown: ResMut<'w, Markdown>,
+    orders: MessageWriter<'w, Order>,
+    kiosk: Option<Res<'w, Kiosk>>,
+    guide: Res<'w, Guide>,
+}
+
+impl Desk<'_, '_> {
+    pub fn context(&mut self) -> egui::Context {
+        self.context.get_mut().clone()
+    }
+
+    /// Draws into the free area. Side panels leave the rest of it to later layers.
+    pub fn draw(&mut self, name: &str, contents: impl FnOnce(&mut Ui, &mut Self)) {
+        let builder =
+            egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(self.area.0);
+        let mut ui = Ui::new(self.context(), egui::Id::new(name), builder);
+        contents(&mut ui, self);
+        self.area.0 = ui.available_rect_before_wrap();
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.orders.write(order);
+        self.context().request_repaint();
+    }
+
+    pub fn markdown(&mut self, ui: &mut Ui, text: &str) {
+        CommonMarkViewer::new().show(ui, &mut self.markdown.0, text);
+    }
+
+    /// A kiosk's visitors cannot edit, open files or quit.
+    pub fn is_kiosk(&self) -> bool {
+        self.kiosk.is_some()
+    }
+
+    /// A tour's own text takes the place of lists and labels.
+    pub fn is_touring(&self) -> bool {
+        self.guide.is_touring()
+    }
+}

@@ -1,0 +1,373 @@
+//! The listing beside the screen, with the running statement and each line's share of the time.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bevy_egui::egui::{
+    self, Align, Align2, Button, Color32, Key, Rect, Sense, Stroke, Ui, pos2, vec2,
+};
+use octant_archive::{Language, Layout, Listing, Page, Program, Values};
+use octant_machine::{Diagnostic, FileId, PeriodTime, Site, SiteId, SourceMap, Span, Stop};
+
+use super::run::Run;
+use crate::window::shortcuts::Shortcut;
+use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
+use crate::window::{theme, widgets};
+
+/// Real seconds for which the running statement may be out of view before the view follows it.
+/// Following at once would shake between a loop and the routine that it calls.
+const PATIENCE: f64 = 1.2;
+const COUNT_WIDTH: f32 = 38.0;
+const SHARE_WIDTH: f32 = 36.0;
+
+/// One file, laid out.
+struct Sheet {
+    page: Page,
+    widest: f32,
+    /// The statements that begin on each line.
+    sites: HashMap<usize, Vec<SiteId>>,
+}
+
+pub struct SourcePanel {
+    sources: Arc<SourceMap>,
+    language: Language,
+    layout: Layout,
+    file: FileId,
+    sheet: Option<Sheet>,
+    /// In the main file: numbers that have been changed, and the place of a compile error.
+    marks: Vec<Span>,
+    /// The statement under the pointer or the keyboard's cursor, whose pixels light up.
+    pointed: Option<SiteId>,
+    cursor: Option<SiteId>,
+    /// The statement that drew the pixel under the pointer.
+    author: Option<SiteId>,
+    /// What the view is following, and the real time since which that has been out of view.
+    followed: Option<SiteId>,
+    unseen_since: Option<f64>,
+    reveal: Option<u32>,
+    /// Set by scrolling, and cleared when the run is paused or stepped.
+    is_browsing: bool,
+}
+
+impl SourcePanel {
+    pub fn of_program(program: &Program, values: &Values) -> Self {
+        let (listing, sources) = (&program.listing, program.machine.sources().clone());
+        let own = sources.files.iter().position(|file| file.name() == listing.source.name());
+        let mut marks: Vec<Span> =
+            values.keys().filter_map(|name| listing.place_of(name)).collect();
+        marks.sort_by_key(|mark| mark.start);
+        Self { file: FileId(own.unwrap_or(0) as u16), ..Self::new(sources, listing, marks) }
+    }
+
+    pub fn of_problem(listing: &Listing, problem: &Diagnostic) -> Self {
+        let is_code =
+            |(source, _): &&(octant_machine::Source, Span)| !source.name().ends_with(".ron");
+        let place = problem.place.as_deref().filter(is_code);
+        let mut sources = SourceMap::default();
+        sources.add_file(place.map_or(&listing.source, |(source, _)| source).clone());
+        Self::new(Arc::new(sources), listing, place.map(|&(_, span)| span).into_iter().collect())
+    }
+
+    fn new(sources: Arc<SourceMap>, listing: &Listing, marks: Vec<Span>) -> Self {
+        Self {
+            sources,
+            language: listing
+                .entry
+                .called_by
+                .as_ref()
+                .map_or(listing.language, |_| Language::AtariBasic),
+            layout: listing.suited_layout(),
+            file: FileId(0),
+            sheet: None,
+            reveal: marks.first().map(|mark| mark.start),
+            is_browsing: !marks.is_empty(),
+            marks,
+            pointed: None,
+            cursor: None,
+            author: None,
+            followed: None,
+            unseen_since: Some(f64::NEG_INFINITY),
+        }
+    }
+
+    pub fn keep_choices_of(&mut self, earlier: &Self) {
+        self.layout = earlier.layout;
+    }
+
+    /// It is forgotten unless the panel is drawn again.
+    pub fn pointed(&mut self) -> Option<SiteId> {
+        self.pointed.take()
+    }
+
+    /// Tells whether that changed anything.
+    pub fn mark_author(&mut self, author: Option<SiteId>) -> bool {
+        std::mem::replace(&mut self.author, author) != author
+    }
+
+    pub fn layout_toggle(&mut self, ui: &mut Ui) {
+        let is_tidy = self.layout == Layout::Tidy;
+        let button = ui
+            .add(Button::new("Tidy").selected(is_tidy))
+            .on_hover_text("One statement to a line. The text itself is unchanged.  (T)");
+        if button.clicked() || Shortcut::Tidy.pressed(ui) {
+            (self.layout, self.sheet) =
+                (if is_tidy { Layout::AsWritten } else { Layout::Tidy }, None);
+        }
+    }
+
+    fn turn_to(&mut self, file: FileId) {
+        if std::mem::replace(&mut self.file, file) != file {
+            self.sheet = None;
+        }
+    }
+
+    fn lay_out(&self) -> Sheet {
+        let source = self.sources.file(self.file);
+        let is_assembly = Language::by_extension(source.name()) == Some(Language::Assembly6502);
+        let is_preload = self.language == Language::AtariBasic && self.file != FileId(0);
+        let language =
+            if is_assembly || is_preload { Language::Assembly6502 } else { self.language };
+        let page = Page::new(source, language, self.layout);
+        let mut sites: HashMap<usize, Vec<SiteId>> = HashMap::new();
+        for (site, id) in
+            self.sources.sites.iter().zip(0..).filter(|(site, _)| site.file == self.file)
+        {
+            sites.entry(page.line_at(site.span.start)).or_default().push(SiteId(id));
+        }
+        sites
+            .values_mut()
+            .for_each(|line| line.sort_by_key(|&id| self.sources.site(id).span.start));
+        Sheet { widest: code::widest_line(&page), page, sites }
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui, run: Option<&Run>) {
+        self.file_tabs(ui);
+        let running = run.and_then(|run| match run.lane().timeline.stop() {
+            Stop::Failed(failure) => failure.site,
+            Stop::Ended => None,
+            _ => run.lane().machine().site(),
+        });
+        let area = ui.interact(
+            ui.available_rect_before_wrap(),
+            ui.id().with("statements"),
+            Sense::focusable_noninteractive(),
+        );
+        self.move_cursor(ui, &area, running);
+        self.is_browsing |= area.contains_pointer()
+            && ui.input(|input| input.is_scrolling() || input.pointer.any_down());
+        self.follow(ui, running, run.is_some_and(|run| run.playback.is_moving(false)));
+
+        let sheet = self.sheet.take().unwrap_or_else(|| self.lay_out());
+        let digits = sheet.page.source.line_count().to_string().len() as f32;
+        let gutter = COUNT_WIDTH + SHARE_WIDTH + digits * code::character_width(ui) + 22.0;
+        let width =
+            (gutter + (sheet.widest + 1.0) * code::character_width(ui)).max(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let scroll = egui::ScrollArea::both()
+            .id_salt(sheet.page.source.name())
+            .auto_shrink(false)
+            .animated(false);
+        scroll.show_rows(ui, ROW_HEIGHT, sheet.page.lines.len(), |ui, seen| {
+            if let Some(line) = self
+                .reveal
+                .take()
+                .map(|offset| sheet.page.line_at(offset))
+                .filter(|line| !(seen.start + 1..seen.end.saturating_sub(2)).contains(line))
+            {
+                let top =
+                    ui.cursor().min + vec2(0.0, (line as f32 - seen.start as f32) * ROW_HEIGHT);
+                ui.scroll_to_rect(
+                    Rect::from_min_size(top, vec2(ui.clip_rect().width(), ROW_HEIGHT)),
+                    Some(Align::Center),
+                );
+                ui.request_repaint();
+            }
+            let is_seen = |site: Site| {
+                site.file == self.file && seen.contains(&sheet.page.line_at(site.span.start))
+            };
+            if running.is_none_or(|site| is_seen(self.sources.site(site))) {
+                self.unseen_since = None;
+            }
+            for index in seen {
+                let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
+                let sites = sheet.sites.get(&index).map_or(&[][..], Vec::as_slice);
+                self.line(
+                    ui,
+                    &sheet,
+                    index,
+                    rect.with_min_x(rect.left() + gutter),
+                    sites,
+                    running,
+                    run,
+                );
+                if let Some(run) = run {
+                    margin(ui, rect, sites, run);
+                }
+            }
+        });
+        self.pointed = self.pointed.or(self.cursor);
+        widgets::focus_ring(ui, &area);
+        self.sheet = Some(sheet);
+    }
+
+    fn file_tabs(&mut self, ui: &mut Ui) {
+        if self.sources.files.len() < 2 {
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            for (file, id) in self.sources.clone().files.iter().zip((0..).map(FileId)) {
+                let name = file.name().rsplit(['/', '\\']).next().unwrap_or_default();
+                if ui
+                    .add(
+                        Button::selectable(id == self.file, egui::RichText::new(name).small())
+                            .small(),
+                    )
+                    .clicked()
+                {
+                    self.turn_to(id);
+                    self.is_browsing = true;
+                }
+            }
+        });
+    }
+
+    /// With the keyboard's focus here, the arrows go from statement to statement.
+    fn move_cursor(&mut self, ui: &Ui, area: &egui::Response, running: Option<SiteId>) {
+        if !area.has_focus() || self.sources.sites.is_empty() {
+            self.cursor = None;
+            return;
+        }
+        let arrows = egui::EventFilter { vertical_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(area.id, arrows));
+        let step = ui.input(|input| {
+            input.num_presses(Key::ArrowDown) as i32 - input.num_presses(Key::ArrowUp) as i32
+        });
+        let from = self.cursor.or(running).map_or(0, |site| site.0);
+        self.cursor =
+            Some(SiteId(from.saturating_add_signed(step).min(self.sources.sites.len() as u32 - 1)));
+    }
+
+    fn follow(&mut self, ui: &Ui, running: Option<SiteId>, is_moving: bool) {
+        let now = ui.input(|input| input.time);
+        let is_overdue = now - *self.unseen_since.get_or_insert(now) > PATIENCE;
+        let asked_for = self.author.or(self.cursor);
+        let wanted = asked_for.or(running);
+        let is_new = std::mem::replace(&mut self.followed, wanted) != wanted;
+        let is_wanted = if asked_for.is_some() || !is_moving && self.marks.is_empty() {
+            is_new
+        } else {
+            is_overdue && !self.is_browsing
+        };
+        if let Some(site) = wanted.filter(|_| is_wanted).map(|site| self.sources.site(site)) {
+            self.turn_to(site.file);
+            (self.reveal, self.unseen_since) = (Some(site.span.start), None);
+        }
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "one row needs all of the panel's context")]
+    fn line(
+        &mut self,
+        ui: &Ui,
+        sheet: &Sheet,
+        index: usize,
+        rect: Rect,
+        sites: &[SiteId],
+        running: Option<SiteId>,
+        run: Option<&Run>,
+    ) {
+        let marks = if self.file == FileId(0) { &self.marks[..] } else { &[] };
+        let colour = if run.is_some() { theme::POINTER } else { theme::TROUBLE };
+        let emphasis = Emphasis {
+            background: colour.gamma_multiply(0.3),
+            underline: Stroke::new(1.5, colour),
+            ..Default::default()
+        };
+        let line = CodeLine::new(ui, &sheet.page, index, marks, emphasis);
+        let place = |id: SiteId| {
+            let site = Some(self.sources.site(id)).filter(|site| site.file == self.file)?;
+            Some(line.rect_of(ui, site.span)?.translate(rect.min.to_vec2()).expand2(vec2(2.0, 0.0)))
+        };
+        let pointer = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(rect));
+        let hovered = pointer.and_then(|at| {
+            sites.iter().rfind(|&&site| place(site).is_some_and(|place| place.contains(at)))
+        });
+        let has_failed =
+            run.is_some_and(|run| matches!(run.lane().timeline.stop(), Stop::Failed(_)));
+        let (ink, wash) = if has_failed {
+            (theme::TROUBLE, Color32::from_rgb(92, 38, 32))
+        } else {
+            (theme::ACCENT, theme::ACCENT_WASH)
+        };
+        let highlights = [
+            (running, "▶", ink, wash),
+            (
+                self.author.or(hovered.copied()).or(self.cursor),
+                "◆",
+                theme::POINTER,
+                theme::POINTER_WASH,
+            ),
+        ];
+        for (site, sign, ink, wash) in highlights {
+            if let Some(place) = site.and_then(place) {
+                ui.painter().rect_filled(place, 3, wash);
+                ui.painter().text(
+                    rect.left_center() - vec2(9.0, 0.0),
+                    Align2::CENTER_CENTER,
+                    sign,
+                    egui::FontId::proportional(9.0),
+                    ink,
+                );
+            }
+        }
+        if sheet.page.is_numbered(index) {
+            let number = sheet.page.lines[index].number;
+            ui.painter().text(
+                rect.left_center() - vec2(16.0, 0.0),
+                Align2::RIGHT_CENTER,
+                number,
+                egui::FontId::monospace(11.0),
+                theme::FAINT,
+            );
+        }
+        ui.painter().galley(rect.min + line.inset(), line.galley.clone(), theme::TEXT);
+        self.pointed = hovered.copied().or(self.pointed);
+    }
+}
+
+/// How often a line's first statement has run, and the share of the time that its statements took.
+fn margin(ui: &Ui, row: Rect, sites: &[SiteId], run: &Run) {
+    let (Some(trace), Some(&first), None) = (run.observer.trace(), sites.first(), run.tracing)
+    else {
+        return;
+    };
+    let now = run.lane().timeline.now();
+    let count = trace.profile(first, now).count;
+    if count == 0 {
+        return;
+    }
+    let time =
+        sites.iter().fold(PeriodTime::ZERO, |sum, &site| sum + trace.profile(site, now).time);
+    let share = (time.as_secs_f64() / now.as_secs_f64().max(1e-9)).min(1.0) as f32;
+    let count = match count {
+        ..10_000 => count.to_string(),
+        10_000..10_000_000 => format!("{}k", count / 1000),
+        _ => format!("{}M", count / 1_000_000),
+    };
+    let at = |x: f32| pos2(row.left() + x, row.center().y);
+    let bar = Rect::from_min_size(
+        row.min + vec2(0.0, 2.0),
+        vec2((COUNT_WIDTH + SHARE_WIDTH) * share, ROW_HEIGHT - 4.0),
+    );
+    let (painter, font) = (ui.painter(), egui::FontId::monospace(10.5));
+    painter.rect_filled(bar, 2, theme::ACCENT_WASH);
+    painter.text(at(COUNT_WIDTH - 2.0), Align2::RIGHT_CENTER, count, font.clone(), theme::MUTED);
+    if share >= 0.005 {
+        painter.text(
+            at(COUNT_WIDTH + SHARE_WIDTH - 3.0),
+            Align2::RIGHT_CENTER,
+            format!("{:.0}%", share * 100.0),
+            font,
+            theme::ACCENT,
+        );
+    }
+}

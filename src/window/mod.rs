@@ -1,0 +1,155 @@
+//! The Bevy app. Each feature is a plugin; a panel draws its state and sends [`Order`]s.
+//!
+//! One scene is shown at a time, and is a resource that exists only then.
+
+mod browse;
+mod chrome;
+mod compare;
+mod desk;
+mod exhibit;
+mod files;
+mod job;
+mod kiosk;
+mod library;
+mod lineage;
+mod navigation;
+mod playback;
+mod race;
+mod screen;
+mod screenshot;
+mod settings;
+mod shortcuts;
+mod theme;
+mod tour;
+mod widgets;
+
+use std::path::Path;
+use std::time::Duration;
+
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::{MonitorSelection, WindowMode};
+use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use octant_archive::Store;
+use octant_machine::Diagnostic;
+
+use self::library::Library;
+use self::navigation::Order;
+use self::settings::Settings;
+use crate::cli::WindowArgs;
+
+const SMALLEST_WINDOW: Vec2 = Vec2::new(800.0, 520.0);
+const MISSING_LIBRARIES: &str = "the window needs a display and X11's libraries; on Debian or \
+    Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6. With no monitor, install xvfb \
+    and start Octant through xvfb-run. The subcommands (octant --help) need none of this";
+
+/// What happens in `Update`, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Phase {
+    Input,
+    Navigate,
+    Emulate,
+}
+
+/// What is drawn, in order. Each takes its room from what the ones before have left.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Layer {
+    Chrome,
+    Guide,
+    Browser,
+    Scene,
+    Overlay,
+}
+
+pub fn open(args: &WindowArgs, path: Option<&Path>, store: Store) -> Result<(), Diagnostic> {
+    let is_unattended = args.screenshot.is_some();
+    let mut library = Library::open(path, store, is_unattended)?;
+    let view = args.view.clone().unwrap_or_else(|| library.archive.opening());
+    if is_unattended || args.view.is_some() {
+        navigation::check(&library.archive, &view, is_unattended)?;
+    }
+    check_display()?;
+    octant_crt::has_driver()?;
+
+    let (settings, problem) = Settings::load(&library.store, !is_unattended && !args.kiosk);
+    library.notices.extend(problem);
+    let mut app = App::new();
+    explaining_failure(|| add_bevy(&mut app, args, &settings))?;
+    app.insert_resource(library).insert_resource(settings);
+    app.configure_sets(Update, (Phase::Input, Phase::Navigate, Phase::Emulate).chain());
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        (Layer::Chrome, Layer::Guide, Layer::Browser, Layer::Scene, Layer::Overlay).chain(),
+    );
+    app.add_plugins((job::plugin, theme::plugin, desk::plugin, screen::plugin, settings::plugin));
+    app.add_plugins((library::plugin, navigation::plugin, chrome::plugin, files::plugin));
+    app.add_plugins((browse::plugin, exhibit::plugin, compare::plugin, race::plugin));
+    app.add_plugins((lineage::plugin, tour::plugin, shortcuts::plugin));
+    app.world_mut().write_message(Order::show(view));
+    if args.kiosk {
+        kiosk::install(&mut app, Duration::from_secs(args.idle.into()), args.view.is_none());
+    }
+    if let Some(path) = &args.screenshot {
+        screenshot::install(&mut app, path, args.at);
+    }
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(Diagnostic::error("the window closed after an error")),
+    }
+}
+
+fn check_display() -> Result<(), Diagnostic> {
+    let needs_x11 = cfg!(all(unix, not(target_os = "macos")));
+    if needs_x11 && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+        return Err(Diagnostic::error("there is no display: DISPLAY is not set")
+            .with_help(MISSING_LIBRARIES));
+    }
+    Ok(())
+}
+
+/// Bevy and winit panic when the display cannot be opened or a library is missing.
+fn explaining_failure(start: impl FnOnce()) -> Result<(), Diagnostic> {
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let started = std::panic::catch_unwind(std::panic::AssertUnwindSafe(start));
+    std::panic::set_hook(usual_hook);
+    started.map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map_or("", String::as_str);
+        let cause = if cause.contains("XOpenDisplayFailed") {
+            "the display does not answer"
+        } else {
+            cause
+        };
+        Diagnostic::error(format!("cannot open a window: {cause}")).with_help(MISSING_LIBRARIES)
+    })
+}
+
+fn add_bevy(app: &mut App, args: &WindowArgs, settings: &Settings) {
+    let mut window = Window {
+        title: "Octant".to_owned(),
+        name: Some("octant".to_owned()),
+        resolution: args.size.unwrap_or(settings.stored.window_size).into(),
+        ..default()
+    };
+    window.resize_constraints.min_width = SMALLEST_WINDOW.x;
+    window.resize_constraints.min_height = SMALLEST_WINDOW.y;
+    if args.kiosk {
+        window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Primary);
+    }
+    let windows = WindowPlugin {
+        primary_window: Some(window),
+        close_when_requested: !args.kiosk,
+        ..default()
+    };
+    // Frames are drawn on demand, so a pipeline would leave the last one waiting in it.
+    let plugins = DefaultPlugins.set(windows).set(LogPlugin { level: Level::ERROR, ..default() });
+    app.add_plugins((plugins.build().disable::<PipelinedRenderingPlugin>(), EguiPlugin::default()));
+    // Whatever moves asks for the next frame, and jobs and timers wake the window.
+    let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand });
+    app.add_systems(Startup, |mut commands: Commands| {
+        commands.spawn((Camera2d, Msaa::Off));
+    });
+}

@@ -1,0 +1,145 @@
+//! Time against radius, and radial error against angle.
+
+use bevy_egui::egui::{self, Ui};
+use egui_plot::{GridInput, GridMark, Line, MarkerShape, Plot, Points};
+use octant_archive::{Archive, Cue, Overrides, Race};
+use octant_machine::PeriodTime;
+use octant_race::times_by_radius;
+
+use super::heat::{Heat, LIMIT};
+use super::lanes;
+use crate::window::job::Job;
+use crate::window::{theme, widgets};
+
+const KEY_WIDTH: f32 = 210.0;
+/// Each lane has a shape as well as a colour. The characters stand for them in the key.
+const MARKERS: [(MarkerShape, char); 8] = [
+    (MarkerShape::Circle, '●'),
+    (MarkerShape::Square, '■'),
+    (MarkerShape::Up, '▲'),
+    (MarkerShape::Diamond, '◆'),
+    (MarkerShape::Down, '▼'),
+    (MarkerShape::Cross, '×'),
+    (MarkerShape::Plus, '+'),
+    (MarkerShape::Right, '▶'),
+];
+
+/// For each lane, radii and the times without setting the mode.
+pub struct Sweep(Vec<Vec<(f64, PeriodTime)>>);
+
+impl Sweep {
+    pub fn start(archive: &Archive, race: &Race, cue: &Cue, radii: (f64, f64)) -> Job<Self> {
+        let (archive, race, overrides) = (archive.clone(), race.clone(), Overrides::of_cue(cue));
+        Job::start(move || Self(times_by_radius(&archive, &race, &overrides, radii, LIMIT)))
+    }
+}
+
+/// A plot with the lanes' key at its right. Gives the lane that is pointed at in the key.
+fn keyed(ui: &mut Ui, heat: &Heat, caption: &str) -> Option<usize> {
+    let mut pointed = None;
+    let key = egui::Panel::right("key")
+        .frame(egui::Frame::NONE)
+        .resizable(false)
+        .show_separator_line(false);
+    key.exact_size(KEY_WIDTH).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            for (lane, standing) in heat.board.standings.iter().enumerate() {
+                let (rect, response) =
+                    ui.allocate_exact_size(egui::vec2(KEY_WIDTH, 17.0), egui::Sense::click());
+                let text =
+                    format!("{} {}  {}", MARKERS[lane].1, lanes::letter(lane), standing.title);
+                widgets::line_of_text(
+                    ui,
+                    rect.left_center() + egui::vec2(10.0, 0.0),
+                    KEY_WIDTH - 12.0,
+                    &text,
+                    theme::small_font(),
+                    theme::SERIES[lane],
+                );
+                widgets::focus_ring(ui, &response);
+                pointed = pointed.or((response.hovered() || response.has_focus()).then_some(lane));
+            }
+        });
+    });
+    ui.label(theme::note(caption));
+    pointed
+}
+
+fn plot(name: &str) -> Plot<'static> {
+    Plot::new(name)
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .show_x(false)
+        .show_y(false)
+        .grid_color(theme::RULE)
+}
+
+fn markers(lane: usize, points: Vec<[f64; 2]>, radius: f32) -> Points<'static> {
+    Points::new("", points).shape(MARKERS[lane].0).color(theme::SERIES[lane]).radius(radius)
+}
+
+pub(super) fn time_by_radius(ui: &mut Ui, heat: &Heat, sweep: &Sweep) {
+    let pointed = keyed(
+        ui,
+        heat,
+        "Time without setting the mode, tenfold at each line, against the radius in pixels",
+    );
+    let decades = |input: GridInput| {
+        let exponents = input.bounds.0.floor() as i32..=input.bounds.1.ceil() as i32;
+        exponents
+            .take(20)
+            .map(|exponent| GridMark { value: exponent.into(), step_size: 3.0 })
+            .collect()
+    };
+    let times = plot("time by radius").y_grid_spacer(decades).y_axis_min_width(56.0);
+    let times = times
+        .y_axis_formatter(|mark, _| PeriodTime::from_secs_f64(10f64.powf(mark.value)).to_string());
+    times.include_x(0.0).show(ui, |plot| {
+        for (lane, times) in
+            sweep.0.iter().enumerate().filter(|(lane, _)| pointed.is_none_or(|only| only == *lane))
+        {
+            let points: Vec<[f64; 2]> = times
+                .iter()
+                .map(|(radius, time)| [*radius, time.as_secs_f64().max(1e-7).log10()])
+                .collect();
+            plot.line(Line::new("", points.clone()).color(theme::SERIES[lane]).width(1.5));
+            plot.points(markers(lane, points, 3.5));
+        }
+    });
+}
+
+pub(super) fn error_by_angle(ui: &mut Ui, heat: &Heat) {
+    let pointed = keyed(
+        ui,
+        heat,
+        "Pixels outside the true circle, against degrees round it. Point at a lane in the key to see it alone.",
+    );
+    let octants = |_| {
+        (0..=8)
+            .map(|octant| GridMark { value: f64::from(octant) * 45.0, step_size: 45.0 })
+            .collect()
+    };
+    let errors = plot("error by angle").x_grid_spacer(octants).include_x(0.0).include_x(360.0);
+    errors.include_y(-0.6).include_y(0.6).show(ui, |plot| {
+        for (lane, standing) in heat
+            .board
+            .standings
+            .iter()
+            .enumerate()
+            .filter(|(lane, _)| pointed.is_none_or(|only| only == *lane))
+        {
+            if let Some(outline) = &standing.score.outline {
+                // A filled screen has an outline too, and far too many pixels in it to plot.
+                let every = outline.errors.len().div_ceil(2000).max(1);
+                plot.points(markers(
+                    lane,
+                    outline.errors.iter().step_by(every).copied().collect(),
+                    1.8,
+                ));
+            }
+        }
+    });
+}

@@ -1,0 +1,184 @@
+//! Every keyboard shortcut, and the sheet that lists them.
+
+use bevy::prelude::{App, IntoScheduleConfigs, ResMut, Resource};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Context, Key, Modifiers, RichText};
+
+use super::desk::Desk;
+use super::{Layer, theme};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Sheet>();
+    app.add_systems(EguiPrimaryContextPass, draw_sheet.in_set(Layer::Overlay));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    Gallery,
+    Exhibit,
+    Compare,
+    Race,
+    Lineage,
+    Tour,
+    Previous,
+    Next,
+    Search,
+    Leave,
+    PlayOrPause,
+    Restart,
+    Slower,
+    Faster,
+    Rewind,
+    Wind,
+    ToEnd,
+    StatementBack,
+    StatementOn,
+    PixelBack,
+    PixelOn,
+    GiveKeyboard,
+    TakeKeyboard,
+    Inspect,
+    ZoomIn,
+    ZoomOut,
+    Tidy,
+    Edit,
+    RunEdit,
+    Clean,
+    SquarePixels,
+    FullScreen,
+    Import,
+    Quit,
+    Help,
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CONTROL: Modifiers = Modifiers::COMMAND;
+type Binding = (Shortcut, Modifiers, Key, &'static str);
+
+const SECTIONS: [(&str, &[Binding]); 3] = [
+    (
+        "Getting around",
+        &[
+            (Shortcut::Gallery, PLAIN, Key::Num1, "Gallery"),
+            (Shortcut::Exhibit, PLAIN, Key::Num2, "Exhibit"),
+            (Shortcut::Compare, PLAIN, Key::Num3, "Compare"),
+            (Shortcut::Race, PLAIN, Key::Num4, "Race"),
+            (Shortcut::Lineage, PLAIN, Key::Num5, "Lineage"),
+            (Shortcut::Tour, PLAIN, Key::Num6, "Start a tour"),
+            (Shortcut::Previous, PLAIN, Key::PageUp, "Previous entry, change, race or step"),
+            (Shortcut::Next, PLAIN, Key::PageDown, "Next entry, change, race or step"),
+            (Shortcut::Search, PLAIN, Key::Slash, "Search"),
+            (Shortcut::Leave, PLAIN, Key::Escape, "Dismiss, or leave a tour"),
+            (Shortcut::Import, CONTROL, Key::O, "Import"),
+            (Shortcut::Quit, CONTROL, Key::Q, "Quit"),
+        ],
+    ),
+    (
+        "Time",
+        &[
+            (Shortcut::PlayOrPause, PLAIN, Key::Space, "Play or pause"),
+            (Shortcut::Restart, PLAIN, Key::R, "Restart"),
+            (Shortcut::Slower, PLAIN, Key::Minus, "Slower"),
+            (Shortcut::Faster, PLAIN, Key::Equals, "Faster"),
+            (Shortcut::Rewind, PLAIN, Key::ArrowLeft, "Back along the timeline"),
+            (Shortcut::Wind, PLAIN, Key::ArrowRight, "On along the timeline"),
+            (Shortcut::ToEnd, PLAIN, Key::End, "To the end"),
+            (Shortcut::StatementBack, PLAIN, Key::Comma, "One statement back"),
+            (Shortcut::StatementOn, PLAIN, Key::Period, "One statement on"),
+            (Shortcut::PixelBack, PLAIN, Key::OpenBracket, "One pixel back"),
+            (Shortcut::PixelOn, PLAIN, Key::CloseBracket, "One pixel on"),
+            (Shortcut::Help, PLAIN, Key::F1, "This sheet"),
+        ],
+    ),
+    (
+        "Screen and source",
+        &[
+            (Shortcut::GiveKeyboard, PLAIN, Key::Enter, "Give the keys to the program"),
+            (Shortcut::TakeKeyboard, PLAIN, Key::F12, "Take them back"),
+            (Shortcut::Inspect, PLAIN, Key::I, "Inspect: arrows point, Enter goes there"),
+            (Shortcut::ZoomIn, PLAIN, Key::Z, "Zoom in"),
+            (Shortcut::ZoomOut, PLAIN, Key::X, "Zoom out"),
+            (Shortcut::Tidy, PLAIN, Key::T, "Tidy layout"),
+            (Shortcut::Edit, PLAIN, Key::E, "Edit"),
+            (Shortcut::RunEdit, CONTROL, Key::Enter, "Run the edit"),
+            (Shortcut::Clean, PLAIN, Key::C, "Monitor or clean pixels"),
+            (Shortcut::SquarePixels, PLAIN, Key::S, "As seen or square pixels"),
+            (Shortcut::FullScreen, PLAIN, Key::F11, "Full screen"),
+        ],
+    ),
+];
+
+impl Shortcut {
+    fn binding(self) -> Option<&'static Binding> {
+        SECTIONS.iter().flat_map(|(_, bindings)| *bindings).find(|binding| binding.0 == self)
+    }
+
+    /// Takes the key press, unless a focused widget or an open menu has a use for it.
+    pub fn pressed(self, context: &Context) -> bool {
+        let Some(&(_, modifiers, key, _)) = self.binding() else { return false };
+        let is_for_widgets =
+            matches!(key, Key::Space | Key::Enter | Key::ArrowLeft | Key::ArrowRight);
+        let is_taken = context.text_edit_focused()
+            || context.any_popup_open()
+            || is_for_widgets && context.memory(|memory| memory.focused().is_some());
+        (modifiers == CONTROL || !is_taken)
+            && context.input_mut(|input| input.consume_key(modifiers, key))
+    }
+
+    pub fn keys(self) -> String {
+        let Some(&(_, modifiers, key, _)) = self.binding() else { return String::new() };
+        let name = match key {
+            Key::ArrowLeft => "←",
+            Key::ArrowRight => "→",
+            other => other.symbol_or_name(),
+        };
+        format!("{}{name}", if modifiers == CONTROL { "Ctrl+" } else { "" })
+    }
+
+    /// What it does and its keys, for a tooltip.
+    pub fn hint(self) -> String {
+        format!("{}  ({})", self.binding().map_or("", |binding| binding.3), self.keys())
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Sheet {
+    pub is_open: bool,
+}
+
+fn draw_sheet(mut desk: Desk, mut sheet: ResMut<Sheet>) {
+    let context = desk.context();
+    sheet.is_open ^= Shortcut::Help.pressed(&context);
+    if !sheet.is_open {
+        return;
+    }
+    let frame = egui::Frame::popup(&context.global_style()).inner_margin(22);
+    let modal = egui::Modal::new("shortcuts".into()).frame(frame).show(&context, |ui| {
+        ui.heading("Keys");
+        ui.label(theme::muted(
+            "Tab moves between controls. In the source, ↑ and ↓ point at statements.",
+        ));
+        ui.add_space(8.0);
+        ui.horizontal_top(|ui| {
+            for (title, bindings) in SECTIONS {
+                ui.vertical(|ui| {
+                    ui.label(theme::caption(title));
+                    egui::Grid::new(title).min_row_height(18.0).spacing([10.0, 4.0]).show(
+                        ui,
+                        |ui| {
+                            for (shortcut, .., meaning) in bindings {
+                                ui.label(
+                                    RichText::new(shortcut.keys()).monospace().color(theme::ACCENT),
+                                );
+                                ui.label(*meaning);
+                                ui.end_row();
+                            }
+                        },
+                    );
+                });
+                ui.add_space(10.0);
+            }
+        });
+    });
+    sheet.is_open = !modal.should_close();
+}

@@ -1,0 +1,139 @@
+//! The timeline and the controls under a screen or a race.
+
+use bevy_egui::egui::{
+    self, Align, Align2, Button, Key, Layout, Rect, RichText, Sense, Ui, pos2, vec2,
+};
+use octant_machine::{Direction, PeriodTime, Stride};
+
+use crate::window::playback::{Playback, Speed};
+use crate::window::shortcuts::Shortcut;
+use crate::window::theme;
+
+/// How far an arrow key moves along the timeline.
+const KEY_STEP: f64 = 0.02;
+/// Below this, the words between the step buttons are left out.
+const ROOMY: f32 = 600.0;
+
+/// A mark on the timeline.
+pub struct Tick {
+    pub at: PeriodTime,
+    pub label: String,
+    pub colour: egui::Color32,
+}
+
+/// Steps are those of the lane `leader`.
+pub fn transport(ui: &mut Ui, playback: &mut Playback, leader: usize, ticks: &[Tick]) {
+    let before = (playback.clock(), playback.is_playing, playback.speed);
+    timeline(ui, playback, ticks);
+    ui.horizontal(|ui| {
+        let is_roomy = ui.available_width() > ROOMY;
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let is_running = playback.is_playing && !playback.is_over();
+        if control(ui, if is_running { "❚❚" } else { "▶" }, 40.0, Shortcut::PlayOrPause) {
+            playback.is_playing = !is_running;
+            if playback.is_over() {
+                playback.restart();
+            }
+        }
+        if control(ui, "↺", 30.0, Shortcut::Restart) {
+            playback.restart();
+        }
+        let steps = [
+            (
+                Stride::Statement,
+                "statement",
+                [("‹", Shortcut::StatementBack), ("›", Shortcut::StatementOn)],
+            ),
+            (Stride::Pixel, "pixel", [("‹•", Shortcut::PixelBack), ("•›", Shortcut::PixelOn)]),
+        ];
+        for (stride, name, buttons) in steps {
+            ui.add_space(6.0);
+            for (direction, (sign, shortcut)) in
+                [Direction::Backwards, Direction::Forwards].into_iter().zip(buttons)
+            {
+                if is_roomy && direction == Direction::Forwards {
+                    ui.label(theme::note(name));
+                }
+                if control(ui, sign, 28.0, shortcut) {
+                    playback.step(leader, direction, stride);
+                }
+            }
+        }
+        ui.add_space(6.0);
+        speed(ui, playback);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(
+                RichText::new(playback.clock().to_string())
+                    .monospace()
+                    .size(15.0)
+                    .color(theme::ACCENT),
+            );
+        });
+    });
+    if before != (playback.clock(), playback.is_playing, playback.speed) {
+        ui.request_repaint();
+    }
+}
+
+fn control(ui: &mut Ui, sign: &str, width: f32, shortcut: Shortcut) -> bool {
+    let button =
+        ui.add(Button::new(sign).min_size(vec2(width, 0.0))).on_hover_text(shortcut.hint());
+    button.clicked() || shortcut.pressed(ui)
+}
+
+fn speed(ui: &mut Ui, playback: &mut Playback) {
+    let list = egui::ComboBox::from_id_salt("speed").selected_text(playback.speed.name());
+    list.width(112.0).height(560.0).show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for speed in playback.pacing.map(|_| Speed::Paced).into_iter().chain(Speed::all()) {
+            ui.selectable_value(&mut playback.speed, speed, speed.name());
+        }
+    });
+    if Shortcut::Slower.pressed(ui) {
+        playback.speed = playback.speed.slower();
+    }
+    if Shortcut::Faster.pressed(ui) {
+        playback.speed = playback.speed.faster();
+    }
+}
+
+fn timeline(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
+    let has_labels = ticks.iter().any(|tick| !tick.label.is_empty());
+    let size = vec2(ui.available_width(), if has_labels { 32.0 } else { 20.0 });
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+    let (track, y) = (rect.x_range().shrink(7.0), rect.bottom() - 10.0);
+    let position = playback.position_of(playback.clock());
+
+    let is_pressed = |key, shortcut: Shortcut| {
+        shortcut.pressed(ui) || response.has_focus() && ui.input(|input| input.key_pressed(key))
+    };
+    let arrows = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+    let nudge = i8::from(is_pressed(Key::ArrowRight, Shortcut::Wind))
+        - i8::from(is_pressed(Key::ArrowLeft, Shortcut::Rewind));
+    let dragged_to =
+        response.interact_pointer_pos().map(|at| f64::from((at.x - track.min) / track.span()));
+    let keyed_to = (nudge != 0).then(|| position + f64::from(nudge) * KEY_STEP);
+    if let Some(target) = dragged_to.or(keyed_to).or(Shortcut::ToEnd.pressed(ui).then_some(1.0)) {
+        playback.is_playing = false;
+        playback.seek_position(target);
+    }
+
+    let x = |moment| track.min + track.span() * playback.position_of(moment) as f32;
+    let painter = ui.painter();
+    let bar = |right: f32| Rect::from_x_y_ranges(track.min..=right, y - 2.0..=y + 2.0);
+    painter.rect_filled(bar(track.max), 2, theme::RULE);
+    painter.rect_filled(bar(x(playback.clock())), 2, theme::ACCENT);
+    for Tick { at, label, colour } in ticks {
+        painter.vline(x(*at), y - 6.0..=y + 6.0, (2.0, *colour));
+        painter.text(
+            pos2(x(*at), y - 7.0),
+            Align2::CENTER_BOTTOM,
+            label,
+            theme::small_font(),
+            *colour,
+        );
+    }
+    painter.circle(pos2(x(playback.clock()), y), 6.0, theme::ACCENT, (2.0, theme::WALL));
+    super::focus_ring(ui, &response);
+}

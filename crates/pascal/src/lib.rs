@@ -1,1 +1,53 @@
-//! A Turbo Pascal 7 compiler and the machine that runs its output.
+//! A Turbo Pascal 7 compiler, and the machine that runs its output on an emulated PC.
+//!
+//! ```
+//! use octant_machine::{PeriodTime, Setup, Source, Stop};
+//!
+//! let source = Source::new("SQUARE.PAS", "var r: Integer; begin r := 182; WriteLn(r * r) end.");
+//! let mut machine = octant_pascal::load(&source, &Setup::default()).unwrap();
+//! assert_eq!(machine.run_until(PeriodTime::from_secs(1)), Stop::Ended);
+//! assert_eq!(machine.output(), "-32412\n");
+//! ```
+//!
+//! The way of a program: `lexer` → `compiler` (one pass, giving a `tree` for each expression) →
+//! `generate` (`bytecode`, and an `image` of guest memory) → `vm`. The System unit is Pascal, in
+//! `units`, over the primitives in `runtime`.
+
+mod arithmetic;
+mod bytecode;
+mod compiler;
+mod costs;
+mod fault;
+mod generate;
+mod image;
+mod layout;
+mod lexer;
+mod program;
+mod real;
+mod runtime;
+mod tree;
+mod types;
+mod vm;
+
+use std::{panic, thread};
+
+use octant_machine::{Diagnostic, Machine, Setup, Source};
+use octant_pc::Pc;
+
+pub use lexer::{is_unit, lexemes};
+
+/// Compiles a program, with the units and include files that it names from `setup.folder`, and
+/// loads it into a PC.
+pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
+    let mut pc = Pc::new(setup)?;
+    // The compiler recurses as deep as the program nests, so it gets a stack of a known size.
+    let program = thread::scope(|scope| {
+        let compiler = thread::Builder::new().stack_size(compiler::STACK_SIZE);
+        let running = compiler.spawn_scoped(scope, || compiler::compile(source, setup, &mut pc));
+        let running = running.map_err(|error| {
+            Diagnostic::error(format!("cannot start compiling {}: {error}", source.name()))
+        })?;
+        running.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })?;
+    Ok(Box::new(vm::Vm::new(program, pc)))
+}

@@ -1,0 +1,425 @@
+//! The instructions of the VM.
+//!
+//! Every operand is a place in guest memory: a variable, a temporary in the running routine's
+//! frame, or a constant. So the VM has no state of its own between instructions, and assembler code
+//! and interrupt handlers can take over at any of them.
+
+use std::cmp::Ordering;
+
+use octant_pc::{FarPtr, Native};
+
+use crate::fault::Fault;
+use crate::layout::{DATA_START, POOL_START};
+use crate::real::RealFormat;
+use crate::runtime::Routine;
+
+/// An operand: a linear address, or, if negative, an offset from SS:BP less [`Slot::FRAME_BIAS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot(pub i32);
+
+impl Slot {
+    pub const FRAME_BIAS: i32 = 1 << 24;
+    /// Ten zero bytes.
+    pub const ZERO: Self = Self::pool(0);
+    /// The VM keeps copies of BP and SS here, so that they can be parts of an [`Address`].
+    pub const BP: Self = Self::pool(12);
+    pub const SS: Self = Self::pool(14);
+    /// How much of the pool the slots above take.
+    pub const RESERVED: usize = 16;
+
+    pub const fn pool(offset: u16) -> Self {
+        Self(POOL_START as i32 + offset as i32)
+    }
+
+    pub fn global(offset: u16) -> Self {
+        Self(DATA_START as i32 + i32::from(offset))
+    }
+
+    pub const fn local(offset: i32) -> Self {
+        Self(offset - Self::FRAME_BIAS)
+    }
+
+    pub fn plus(self, bytes: i32) -> Self {
+        Self(self.0 + bytes)
+    }
+}
+
+/// `segment:(offset + index * scale + displacement)`, the offset wrapping at 64 KB.
+#[derive(Clone, Copy, Debug)]
+pub struct Address {
+    pub segment: Slot,
+    pub offset: Slot,
+    pub index: Slot,
+    pub scale: u16,
+    pub displacement: u16,
+}
+
+/// `DS:((index and mask) * scale + displacement)`: the short way to a global array.
+#[derive(Clone, Copy, Debug)]
+pub struct Element {
+    pub index: Slot,
+    pub mask: u16,
+    pub scale: u16,
+    pub displacement: u16,
+}
+
+/// A place in the code, of either kind. Linking turns an instruction's label into an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+/// A label's CS:IP. Until linking it holds the label.
+#[derive(Clone, Copy, Debug)]
+pub struct Guest(pub u32);
+
+impl Guest {
+    pub fn address(self) -> FarPtr {
+        self.0.into()
+    }
+}
+
+impl From<Label> for Guest {
+    fn from(label: Label) -> Self {
+        Self(label.0)
+    }
+}
+
+/// Which of less, equal and greater count as true, a bit each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Comparison(u8);
+
+impl Comparison {
+    pub const LESS: Self = Self(0b001);
+    pub const EQUAL: Self = Self(0b010);
+    pub const GREATER: Self = Self(0b100);
+    pub const AT_MOST: Self = Self(0b011);
+    pub const UNEQUAL: Self = Self(0b101);
+    pub const AT_LEAST: Self = Self(0b110);
+
+    #[inline(always)]
+    pub fn holds(self, ordering: Ordering) -> bool {
+        self.0 >> (ordering as i8 + 1) & 1 != 0
+    }
+
+    pub fn negated(self) -> Self {
+        Self(self.0 ^ 0b111)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Operator {
+    pub fn divides(self) -> bool {
+        matches!(self, Self::Divide | Self::Remainder)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Negate,
+    Abs,
+    Sqr,
+    Sqrt,
+    Sin,
+    Cos,
+    ArcTan,
+    Ln,
+    Exp,
+    Int,
+    Frac,
+}
+
+/// Destination, left operand, right operand.
+#[derive(Clone, Copy, Debug)]
+pub struct Three(pub Slot, pub Slot, pub Slot);
+
+/// A conditional jump on two operands.
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    pub left: Slot,
+    pub right: Slot,
+    pub target: Label,
+}
+
+/// The end of a `for` pass: unless the variable is at the limit, step it and jump.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub variable: Slot,
+    pub limit: Slot,
+    pub step: i16,
+    pub target: Label,
+}
+
+/// A number in a name is the width in bits. Where slots have no names, the destination is first.
+#[derive(Clone, Copy, Debug)]
+pub enum Op {
+    /// Only carries a cost or the start of a statement.
+    Nop,
+    Move8(Slot, Slot),
+    Move16(Slot, Slot),
+    Move32(Slot, Slot),
+    Move48(Slot, Slot),
+    Move {
+        to: Slot,
+        from: Slot,
+        size: u8,
+    },
+    /// For constants that the pool has no room for.
+    Immediate {
+        to: Slot,
+        bytes: [u8; 10],
+        size: u8,
+    },
+    ZeroExtend8(Slot, Slot),
+    SignExtend8(Slot, Slot),
+    ZeroExtend16(Slot, Slot),
+    SignExtend16(Slot, Slot),
+
+    LoadElement8(Slot, Element),
+    /// A byte, zero-extended.
+    LoadElement8To16(Slot, Element),
+    LoadElement16(Slot, Element),
+    StoreElement8(Element, Slot),
+    StoreElement16(Element, Slot),
+    Load8(Slot, Address),
+    Load8To16(Slot, Address),
+    Load16(Slot, Address),
+    Load {
+        to: Slot,
+        from: Address,
+        size: u8,
+    },
+    Store8(Address, Slot),
+    Store16(Address, Slot),
+    Store {
+        to: Address,
+        from: Slot,
+        size: u8,
+    },
+    Pointer(Slot, Address),
+    PortIn {
+        to: Slot,
+        port: Slot,
+        wide: bool,
+    },
+    PortOut {
+        port: Slot,
+        value: Slot,
+        wide: bool,
+    },
+    StackPointer(Slot),
+
+    Add8(Three),
+    Subtract8(Three),
+    And8(Three),
+    Add16(Three),
+    Subtract16(Three),
+    /// `left + right * scale + constant`.
+    Linear16 {
+        slots: Three,
+        scale: u16,
+        constant: u16,
+    },
+    Multiply16(Three),
+    And16(Three),
+    Or16(Three),
+    Xor16(Three),
+    ShiftLeft16(Three),
+    ShiftRight16(Three),
+    Divide16 {
+        slots: Three,
+        signed: bool,
+        remainder: bool,
+    },
+    Add32(Three),
+    Subtract32(Three),
+    Long(Operator, Three),
+    /// Under `{$Q+}`.
+    CheckedLong(Operator, Three),
+    Abs32(Slot, Slot),
+    Swap16(Slot, Slot),
+    /// Fails unless a longint is within bounds.
+    Check {
+        value: Slot,
+        low: i32,
+        high: i32,
+        fault: Fault,
+    },
+    /// Whether a word is in a set that stores `count` bytes from its byte number `first`.
+    Member {
+        to: Slot,
+        element: Slot,
+        set: Slot,
+        first: u8,
+        count: u8,
+    },
+
+    Real(Operator, Three),
+    RealFunction(Function, Slot, Slot),
+    RealFromLong(Slot, Slot),
+    RealToLong {
+        to: Slot,
+        from: Slot,
+        round: bool,
+    },
+    Float(Operator, Three),
+    FloatFunction(Function, Slot, Slot),
+    FloatFromLong(Slot, Slot),
+    FloatToLong {
+        to: Slot,
+        from: Slot,
+        round: bool,
+    },
+    Reformat {
+        to: Slot,
+        from: Slot,
+        old: RealFormat,
+        new: RealFormat,
+    },
+
+    Jump(Label),
+    JumpEqual8(Test),
+    JumpUnequal8(Test),
+    JumpEqual16(Test),
+    JumpUnequal16(Test),
+    /// Unsigned after both operands are xored with the word, which is $8000 for signed ones.
+    JumpLess16(Test, u16),
+    JumpAtMost16(Test, u16),
+    JumpIf32(Test, Comparison),
+    JumpIfReal(Test, Comparison),
+    JumpIfFloat(Test, Comparison),
+    /// Jumps if whether a word is in `low..=low + span` equals `inside`.
+    JumpInRange {
+        value: Slot,
+        low: u16,
+        span: u16,
+        inside: bool,
+        target: Label,
+    },
+    Step8(Step),
+    Step16(Step),
+    /// Lets the clock skip the passes of a loop that only watches memory or the VGA's status bits.
+    Idle {
+        status_mask: u8,
+        instructions: u16,
+    },
+
+    Push16(Slot),
+    /// Whole words, the highest first.
+    Push {
+        from: Slot,
+        words: u8,
+    },
+    PushPointer(Address),
+    Discard(u16),
+    Call {
+        target: Label,
+        far: bool,
+        return_to: Guest,
+    },
+    CallIndirect {
+        target: Slot,
+        return_to: Guest,
+    },
+    /// Through the method table of the object whose address is on top of the stack.
+    CallVirtual {
+        link_offset: u16,
+        table_offset: u16,
+        return_to: Guest,
+    },
+    Native {
+        native: Native,
+        return_to: Guest,
+    },
+    Runtime(Routine),
+    /// Hands over to the x86 core.
+    Execute(Guest),
+    Enter {
+        size: u16,
+        check: bool,
+    },
+    /// Copies an open array that is passed by value onto the stack, and repoints the parameter.
+    CopyOpenArray {
+        pointer: Slot,
+        high: Slot,
+        element_size: u16,
+    },
+    /// A near return goes to the segment of `near`.
+    Return {
+        near: Option<Guest>,
+        pop: u16,
+    },
+    /// Into AL, AX, DX:AX or DX:BX:AX by size, or else the top of the 8087's stack.
+    SetResult {
+        from: Slot,
+        size: u8,
+        float: bool,
+    },
+    TakeResult {
+        to: Slot,
+        size: u8,
+        float: bool,
+    },
+    EnterInterrupt {
+        size: u16,
+    },
+    ReturnFromInterrupt,
+    /// Where a handler returns to when it has interrupted bytecode.
+    ResumeInterrupted,
+}
+
+impl Op {
+    pub fn target_mut(&mut self) -> Option<&mut Label> {
+        match self {
+            Self::Jump(target)
+            | Self::Call { target, .. }
+            | Self::JumpInRange { target, .. }
+            | Self::Step8(Step { target, .. })
+            | Self::Step16(Step { target, .. }) => Some(target),
+            Self::JumpEqual8(test)
+            | Self::JumpUnequal8(test)
+            | Self::JumpEqual16(test)
+            | Self::JumpUnequal16(test)
+            | Self::JumpLess16(test, _)
+            | Self::JumpAtMost16(test, _)
+            | Self::JumpIf32(test, _)
+            | Self::JumpIfReal(test, _)
+            | Self::JumpIfFloat(test, _) => Some(&mut test.target),
+            _ => None,
+        }
+    }
+
+    pub fn guest_mut(&mut self) -> Option<&mut Guest> {
+        match self {
+            Self::Call { return_to, .. }
+            | Self::CallIndirect { return_to, .. }
+            | Self::CallVirtual { return_to, .. }
+            | Self::Native { return_to, .. } => Some(return_to),
+            Self::Execute(guest) => Some(guest),
+            Self::Return { near, .. } => near.as_mut(),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction {
+    pub op: Op,
+    /// In x86 instructions until linking, then in nanoseconds.
+    pub cost: u32,
+    /// A statement starts here, so the machine may stop or be interrupted.
+    pub starts_statement: bool,
+    /// A jump is a pass of a loop, or arithmetic is the program's own and not a library's.
+    pub counted: bool,
+}

@@ -1,0 +1,205 @@
+//! Compiler directives: switches, conditional compilation, includes and memory sizes.
+
+use octant_machine::{Charset, Source};
+
+use super::{Compiler, Position, Result};
+use crate::layout::MemorySizes;
+use crate::lexer::{Word, directive_text};
+
+const DEEPEST_INCLUDE: usize = 32;
+
+/// The switches that change the code, by their letters.
+#[derive(Clone, Copy)]
+pub(super) enum Switch {
+    AlignData = b'A' as isize,
+    CompleteBooleans = b'B' as isize,
+    FarCalls = b'F' as isize,
+    IoChecks = b'I' as isize,
+    Coprocessor = b'N' as isize,
+    OpenStrings = b'P' as isize,
+    OverflowChecks = b'Q' as isize,
+    RangeChecks = b'R' as isize,
+    StackChecks = b'S' as isize,
+    TypedAddresses = b'T' as isize,
+}
+
+fn bit(letter: u8) -> u32 {
+    1 << (letter.to_ascii_uppercase() - b'A')
+}
+
+/// What the directives of one unit have said so far.
+pub(super) struct Conditions {
+    switches: u32,
+    defined: Vec<String>,
+    open_conditionals: u32,
+    /// What `{$L}` has named.
+    pub object_files: Vec<String>,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self {
+            switches: b"ADEILSVXY".iter().copied().map(bit).sum(),
+            defined: ["VER70", "MSDOS", "CPU86"].map(String::from).into(),
+            open_conditionals: 0,
+            object_files: Vec::new(),
+        }
+    }
+}
+
+impl Conditions {
+    pub fn set(&mut self, switch: Switch, on: bool) {
+        self.set_letter(switch as u8, on);
+    }
+
+    fn set_letter(&mut self, letter: u8, on: bool) {
+        self.switches = self.switches & !bit(letter) | if on { bit(letter) } else { 0 };
+    }
+}
+
+/// `R+` as a letter and whether it is on.
+fn switch_setting(text: &str) -> Option<(u8, bool)> {
+    match *text.trim_start().as_bytes() {
+        [letter, sign @ (b'+' | b'-'), ..] if letter.is_ascii_alphabetic() => {
+            Some((letter, sign == b'+'))
+        }
+        _ => None,
+    }
+}
+
+/// The first word in capitals, and the rest.
+fn split_word(text: &str) -> (String, &str) {
+    let end = text.find(|character: char| !character.is_ascii_alphanumeric() && character != '_');
+    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+    (word.to_ascii_uppercase(), rest.trim())
+}
+
+/// A DOS path without its folders, which nobody has any more.
+fn file_name(argument: &str, extension: &str) -> String {
+    let path = argument.split_whitespace().next().unwrap_or_default().trim_matches('\'');
+    let name = path.rsplit(['\\', '/', ':']).next().unwrap_or_default();
+    if name.contains('.') {
+        name.trim_end_matches('.').to_owned()
+    } else {
+        format!("{name}.{extension}")
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn switch(&self, switch: Switch) -> bool {
+        self.scanner.conditions.switches & bit(switch as u8) != 0
+    }
+
+    pub(super) fn directive(&mut self, text: &str, at: Position) -> Result<()> {
+        let conditions = &mut self.scanner.conditions;
+        if switch_setting(text).is_some() {
+            for (letter, on) in text.split(',').map_while(switch_setting) {
+                conditions.set_letter(letter, on);
+            }
+            // `{$R-,M 8192,0,0}`: the last in a list may take arguments.
+            let memory = text.to_ascii_uppercase().find(",M ");
+            return memory.map_or(Ok(()), |start| self.memory_sizes(&text[start + 2..], at));
+        }
+        let (name, argument) = split_word(text);
+        let symbol = split_word(argument).0;
+        match name.as_str() {
+            "DEFINE" if conditions.defined.contains(&symbol) => {}
+            "DEFINE" => conditions.defined.push(symbol),
+            "UNDEF" => conditions.defined.retain(|defined| *defined != symbol),
+            "IFDEF" | "IFNDEF" => {
+                let holds = conditions.defined.contains(&symbol) == (name == "IFDEF");
+                self.open_conditional(holds, at)?;
+            }
+            "IFOPT" => {
+                let is_set = |(letter, on)| (conditions.switches & bit(letter) != 0) == on;
+                let holds = switch_setting(argument).is_some_and(is_set);
+                self.open_conditional(holds, at)?;
+            }
+            "ELSE" | "ENDIF" if conditions.open_conditionals == 0 => {
+                return self.fail(at, format!("`{{${name}}}` without `{{$IFDEF}}`"));
+            }
+            "ELSE" => self.skip_conditional_text(at)?,
+            "ENDIF" => conditions.open_conditionals -= 1,
+            "I" => self.include(&file_name(argument, "PAS"), at)?,
+            "L" => conditions.object_files.push(file_name(argument, "OBJ")),
+            "M" => self.memory_sizes(argument, at)?,
+            // Overlays, segment attributes, descriptions and resources change nothing here.
+            "O" | "C" | "D" | "G" | "R" | "S" => {}
+            _ => self.warn(at, "Turbo Pascal 7 has no such directive, so it is ignored"),
+        }
+        Ok(())
+    }
+
+    fn open_conditional(&mut self, holds: bool, at: Position) -> Result<()> {
+        self.scanner.conditions.open_conditionals += 1;
+        if holds { Ok(()) } else { self.skip_conditional_text(at) }
+    }
+
+    /// Up to the matching `{$ELSE}` or `{$ENDIF}`.
+    fn skip_conditional_text(&mut self, start: Position) -> Result<()> {
+        let mut depth = 0;
+        while let Some((word, at)) = self.next_word() {
+            let Some(text) =
+                directive_text(self.spelling(at)).filter(|_| word == Some(Word::Comment))
+            else {
+                continue;
+            };
+            match (split_word(text).0.as_str(), depth) {
+                ("IFDEF" | "IFNDEF" | "IFOPT", _) => depth += 1,
+                ("ELSE", 0) => return Ok(()),
+                ("ENDIF", 0) => {
+                    self.scanner.conditions.open_conditionals -= 1;
+                    return Ok(());
+                }
+                ("ENDIF", _) => depth -= 1,
+                _ => {}
+            }
+        }
+        self.fail(start, "this conditional has no `{$ENDIF}`")
+    }
+
+    fn memory_sizes(&mut self, argument: &str, at: Position) -> Result<()> {
+        let number = |text: &str| {
+            let text = text.split_whitespace().next()?;
+            text.strip_prefix('$')
+                .map_or_else(|| text.parse(), |hex| u32::from_str_radix(hex, 16))
+                .ok()
+        };
+        let sizes: Option<Vec<u32>> = argument.split(',').take(3).map(number).collect();
+        let Some(&[stack, _, largest_heap]) = sizes.as_deref() else {
+            return self.fail(at, "`{$M}` takes three numbers: stack, least heap, most heap");
+        };
+        // Only the program's own directive counts.
+        if self.scanner.includers.first().map_or(at.file, |&(file, _)| file) == 0 {
+            self.memory = MemorySizes { stack: stack.clamp(1024, 65_520), largest_heap };
+        }
+        Ok(())
+    }
+
+    /// A file of the program's folder, named in any letter case.
+    pub(super) fn read_source(&self, name: &str, at: Position) -> Result<Option<Source>> {
+        let Some(name) = self.setup.folder.find(name) else { return Ok(None) };
+        match self.setup.folder.read(&name) {
+            Ok(bytes) => {
+                Ok(Some(Source::new(&name, &Charset::Cp437.decode(&bytes, self.setup.charset))))
+            }
+            Err(error) => self.fail(at, format!("cannot read {name}: {error}")),
+        }
+    }
+
+    fn include(&mut self, name: &str, at: Position) -> Result<()> {
+        if self.scanner.includers.len() == DEEPEST_INCLUDE {
+            return self.fail(at, format!("includes are nested more than {DEEPEST_INCLUDE} deep; does {name} include itself?"));
+        }
+        let Some(source) = self.read_source(name, at)? else {
+            return self.fail_with_help(
+                at,
+                format!("the include file {name} is missing"),
+                "put it in the program's folder",
+            );
+        };
+        let file = self.add_file(source, false)?;
+        self.scanner.includers.push(std::mem::replace(&mut self.scanner.input, (file, 0)));
+        Ok(())
+    }
+}

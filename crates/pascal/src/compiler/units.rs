@@ -1,0 +1,388 @@
+//! The program and its units.
+//!
+//! An interface is compiled when a `uses` clause first names it, and implementations wait until
+//! the program's clause is done. That is what lets two implementations use each other's units.
+
+use std::mem;
+
+use octant_machine::Source;
+use octant_pc::builtin_unit;
+
+use super::directives::Switch;
+use super::functions::STANDARD_FUNCTIONS;
+use super::procedures::STANDARD_PROCEDURES;
+use super::routines::Block;
+use super::scanner::Scanner;
+use super::symbols::{Identifier, Meaning, Name, ScopeId, Visible};
+use super::{Compiler, Position, Result};
+use crate::bytecode::{Label, Op};
+use crate::generate::{Frame, Roots};
+use crate::image::SegmentId;
+use crate::lexer::{Keyword, Symbol, code_words};
+use crate::program::{Home, SystemVariables, Variable};
+use crate::tree::{Callee, Constant};
+use crate::types::{TypeId, Types};
+
+const SYSTEM_SOURCE: &str = concat!(
+    include_str!("../units/system.pas"),
+    include_str!("../units/system_heap.inc"),
+    include_str!("../units/system_text.inc"),
+    include_str!("../units/system_files.inc"),
+    include_str!("../units/system_exit.inc"),
+);
+/// Built-in units that are all Pascal. The others come with the PC.
+const PORTABLE_UNITS: [(&str, &str); 2] = [
+    ("Strings", include_str!("../units/strings.pas")),
+    ("Overlay", include_str!("../units/overlay.pas")),
+];
+
+/// Indexes into [`Compiler::units`].
+pub(super) const SYSTEM: usize = 0;
+
+pub(super) struct Unit {
+    name: Name,
+    pub public: ScopeId,
+    pub private: ScopeId,
+    /// Its name among the built-in units.
+    pub built_in: Option<&'static str>,
+    debug_scope: usize,
+    interface_is_done: bool,
+    /// Where its compilation stands while it waits for its implementation's turn.
+    parked: Option<Module>,
+    uses: Vec<usize>,
+    initialisation: Option<Label>,
+}
+
+/// The part of the compiler's state that belongs to one unit.
+struct Module {
+    scanner: Scanner,
+    visible: Vec<Visible>,
+    blocks: Vec<Block>,
+    segment: SegmentId,
+}
+
+impl Compiler<'_> {
+    pub(super) fn program(&mut self, source: &Source) -> Result<(Roots, SystemVariables)> {
+        let file = self.add_file(source.clone(), false)?;
+        let system = self.add_file(Source::new("SYSTEM.PAS", SYSTEM_SOURCE), true)?;
+        let name = self.names.intern("System");
+        self.interface(name, system, Some("System"))?;
+        self.implementations()?;
+
+        let nameless = self.names.intern("");
+        let (main, _) = self.open_module(nameless, file, None)?;
+        self.program_heading(main)?;
+        self.uses_clause(main)?;
+        self.implementations()?;
+        self.visible.push(Visible::Scope(self.units[main].public));
+        self.declarations()?;
+
+        let start = self.code.label();
+        let mut order = Vec::new();
+        self.initialisation_order(main, &mut vec![false; self.units.len()], &mut order);
+        self.body(start, &[], |this| {
+            for entry in order {
+                let call = this.call_node(
+                    Callee::Compiled { entry, far: true },
+                    Vec::new(),
+                    TypeId::UNTYPED,
+                );
+                this.code.evaluate(&call);
+            }
+            this.final_block()?;
+            this.call_library("EndProgram", vec![this.literal(0)])
+        })?;
+        Ok((Roots { start, terminate: self.library_entry("Terminate") }, self.system_variables()))
+    }
+
+    fn program_heading(&mut self, main: usize) -> Result<()> {
+        if self.at(Keyword::Unit) {
+            return self.fail_with_help(
+                self.here(),
+                "this is a unit, which cannot run by itself",
+                "run a program that names it in its `uses` clause",
+            );
+        }
+        if self.accept(Keyword::Program)? {
+            let identifier = self.identifier()?;
+            self.show_unit(main, identifier.name, false);
+            if self.at(Symbol::Open) {
+                self.bracketed(|this| this.list(Self::identifier))?;
+            }
+            self.expect(Symbol::Semicolon)?;
+        }
+        Ok(())
+    }
+
+    /// The statements of a program or unit. What follows the full stop is not read.
+    fn final_block(&mut self) -> Result<()> {
+        self.expect(Keyword::Begin)?;
+        self.statements_to_exit()?;
+        self.final_end()
+    }
+
+    fn final_end(&mut self) -> Result<()> {
+        self.expect(Keyword::End)?;
+        match self.at(Symbol::Dot) || self.at(Symbol::DotDot) || self.spelling(self.here()) == ".)"
+        {
+            true => Ok(()),
+            false => self.expected("`.` after the last `end`"),
+        }
+    }
+
+    /// Each unit after those that it uses.
+    fn initialisation_order(&self, unit: usize, seen: &mut [bool], order: &mut Vec<Label>) {
+        if !mem::replace(&mut seen[unit], true) {
+            self.units[unit]
+                .uses
+                .iter()
+                .for_each(|&used| self.initialisation_order(used, seen, order));
+            order.extend(self.units[unit].initialisation);
+        }
+    }
+
+    fn swap_module(&mut self, module: Module) -> Module {
+        self.code.frame = Frame::default();
+        Module {
+            scanner: mem::replace(&mut self.scanner, module.scanner),
+            visible: mem::replace(&mut self.visible, module.visible),
+            blocks: mem::replace(&mut self.blocks, module.blocks),
+            segment: mem::replace(&mut self.code.segment, module.segment),
+        }
+    }
+
+    /// Starts on a file. Returns the new unit, and the one that was being compiled.
+    fn open_module(
+        &mut self,
+        name: Name,
+        file: usize,
+        built_in: Option<&'static str>,
+    ) -> Result<(usize, Module)> {
+        let (unit, public, private) = (self.units.len(), self.add_scope(), self.add_scope());
+        let block = self.new_block(public, unit);
+        self.units.push(Unit {
+            name,
+            public,
+            private,
+            built_in,
+            debug_scope: block.debug_scope,
+            interface_is_done: false,
+            parked: None,
+            uses: Vec::new(),
+            initialisation: None,
+        });
+        let position = Position { file, ..Position::default() };
+        let mut scanner = Scanner { input: (file, 0), position, ..Scanner::default() };
+        if built_in.is_some() {
+            scanner.conditions.set(Switch::StackChecks, false);
+        }
+        let segment = self.code.image.add_segment();
+        let outer =
+            self.swap_module(Module { scanner, visible: Vec::new(), blocks: vec![block], segment });
+        if unit == SYSTEM {
+            self.predeclare_system();
+        } else {
+            self.show_unit(SYSTEM, self.units[SYSTEM].name, true);
+        }
+        self.advance()?;
+        Ok((unit, outer))
+    }
+
+    fn predeclare_system(&mut self) {
+        let types = Types::standard_names().map(|(name, ty)| (name, Meaning::Type(ty)));
+        let truths = [("False", 0), ("True", 1)].map(|(name, value)| {
+            (name, Meaning::Constant(Constant::Ordinal(value), TypeId::BOOLEAN))
+        });
+        let functions = STANDARD_FUNCTIONS.iter().map(|&(name, it)| (name, Meaning::Function(it)));
+        let procedures =
+            STANDARD_PROCEDURES.iter().map(|&(name, it)| (name, Meaning::Procedure(it)));
+        for (name, meaning) in types.chain(truths).chain(functions).chain(procedures) {
+            self.predeclare(self.units[SYSTEM].public, name, meaning);
+        }
+    }
+
+    /// Makes a unit's name visible, and its interface too if it `is_used`.
+    fn show_unit(&mut self, unit: usize, name: Name, is_used: bool) {
+        if is_used {
+            self.visible.push(Visible::Scope(self.units[unit].public));
+            let user = self.block().unit;
+            self.units[user].uses.push(unit);
+            if self.units[unit].built_in.is_none() {
+                self.debug_scopes[self.units[user].debug_scope]
+                    .outer
+                    .insert(0, self.units[unit].debug_scope);
+            }
+        }
+        let scope = self.add_scope();
+        let spelling = self.names.text(name).to_owned();
+        self.predeclare(scope, &spelling, Meaning::Unit(unit));
+        self.visible.push(Visible::Scope(scope));
+    }
+
+    fn uses_clause(&mut self, user: usize) -> Result<()> {
+        if !self.accept(Keyword::Uses)? {
+            return Ok(());
+        }
+        for identifier in self.list(Self::identifier)? {
+            let unit = match self.units.iter().position(|unit| unit.name == identifier.name) {
+                Some(unit) if unit != user && self.units[unit].interface_is_done => unit,
+                Some(_) => {
+                    let message = format!(
+                        "the interface of `{}` depends on itself",
+                        self.spelling(identifier.at)
+                    );
+                    return self.fail_with_help(
+                        identifier.at,
+                        message,
+                        "move one `uses` to the implementation part",
+                    );
+                }
+                None => self.nested(|this| this.load_unit(identifier))?,
+            };
+            self.show_unit(unit, identifier.name, true);
+        }
+        self.expect(Symbol::Semicolon)
+    }
+
+    fn load_unit(&mut self, Identifier { name, at }: Identifier) -> Result<usize> {
+        let spelling = self.spelling(at).to_owned();
+        let portable =
+            PORTABLE_UNITS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&spelling));
+        let built_in = builtin_unit(&spelling).map(|unit| (unit.name, unit.source)).or(portable);
+        // DOS kept only eight letters of a unit's name.
+        let stems = [&spelling[..], &spelling[..spelling.len().min(8)]];
+        let beside = |extensions: &[&str]| {
+            let mut names = extensions
+                .iter()
+                .flat_map(|extension| stems.map(|stem| format!("{stem}.{extension}")));
+            names.find_map(|name| self.setup.folder.find(&name))
+        };
+        let is_for_users = self.units[self.block().unit].built_in.is_none();
+        let source = match beside(&["PAS"]).filter(|_| is_for_users) {
+            Some(file) => {
+                self.read_source(&file, at)?.filter(|source| crate::is_unit(source.text()))
+            }
+            None => None,
+        };
+        // Borland's units came as source too, but only with object files for their assembler.
+        let is_whole = |source: &Source| {
+            !code_words(source.text()).any(|word| word.eq_ignore_ascii_case("external"))
+        };
+        let compiled = beside(&["TPU", "OBJ"]);
+        match (source, built_in) {
+            (Some(source), _) if built_in.is_none() || is_whole(&source) => {
+                let file = self.add_file(source, false)?;
+                self.interface(name, file, None)
+            }
+            (source, Some((true_name, text))) => {
+                if let Some(file) = compiled.or(source.map(|source| source.name().to_owned())) {
+                    self.warn(at, format!("{file} needs machine code that cannot be loaded, so the built-in {true_name} stands in"));
+                }
+                if let Some(unit) =
+                    self.units.iter().position(|unit| unit.built_in == Some(true_name))
+                {
+                    return Ok(unit);
+                }
+                let file =
+                    self.add_file(Source::new(&format!("{true_name} (built in)"), text), true)?;
+                self.interface(name, file, Some(true_name))
+            }
+            (_, None) => {
+                let help = match compiled {
+                    Some(file) => format!(
+                        "{file} is compiled code; put its source, {spelling}.PAS, in the program's folder"
+                    ),
+                    None => format!("put {spelling}.PAS in the program's folder"),
+                };
+                self.fail_with_help(at, format!("the unit `{spelling}` is missing"), &help)
+            }
+        }
+    }
+
+    fn interface(
+        &mut self,
+        name: Name,
+        file: usize,
+        built_in: Option<&'static str>,
+    ) -> Result<usize> {
+        let (unit, outer) = self.open_module(name, file, built_in)?;
+        self.expect(Keyword::Unit)?;
+        let own_name = self.identifier()?.name;
+        self.expect(Symbol::Semicolon)?;
+        self.expect(Keyword::Interface)?;
+        self.uses_clause(unit)?;
+        self.show_unit(unit, own_name, false);
+        self.visible.push(Visible::Scope(self.units[unit].public));
+        self.block_mut().is_interface = true;
+        self.declaration_sections()?;
+        self.expect(Keyword::Implementation)?;
+        self.units[unit].interface_is_done = true;
+        self.units[unit].parked = Some(self.swap_module(outer));
+        Ok(unit)
+    }
+
+    fn implementations(&mut self) -> Result<()> {
+        let mut unit = 0;
+        while unit < self.units.len() {
+            if let Some(module) = self.units[unit].parked.take() {
+                let outer = self.swap_module(module);
+                self.implementation(unit)?;
+                self.swap_module(outer);
+            }
+            unit += 1;
+        }
+        Ok(())
+    }
+
+    fn implementation(&mut self, unit: usize) -> Result<()> {
+        // The unit's own interface hides what its implementation imports.
+        let own = self.visible.pop();
+        self.uses_clause(unit)?;
+        let private = self.units[unit].private;
+        self.visible.extend(own.into_iter().chain([Visible::Scope(private)]));
+        let block = self.block_mut();
+        (block.scope, block.is_interface) = (private, false);
+        self.declarations()?;
+        if !self.at(Keyword::Begin) {
+            return self.final_end();
+        }
+        let entry = self.code.label();
+        self.units[unit].initialisation = Some(entry);
+        self.body(entry, &[], |this| {
+            this.final_block()?;
+            this.code.emit(Op::Return { near: None, pop: 0 });
+            Ok(())
+        })
+    }
+
+    /// Something that the System unit declares, whether or not programs can see it.
+    pub(super) fn system_meaning(&mut self, name: &str) -> Meaning {
+        let (interned, system) = (self.names.intern(name), &self.units[SYSTEM]);
+        let meaning =
+            self.find_in(system.private, interned).or(self.find_in(system.public, interned));
+        meaning.unwrap_or_else(|| unreachable!("the System unit declares {name}")).clone()
+    }
+
+    pub(super) fn system_variable(&mut self, name: &str) -> Variable {
+        match self.system_meaning(name) {
+            Meaning::Variable(variable) => variable,
+            _ => unreachable!("{name} is a variable"),
+        }
+    }
+
+    fn system_variables(&mut self) -> SystemVariables {
+        let mut offset = |name| match self.system_variable(name).home {
+            Home::Data(offset) => offset,
+            _ => unreachable!("the System unit's variables are the first in the data segment"),
+        };
+        SystemVariables {
+            exit_code: offset("ExitCode"),
+            error_address: offset("ErrorAddr"),
+            in_out_result: offset("InOutRes"),
+            random_seed: offset("RandSeed"),
+            heap_start: offset("HeapOrg"),
+            heap_end: offset("HeapEnd"),
+            prefix_segment: offset("PrefixSeg"),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! A compiled program. It never changes, so every copy of a machine shares it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use octant_machine::{Diagnostic, SiteId, SourceMap};
+use octant_pc::FarPtr;
+
+use crate::bytecode::Instruction;
+use crate::image::SegmentId;
+use crate::types::{TypeId, Types};
+
+/// What the probe is told when an instruction runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Report {
+    Nothing,
+    Start,
+    Resume,
+}
+
+/// What only observers need to know of an instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub site: Option<SiteId>,
+    pub report: Report,
+    /// The part of the instruction's cost that is arithmetic, in the same unit.
+    pub arithmetic: u32,
+}
+
+/// The linker's output.
+pub struct Executable {
+    pub code: Vec<Instruction>,
+    /// One for each instruction.
+    pub marks: Vec<Mark>,
+    /// The paragraph at which each segment starts.
+    pub paragraphs: Vec<u16>,
+    /// For each byte from `traps_start` on, the instruction that a trap there leads to.
+    pub traps: Vec<Option<u32>>,
+    pub traps_start: u32,
+    /// Assembler instructions by their linear addresses.
+    pub machine_sites: Arc<BTreeMap<u32, SiteId>>,
+    pub stack_top: FarPtr,
+    pub heap: Range<u16>,
+    pub start: u32,
+    /// The System unit's routine that runs the exit procedures and ends the program.
+    pub terminate: u32,
+    /// Where an interrupt handler returns to bytecode.
+    pub resume: FarPtr,
+}
+
+impl Executable {
+    /// The instruction that a guest address stands for.
+    #[inline]
+    pub fn instruction_at(&self, address: FarPtr) -> Option<u32> {
+        *self.traps.get(address.linear().wrapping_sub(self.traps_start) as usize)?
+    }
+}
+
+/// Offsets of the System unit's variables that the VM itself uses.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemVariables {
+    pub exit_code: u16,
+    pub error_address: u16,
+    pub in_out_result: u16,
+    pub random_seed: u16,
+    pub heap_start: u16,
+    pub heap_end: u16,
+    pub prefix_segment: u16,
+}
+
+/// Where a declared variable lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    Data(u16),
+    /// In a segment of its own, because the data segment was full.
+    Segment(SegmentId),
+    /// At an offset from the BP of the routine that is nested `level` deep.
+    Frame {
+        level: u16,
+        offset: i32,
+    },
+    Absolute(FarPtr),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub ty: TypeId,
+    pub home: Home,
+    /// The home holds the variable's address.
+    pub by_reference: bool,
+}
+
+/// The variables of a routine, a unit or the main program.
+#[derive(Clone, Debug, Default)]
+pub struct DebugScope {
+    /// The sites of its body.
+    pub sites: Range<u32>,
+    pub is_routine: bool,
+    /// The scope around a routine, or the units that a unit uses.
+    pub outer: Vec<usize>,
+    /// Where its frame holds the BP of the routine around it.
+    pub link_offset: Option<i32>,
+    pub variables: Vec<(Arc<str>, Variable)>,
+}
+
+pub struct Program {
+    pub executable: Executable,
+    pub system: SystemVariables,
+    pub sources: Arc<SourceMap>,
+    pub warnings: Vec<Diagnostic>,
+    pub types: Types,
+    pub scopes: Vec<DebugScope>,
+}

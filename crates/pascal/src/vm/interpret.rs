@@ -1,0 +1,301 @@
+//! The hot loop, with the instructions that most loops are made of.
+
+use octant_machine::{PeriodTime, Probe, Work};
+use octant_pc::{FarPtr, Pc, Reg};
+
+use super::memory::Memory;
+use super::{Call, Exit, State};
+use crate::arithmetic;
+use crate::bytecode::{Op, Step, Three};
+use crate::fault::Fault;
+use crate::layout::STACK_RESERVE;
+use crate::program::{Mark, Program, Report};
+
+#[inline(always)]
+fn report<P: Probe>(mark: &Mark, now: PeriodTime, probe: &mut P) {
+    match (mark.report, mark.site) {
+        (Report::Start, Some(site)) => probe.statement(site, now),
+        (Report::Resume, Some(site)) => probe.resume(site, now),
+        _ => {}
+    }
+    probe.work(Work::Arithmetic, PeriodTime::from_nanos(mark.arithmetic.into()));
+}
+
+/// Runs at least one instruction, and goes on until a statement starts with the clock due.
+///
+/// On return `state.next` is that statement's instruction, or else the one that gave up control.
+#[inline(never)]
+pub(super) fn interpret<P: Probe>(
+    pc: &mut Pc,
+    state: &mut State,
+    program: &Program,
+    probe: &mut P,
+) -> Exit {
+    let code = &program.executable.code[..];
+    let mut memory = Memory::new(pc);
+    let mut index = state.next as usize;
+    let mut instruction = &code[index];
+    // The clock's countdown, which is written back around anything that may look at it.
+    let mut left = memory.pc.clock.left;
+    let mut passes = 0;
+
+    macro_rules! timed {
+        ($action:expr) => {{
+            memory.pc.clock.left = left;
+            let result = $action;
+            left = memory.pc.clock.left;
+            result
+        }};
+    }
+    macro_rules! now {
+        () => {
+            if P::ON { timed!(memory.pc.clock.now()) } else { PeriodTime::ZERO }
+        };
+    }
+    macro_rules! binary {
+        ($get:ident, $set:ident, $slots:expr, $operation:expr) => {{
+            let Three(to, left, right) = $slots;
+            let result = $operation(memory.$get(left), memory.$get(right));
+            memory.$set(to, result);
+        }};
+    }
+
+    let exit = 'exit: loop {
+        if P::ON {
+            report(&program.executable.marks[index], now!(), probe);
+        }
+        left -= i64::from(instruction.cost);
+        index = 'next: {
+            macro_rules! jump_if {
+                ($holds:expr, $target:expr) => {{
+                    passes += u64::from(instruction.counted);
+                    if $holds {
+                        break 'next $target.0 as usize;
+                    }
+                    // Keeps this a branch. As a conditional move, the next instruction's operands
+                    // would have to wait for this one's result.
+                    std::hint::black_box(());
+                }};
+            }
+            macro_rules! step {
+                ($get:ident, $set:ident, $step:expr) => {{
+                    let Step { variable, limit, step, target } = $step;
+                    let value = memory.$get(variable);
+                    passes += u64::from(instruction.counted);
+                    if value != memory.$get(limit) {
+                        memory.$set(variable, value.wrapping_add(step as _));
+                        break 'next target.0 as usize;
+                    }
+                }};
+            }
+            macro_rules! note_call {
+                () => {
+                    if instruction.counted {
+                        state.call =
+                            Call { instruction: index as u32, frame: memory.pc.cpu.get(Reg::Bp) };
+                    }
+                };
+            }
+            match instruction.op {
+                Op::Nop => {}
+                Op::Move8(to, from) => memory.set::<1>(to, memory.get(from)),
+                Op::Move16(to, from) => memory.set::<2>(to, memory.get(from)),
+                Op::Move32(to, from) => memory.set::<4>(to, memory.get(from)),
+                Op::Move48(to, from) => memory.set::<6>(to, memory.get(from)),
+                Op::ZeroExtend8(to, from) => memory.set16(to, memory.get8(from).into()),
+                Op::SignExtend8(to, from) => memory.set16(to, memory.get8(from) as i8 as u16),
+                Op::ZeroExtend16(to, from) => memory.set32(to, memory.get16(from).into()),
+                Op::SignExtend16(to, from) => memory.set32(to, (memory.get16(from) as i16).into()),
+
+                Op::LoadElement8(to, ref element) => {
+                    memory.set::<1>(to, memory.get_element(element))
+                }
+                Op::LoadElement8To16(to, ref element) => {
+                    memory.set16(to, memory.get_element::<1>(element)[0].into())
+                }
+                Op::LoadElement16(to, ref element) => {
+                    memory.set::<2>(to, memory.get_element(element))
+                }
+                Op::StoreElement8(ref element, from) => {
+                    let now = now!();
+                    memory.set_element::<1, P>(element, memory.get(from), probe, now);
+                }
+                Op::StoreElement16(ref element, from) => {
+                    let now = now!();
+                    memory.set_element::<2, P>(element, memory.get(from), probe, now);
+                }
+                Op::Load8(to, ref from) => {
+                    let value = timed!(memory.pc.read8(memory.pointer(from).linear()));
+                    memory.set8(to, value);
+                }
+                Op::Load8To16(to, ref from) => {
+                    let value = timed!(memory.pc.read8(memory.pointer(from).linear()));
+                    memory.set16(to, value.into());
+                }
+                Op::Load16(to, ref from) => {
+                    let value = timed!(memory.pc.read16(memory.pointer(from).linear()));
+                    memory.set16(to, value);
+                }
+                Op::Store8(ref to, from) => {
+                    timed!(memory.pc.write8(memory.pointer(to).linear(), memory.get8(from), probe))
+                }
+                Op::Store16(ref to, from) => timed!(memory.pc.write16(
+                    memory.pointer(to).linear(),
+                    memory.get16(from),
+                    probe
+                )),
+                Op::Pointer(to, ref address) => {
+                    memory.set32(to, u32::from(memory.pointer(address)) as i32)
+                }
+
+                Op::Add8(slots) => binary!(get8, set8, slots, u8::wrapping_add),
+                Op::Subtract8(slots) => binary!(get8, set8, slots, u8::wrapping_sub),
+                Op::And8(slots) => binary!(get8, set8, slots, |a, b| a & b),
+                Op::Add16(slots) => binary!(get16, set16, slots, u16::wrapping_add),
+                Op::Subtract16(slots) => binary!(get16, set16, slots, u16::wrapping_sub),
+                Op::Linear16 { slots, scale, constant } => {
+                    binary!(get16, set16, slots, |a: u16, b: u16| a
+                        .wrapping_add(b.wrapping_mul(scale))
+                        .wrapping_add(constant));
+                }
+                Op::Multiply16(slots) => binary!(get16, set16, slots, u16::wrapping_mul),
+                Op::And16(slots) => binary!(get16, set16, slots, |a, b| a & b),
+                Op::Or16(slots) => binary!(get16, set16, slots, |a, b| a | b),
+                Op::Xor16(slots) => binary!(get16, set16, slots, |a, b| a ^ b),
+                // The processor takes the count modulo 32, whatever the operand's width.
+                Op::ShiftLeft16(slots) => binary!(get16, set16, slots, |a, b| u32::from(a)
+                    .wrapping_shl(u32::from(b))
+                    as u16),
+                Op::ShiftRight16(slots) => binary!(get16, set16, slots, |a, b| u32::from(a)
+                    .wrapping_shr(u32::from(b))
+                    as u16),
+                Op::Divide16 { slots: Three(to, dividend, divisor), signed, remainder } => {
+                    memory.pc.counters.divides += u64::from(instruction.counted);
+                    let Some(results) = arithmetic::divide_words(
+                        memory.get16(dividend),
+                        memory.get16(divisor),
+                        signed,
+                    ) else {
+                        break 'exit Fault::DivisionByZero.into();
+                    };
+                    memory.set16(to, if remainder { results.1 } else { results.0 });
+                }
+                Op::Add32(slots) => binary!(get32, set32, slots, i32::wrapping_add),
+                Op::Subtract32(slots) => binary!(get32, set32, slots, i32::wrapping_sub),
+                Op::Long(operator, Three(to, left, right)) => {
+                    memory.pc.counters.divides +=
+                        u64::from(instruction.counted && operator.divides());
+                    match arithmetic::long(operator, memory.get32(left), memory.get32(right)) {
+                        Ok(result) => memory.set32(to, result),
+                        Err(fault) => break 'exit fault.into(),
+                    }
+                }
+
+                Op::Jump(target) => jump_if!(true, target),
+                Op::JumpEqual8(test) => {
+                    jump_if!(memory.get8(test.left) == memory.get8(test.right), test.target)
+                }
+                Op::JumpUnequal8(test) => {
+                    jump_if!(memory.get8(test.left) != memory.get8(test.right), test.target)
+                }
+                Op::JumpEqual16(test) => {
+                    jump_if!(memory.get16(test.left) == memory.get16(test.right), test.target)
+                }
+                Op::JumpUnequal16(test) => {
+                    jump_if!(memory.get16(test.left) != memory.get16(test.right), test.target)
+                }
+                Op::JumpLess16(test, bias) => jump_if!(
+                    memory.get16(test.left) ^ bias < memory.get16(test.right) ^ bias,
+                    test.target
+                ),
+                Op::JumpAtMost16(test, bias) => jump_if!(
+                    memory.get16(test.left) ^ bias <= memory.get16(test.right) ^ bias,
+                    test.target
+                ),
+                Op::JumpIf32(test, comparison) => {
+                    jump_if!(
+                        comparison.holds(memory.get32(test.left).cmp(&memory.get32(test.right))),
+                        test.target
+                    );
+                }
+                Op::JumpIfReal(test, comparison) => jump_if!(
+                    comparison.holds(timed!(memory.lend().compare_reals(test, probe))),
+                    test.target
+                ),
+                Op::JumpIfFloat(test, comparison) => jump_if!(
+                    comparison.holds(timed!(memory.lend().compare_floats(test, probe))),
+                    test.target
+                ),
+                Op::JumpInRange { value, low, span, inside, target } => {
+                    jump_if!((memory.get16(value).wrapping_sub(low) <= span) == inside, target);
+                }
+                Op::Step8(step) => step!(get8, set8, step),
+                Op::Step16(step) => step!(get16, set16, step),
+
+                Op::Push16(from) => memory.pc.push(memory.get16(from)),
+                Op::Push { from, words } => (0..words.into())
+                    .rev()
+                    .for_each(|word: i32| memory.pc.push(memory.get16(from.plus(2 * word)))),
+                Op::PushPointer(ref address) => memory.pc.push_far(memory.pointer(address)),
+                Op::Discard(bytes) => memory.drop_stack(bytes),
+                Op::Call { target, far, return_to } => {
+                    note_call!();
+                    if far {
+                        memory.pc.push(return_to.address().segment);
+                    }
+                    memory.pc.push(return_to.address().offset);
+                    break 'next target.0 as usize;
+                }
+                Op::Native { native, return_to } => {
+                    note_call!();
+                    if !timed!(memory.pc.call_native(native, return_to.address(), probe)) {
+                        break 'exit Exit::MachineCode;
+                    }
+                }
+                Op::Enter { size, check } => {
+                    if check && memory.pc.cpu.get(Reg::Sp) < size.saturating_add(STACK_RESERVE) {
+                        break 'exit Fault::StackOverflow.into();
+                    }
+                    memory.enter(size);
+                }
+                Op::Return { near, pop } => {
+                    memory.leave();
+                    let offset = memory.pc.pop();
+                    let back = FarPtr::new(
+                        near.map_or_else(|| memory.pc.pop(), |entry| entry.address().segment),
+                        offset,
+                    );
+                    memory.drop_stack(pop);
+                    if let Some(next) = program.executable.instruction_at(back) {
+                        break 'next next as usize;
+                    }
+                    memory.pc.cpu.jump(back);
+                    break 'exit Exit::MachineCode;
+                }
+                Op::SetResult { from, size: 2, .. } => {
+                    memory.pc.cpu.set(Reg::Ax, memory.get16(from))
+                }
+                Op::TakeResult { to, size: 2, .. } => memory.set16(to, memory.pc.cpu.get(Reg::Ax)),
+                _ => match timed!(memory.lend().other(
+                    instruction,
+                    index as u32,
+                    state,
+                    program,
+                    probe
+                )) {
+                    Ok(next) => break 'next next as usize,
+                    Err(exit) => break 'exit exit,
+                },
+            }
+            index + 1
+        };
+        instruction = &code[index];
+        if left <= 0 && instruction.starts_statement {
+            break Exit::Due;
+        }
+    };
+    memory.pc.clock.left = left;
+    memory.pc.counters.iterations += passes;
+    state.next = index as u32;
+    exit
+}

@@ -1,0 +1,233 @@
+//! The machine: a PC whose processor runs bytecode and x86 code by turns.
+
+mod inspect;
+mod interpret;
+mod machine;
+mod memory;
+mod other;
+mod reals;
+
+use std::sync::Arc;
+
+use octant_machine::{Failure, FailureKind, NoProbe, PeriodTime, Probe, SiteId, Stop};
+use octant_pc::{Attention, FarPtr, PSP_SEGMENT, Pause, Pc, Reg, Seg};
+
+use self::interpret::interpret;
+use crate::fault::Fault;
+use crate::layout::{DATA_SEGMENT, DATA_START};
+use crate::program::Program;
+use crate::runtime::Departure;
+
+#[derive(Clone)]
+pub struct Vm {
+    program: Arc<Program>,
+    pc: Pc,
+    state: State,
+}
+
+/// What is not in the guest's memory and registers.
+#[derive(Clone, Default, Hash)]
+struct State {
+    /// The next instruction of the bytecode, unless the x86 core has control.
+    next: u32,
+    in_machine_code: bool,
+    /// The last call that the program's own code made. Code without source counts as that.
+    call: Call,
+    /// The top of the 8087's stack, where a function leaves a result of its types.
+    float_result: [u8; 10],
+    /// The runtime error, if any, and the statement that began the end of the program.
+    cause: Option<(Option<Fault>, Option<SiteId>)>,
+    ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy, Default, Hash)]
+struct Call {
+    instruction: u32,
+    /// BP.
+    frame: u16,
+}
+
+#[derive(Clone, Hash)]
+enum Ending {
+    Exit(u16),
+    Error(Fault),
+    Unsupported(String),
+}
+
+/// Why the bytecode stopped running.
+#[derive(Clone, Copy)]
+enum Exit {
+    Due,
+    /// CS:IP says where to go on.
+    MachineCode,
+    /// To an instruction, with a new frame. The number may have been on the guest's stack.
+    Jump(u32),
+    Departed(Departure),
+}
+
+impl From<Fault> for Exit {
+    fn from(fault: Fault) -> Self {
+        Self::Departed(Departure::Fault(fault))
+    }
+}
+
+fn global(offset: u16) -> u32 {
+    DATA_START + u32::from(offset)
+}
+
+impl Vm {
+    /// `pc` holds the program's image already.
+    pub fn new(program: Program, mut pc: Pc) -> Self {
+        let (executable, system) = (&program.executable, &program.system);
+        pc.set_code_sites(Arc::clone(&executable.machine_sites));
+        pc.set_program_end(executable.heap.end);
+        for (variable, segment) in
+            [(system.heap_start, executable.heap.start), (system.heap_end, executable.heap.end)]
+        {
+            pc.write32(global(variable), FarPtr::new(segment, 0).into(), &mut NoProbe);
+        }
+        pc.write16(global(system.prefix_segment), PSP_SEGMENT, &mut NoProbe);
+        pc.cpu.set_segment(Seg::Es, PSP_SEGMENT);
+        let call = Call { instruction: executable.start, frame: executable.stack_top.offset - 2 };
+        let state = State { next: executable.start, call, ..State::default() };
+        let mut vm = Self { program: Arc::new(program), pc, state };
+        vm.reset_segments();
+        vm
+    }
+
+    fn reset_segments(&mut self) {
+        let top = self.program.executable.stack_top;
+        self.pc.cpu.set_segment(Seg::Ds, DATA_SEGMENT);
+        self.pc.cpu.set_segment(Seg::Ss, top.segment);
+        self.pc.cpu.set(Reg::Sp, top.offset);
+    }
+
+    fn run<P: Probe>(&mut self, deadline: PeriodTime, probe: &mut P) -> Stop {
+        if self.state.ending.is_none() && deadline > self.pc.clock.now() {
+            self.pc.set_deadline(deadline);
+            while self.state.ending.is_none() {
+                match self.take_turn(probe) {
+                    Ok(()) => {}
+                    Err(Pause::Deadline) => return Stop::Deadline,
+                    Err(Pause::WaitingForKey) => return Stop::WaitingForKey,
+                    Err(Pause::Exit(code)) => self.end_here(Ending::Exit(code.into())),
+                    Err(Pause::Unsupported(what)) => self.end_here(Ending::Unsupported(what)),
+                    Err(Pause::RuntimeError(number)) => {
+                        self.pc.clear_ending();
+                        self.depart(Departure::Fault(Fault::Number(number)));
+                    }
+                }
+            }
+        }
+        self.state.ending.as_ref().map_or(Stop::Deadline, |ending| self.final_stop(ending))
+    }
+
+    /// Runs whichever kind of code has control, until it gives that up.
+    fn take_turn<P: Probe>(&mut self, probe: &mut P) -> Result<(), Pause> {
+        let executable = &self.program.executable;
+        if self.state.in_machine_code {
+            self.pc.run(probe)?;
+            let at = self.pc.cpu.location();
+            let lost = || {
+                Pause::Unsupported(format!(
+                    "the program has jumped to {:04X}:{:04X}, where there is no code",
+                    at.segment, at.offset
+                ))
+            };
+            self.state.next = executable.instruction_at(at).ok_or_else(lost)?;
+            self.state.in_machine_code = false;
+        }
+        let may_stop = executable.code[self.state.next as usize].starts_statement;
+        if may_stop && self.pc.clock.due() && self.pc.service(probe)? == Attention::Interrupt {
+            self.pc.push_far(self.state.next.into());
+            self.pc.cpu.jump(executable.resume);
+            self.state.in_machine_code = true;
+            return Ok(());
+        }
+        match interpret(&mut self.pc, &mut self.state, &self.program, probe) {
+            Exit::Due => {}
+            Exit::MachineCode => self.state.in_machine_code = true,
+            Exit::Jump(next) if executable.code.get(next as usize).is_some() => {
+                self.state.next = next
+            }
+            Exit::Jump(_) => {
+                return Err(Pause::Unsupported(
+                    "an interrupt handler has damaged the stack".to_owned(),
+                ));
+            }
+            Exit::Departed(departure) => self.depart(departure),
+        }
+        Ok(())
+    }
+
+    fn end_here(&mut self, ending: Ending) {
+        self.state.cause = Some((None, self.current_site()));
+        self.state.ending = Some(ending);
+    }
+
+    /// Sends the program through its exit procedures, which may change or cancel its error.
+    fn depart(&mut self, departure: Departure) {
+        let system = self.program.system;
+        let (code, fault) = match departure {
+            Departure::Fault(fault) => (fault.number(), Some(fault)),
+            Departure::Halt(code) => (code, None),
+            Departure::Finished => {
+                let code = self.pc.read16(global(system.exit_code));
+                let is_reported = self.pc.read32(global(system.error_address)) != 0;
+                let fault = self
+                    .state
+                    .cause
+                    .and_then(|(fault, _)| fault)
+                    .filter(|fault| fault.number() == code && (code != 0 || is_reported));
+                let ending = fault
+                    .or(is_reported.then_some(Fault::Number(code)))
+                    .map_or(Ending::Exit(code), Ending::Error);
+                self.state.ending = Some(ending);
+                return;
+            }
+        };
+        // There is no x86 code to point at, so the address is the instruction's number.
+        let address = if fault.is_some() { self.state.next + 1 } else { 0 };
+        self.pc.write16(global(system.exit_code), code, &mut NoProbe);
+        self.pc.write32(global(system.error_address), address, &mut NoProbe);
+        self.state.cause = Some((fault, self.current_site()));
+        self.state.call = self.current_call();
+        if self.state.in_machine_code || fault == Some(Fault::StackOverflow) {
+            self.reset_segments();
+        }
+        (self.state.next, self.state.in_machine_code) = (self.program.executable.terminate, false);
+    }
+
+    fn final_stop(&self, ending: &Ending) -> Stop {
+        let (kind, message) = match ending {
+            Ending::Exit(0) => return Stop::Ended,
+            Ending::Exit(code) => {
+                (FailureKind::Halt(*code), format!("the program halted with exit code {code}"))
+            }
+            Ending::Error(fault) => (FailureKind::Error(fault.number()), fault.to_string()),
+            Ending::Unsupported(what) => (FailureKind::Unsupported, what.clone()),
+        };
+        let site = self.state.cause.and_then(|(_, site)| site);
+        Stop::Failed(Failure {
+            kind,
+            message,
+            site,
+            line: site.map(|site| self.program.sources.line(site) as u32),
+        })
+    }
+
+    /// The instruction of the program's own code that is running, or has called what is.
+    fn current_call(&self) -> Call {
+        let has_source = self.program.executable.marks[self.state.next as usize].site.is_some();
+        match has_source && !self.state.in_machine_code {
+            true => Call { instruction: self.state.next, frame: self.pc.cpu.get(Reg::Bp) },
+            false => self.state.call,
+        }
+    }
+
+    fn current_site(&self) -> Option<SiteId> {
+        let in_assembler = self.pc.code_site().filter(|_| self.state.in_machine_code);
+        in_assembler
+            .or(self.program.executable.marks[self.current_call().instruction as usize].site)
+    }
+}

@@ -1,0 +1,360 @@
+//! Jumps, loops, errors, and the statements that only set something.
+
+use octant_machine::Probe;
+use octant_machine::atascii::EOL;
+
+use super::{Break, Context, Flow, Interpreter, data};
+use crate::basic::Resume;
+use crate::basic::code::{Address, COMMAND_LOOP, Program, Variable};
+use crate::basic::error::Error;
+use crate::basic::tables::{self, *};
+use crate::basic::tokens::Keyword;
+use crate::costs::statement as cost;
+use crate::hardware::memory::Memory;
+use crate::number::Number;
+use crate::os::cio::{Channel, FORCED_READ, ICAX1};
+use crate::os::locations::{COLCRS, COLOR0, DSPFLG, ROWCRS};
+use crate::os::{Missing, Os};
+
+/// An entry of the run-time stack ends with a header: the loop variable's token or `GOSUB`, the
+/// line number, and the statement's offset. A loop's limit and step come before that.
+const HEADER_BYTES: u16 = 4;
+const LOOP_BYTES: u16 = 12 + HEADER_BYTES;
+const GOSUB: u8 = 0;
+
+const NO_TRAP: u16 = 0x8000;
+const DEGREES: u8 = 6;
+
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Ready,
+    Stopped,
+    Error(Error),
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    start: u16,
+    kind: u8,
+    line: u16,
+    offset: u8,
+}
+
+impl Entry {
+    /// The entry that ends at `top`.
+    #[inline(always)]
+    fn below(top: u16, memory: &Memory) -> Option<Self> {
+        let header = top.checked_sub(HEADER_BYTES).filter(|_| top > memory.word(RUNSTK))?;
+        let [kind, low, high, offset] = memory.array(header);
+        let start = if kind == GOSUB { header } else { top.checked_sub(LOOP_BYTES)? };
+        Some(Self { start, kind, line: u16::from_le_bytes([low, high]), offset })
+    }
+}
+
+impl<P: Probe> Context<'_, P> {
+    /// The innermost entry that is a GOSUB's or is `wanted`. Each loop passed on the way costs.
+    #[inline(always)]
+    fn find_entry(&mut self, wanted: u8) -> Option<Entry> {
+        let mut top = self.os.board.memory.word(STACK_TOP);
+        loop {
+            let entry = Entry::below(top, &self.os.board.memory)?;
+            if entry.kind == wanted || entry.kind == GOSUB {
+                return Some(entry);
+            }
+            self.charge(cost::POP_FOR);
+            top = entry.start;
+        }
+    }
+
+    /// Where to go on after the statement that made an entry.
+    #[inline(always)]
+    fn after(&mut self, entry: Entry) -> Flow<Address> {
+        let (line, cycles) = self.program.search(entry.line);
+        self.charge(cycles);
+        let keywords: &[_] =
+            if entry.kind == GOSUB { &[Keyword::Gosub, Keyword::On] } else { &[Keyword::For] };
+        let found =
+            self.program.statements_of(line).find(|statement| statement.offset == entry.offset);
+        let is_the_same = |statement: &&crate::basic::code::Statement| {
+            self.program.lines[line].number == entry.line && keywords.contains(&statement.keyword)
+        };
+        Ok(found.filter(is_the_same).ok_or(Error::LINE_DELETED)?.next)
+    }
+
+    #[inline(always)]
+    fn drop_to(&mut self, top: u16) {
+        tables::set_stack_top(&mut self.os.board.memory, top);
+    }
+
+    fn set(&mut self, address: u16, value: u8) {
+        self.os.vigil.progress |=
+            std::mem::replace(&mut self.os.board.memory[address], value) != value;
+    }
+
+    fn set_word(&mut self, address: u16, value: u16) {
+        (address..).zip(value.to_le_bytes()).for_each(|(address, byte)| self.set(address, byte));
+    }
+}
+
+impl Interpreter {
+    #[inline(always)]
+    pub(super) fn go_to<P: Probe>(
+        &mut self,
+        number: u16,
+        may_loop: bool,
+        cx: &mut Context<P>,
+    ) -> Flow {
+        let (index, cycles) = cx.program.search(number);
+        cx.charge(cycles);
+        let line = &cx.program.lines[index];
+        if line.number != number {
+            return Err(Error::NO_SUCH_LINE.into());
+        }
+        cx.os.counters.iterations += u64::from(may_loop && line.code < self.next);
+        self.next = line.code;
+        Ok(())
+    }
+
+    pub(super) fn call<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
+        cx.charge(cost::PUSH);
+        let address = cx.reserve(HEADER_BYTES)?;
+        self.write_header(address, GOSUB, cx);
+        Ok(())
+    }
+
+    pub(super) fn return_from_call<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
+        let entry = cx.find_entry(GOSUB);
+        cx.drop_to(entry.map_or(cx.os.board.memory.word(RUNSTK), |entry| entry.start));
+        self.next = cx.after(entry.ok_or(Error::RETURN_WITHOUT_GOSUB)?)?;
+        Ok(())
+    }
+
+    /// An earlier loop of the same variable is forgotten, with all those inside it.
+    pub(super) fn start_loop<P: Probe>(
+        &mut self,
+        token: u8,
+        has_step: bool,
+        cx: &mut Context<P>,
+    ) -> Flow {
+        let step = if has_step { self.pop() } else { Number::ONE };
+        let limit = self.pop();
+        match cx.find_entry(token) {
+            Some(Entry { kind: GOSUB, .. }) => cx.charge(cost::POP_GOSUB),
+            Some(earlier) => {
+                cx.charge(cost::POP_FOR);
+                cx.drop_to(earlier.start);
+            }
+            None => {}
+        }
+        let start = cx.reserve(LOOP_BYTES)?;
+        cx.put_number(start, limit);
+        cx.put_number(start + 6, step);
+        self.write_header(start + LOOP_BYTES - HEADER_BYTES, token, cx);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn repeat_loop<P: Probe>(
+        &mut self,
+        token: u8,
+        variable: Variable,
+        cx: &mut Context<P>,
+    ) -> Flow {
+        let entry = cx.find_entry(token);
+        let Some(entry) = entry.filter(|entry| entry.kind != GOSUB) else {
+            cx.drop_to(entry.map_or(cx.os.board.memory.word(RUNSTK), |entry| entry.start));
+            return Err(Error::NEXT_WITHOUT_FOR.into());
+        };
+        cx.os.counters.iterations += 1;
+        let (memory, address) = (&cx.os.board.memory, variable.wrapping_add(2));
+        let (value, limit, step) =
+            (memory.number(address), memory.number(entry.start), memory.number(entry.start + 6));
+        let value = cx.compute(|spent| value.add(step, spent))?;
+        cx.put_number(address, value);
+        let order = cx.compute(|spent| value.compare(limit, spent))?;
+        if if step.is_negative() { order.is_lt() } else { order.is_gt() } {
+            cx.drop_to(entry.start);
+        } else {
+            cx.charge(cost::NEXT_AGAIN);
+            cx.drop_to(entry.start + LOOP_BYTES);
+            self.next = cx.after(entry)?;
+        }
+        Ok(())
+    }
+
+    fn write_header<P: Probe>(&self, address: u16, kind: u8, cx: &mut Context<P>) {
+        let [low, high] = cx.program.line_of(self.statement).number.to_le_bytes();
+        let header = [kind, low, high, cx.program.statements[usize::from(self.statement)].offset];
+        cx.os.vigil.progress |= cx.os.board.memory.array(address) != header;
+        cx.os.board.memory.put_array(address, header);
+    }
+
+    pub(super) fn obey<P: Probe>(&mut self, keyword: Keyword, cx: &mut Context<P>) -> Flow {
+        match keyword {
+            Keyword::Position => {
+                let [column, row] = self.pop_all();
+                let column = cx.integer(column)?;
+                cx.os.board.memory.put_word(COLCRS, column);
+                cx.os.board.memory[ROWCRS] = cx.byte(row)?;
+            }
+            Keyword::Plot => cx.os.put(Channel::SCREEN, cx.os.board.memory[COLOR], cx.probe)?,
+            Keyword::Color => {
+                let colour = cx.integer(self.pop())?;
+                cx.set(COLOR, colour as u8);
+            }
+            Keyword::Gosub => {
+                let number = cx.positive(self.pop())?;
+                self.go_to(number, false, cx)?;
+            }
+            Keyword::Setcolor => {
+                let [register, hue, luminance] = self.pop_all();
+                let register = Some(cx.byte(register)?)
+                    .filter(|&register| register < 5)
+                    .ok_or(Error::BAD_VALUE)?;
+                let colour = (cx.integer(hue)? << 4).wrapping_add(cx.integer(luminance)?);
+                cx.set(COLOR0 + u16::from(register), colour as u8);
+            }
+            Keyword::Sound => {
+                let [voice, settings @ ..] = self.pop_all::<4>();
+                Some(cx.byte(voice)?).filter(|&voice| voice < 4).ok_or(Error::BAD_VALUE)?;
+                settings.into_iter().try_for_each(|setting| cx.integer(setting).map(drop))?;
+            }
+            Keyword::Trap => {
+                let line = cx.integer(self.pop())?;
+                cx.set_word(TRAPLN, line);
+            }
+            Keyword::Restore => {
+                let line = cx.positive(self.pop())?;
+                data::restore(cx.os, line);
+            }
+            Keyword::Deg => cx.set(RADFLG, DEGREES),
+            Keyword::Rad => cx.set(RADFLG, 0),
+            Keyword::Pop => {
+                let memory = &cx.os.board.memory;
+                if let Some(entry) = Entry::below(memory.word(STACK_TOP), memory) {
+                    cx.charge(if entry.kind == GOSUB { cost::POP_GOSUB } else { cost::POP_FOR });
+                    cx.drop_to(entry.start);
+                }
+            }
+            _ => return self.obey_command(keyword, cx.program, cx.os),
+        }
+        Ok(())
+    }
+
+    /// The statements that start, stop or wipe the program.
+    #[cold]
+    fn obey_command(&mut self, keyword: Keyword, program: &Program, os: &mut Os) -> Flow {
+        os.vigil.progress = true;
+        match keyword {
+            Keyword::Run => self.next = self.start(program, os),
+            Keyword::Clr => clear_variables(os),
+            Keyword::Cont if program.line_of(self.statement).number == DIRECT_LINE => {
+                let stopped = program.search(os.board.memory.word(STOPLN)).0;
+                let line = program.lines[..program.lines.len() - 1].get(stopped + 1);
+                self.next = line.map_or(self.next, |line| line.code);
+            }
+            Keyword::End => {
+                close_channels(os);
+                self.note_stop(program, os);
+                return Err(self.finish(Ending::Ready, program, os));
+            }
+            Keyword::Stop => {
+                self.note_stop(program, os);
+                return Err(self.finish(Ending::Stopped, program, os));
+            }
+            Keyword::New => {
+                close_channels(os);
+                tables::erase_program(&mut os.board.memory);
+                self.sites = Default::default();
+                return Err(Break::Recompile(Resume::Ready));
+            }
+            Keyword::Bye => return Err(Break::Over(None)),
+            Keyword::Dos => return Err(Break::Unsupported(Missing::Dos)),
+            Keyword::Csave | Keyword::Cload => return Err(Error::NO_ANSWER.into()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What RUN does. Gives the address of the first line.
+    pub fn start(&mut self, program: &Program, os: &mut Os) -> Address {
+        os.board.clock.charge(cost::RUN);
+        close_channels(os);
+        clear_variables(os);
+        let memory = &mut os.board.memory;
+        memory.put_word(STOPLN, 0);
+        memory.put_word(TRAPLN, NO_TRAP);
+        memory[RADFLG] = 0;
+        self.io.entering = false;
+        if program.lines.len() > 1 {
+            program.lines[0].code
+        } else {
+            program.code.len() as Address - 1
+        }
+    }
+
+    /// Jumps to the TRAP's line if there is one, and otherwise stops the program.
+    #[cold]
+    pub fn raise(&mut self, error: Error, program: &Program, os: &mut Os) -> Break {
+        os.board.clock.charge(cost::ERROR);
+        os.vigil.progress = true;
+        self.abandon_statement(error, os);
+        self.note_stop(program, os);
+        let memory = &mut os.board.memory;
+        memory[DSPFLG] = 0;
+        let trap = memory.word(TRAPLN);
+        if trap >= NO_TRAP {
+            return self.finish(Ending::Error(error), program, os);
+        }
+        memory.put_word(TRAPLN, trap | NO_TRAP);
+        memory[ERRSAVE] = error.0;
+        let context = &mut Context { program, os, probe: &mut octant_machine::NoProbe };
+        self.go_to(trap, false, context).err().unwrap_or(Break::Pause)
+    }
+
+    fn note_stop(&self, program: &Program, os: &mut Os) {
+        let number = program.line_of(self.statement).number;
+        if number < DIRECT_LINE {
+            os.board.memory.put_word(STOPLN, number);
+        }
+    }
+
+    /// The run is over, unless the program has arranged for lines to be typed to BASIC: by ENTER,
+    /// or by making the editor read the screen without waiting for RETURN.
+    #[cold]
+    pub(super) fn finish(&mut self, ending: Ending, program: &Program, os: &mut Os) -> Break {
+        let types_to_itself = os.board.memory[Channel::EDITOR.field(ICAX1)] & FORCED_READ != 0;
+        let number = program.line_of(self.statement).number;
+        let place = if number < DIRECT_LINE { format!(" AT LINE {number}") } else { String::new() };
+        let message = match ending {
+            Ending::Ready if self.io.entering => String::new(),
+            Ending::Error(error) if !types_to_itself => return Break::Over(Some(error)),
+            _ if !types_to_itself => return Break::Over(None),
+            Ending::Ready => "\nREADY\n".to_owned(),
+            Ending::Stopped => format!("\nSTOPPED {place}\n"),
+            Ending::Error(error) => format!("\nERROR-   {}{place}\n", error.0),
+        };
+        self.pending = message.bytes().map(|code| if code == b'\n' { EOL } else { code }).collect();
+        (self.channel, self.next) = (Channel::EDITOR, COMMAND_LOOP);
+        Break::Pause
+    }
+}
+
+fn close_channels(os: &mut Os) {
+    Channel::all().skip(1).for_each(|channel| os.close(channel));
+}
+
+/// What CLR does.
+pub fn clear_variables(os: &mut Os) {
+    let memory = &mut os.board.memory;
+    let start = memory.word(VVTP);
+    let values = memory.bytes_mut(start, memory.word(STMTAB).saturating_sub(start).into());
+    let values = values.as_chunks_mut::<8>().0;
+    for value in &mut *values {
+        *value = [value[0] & !DIMENSIONED, value[1], 0, 0, 0, 0, 0, 0];
+    }
+    os.board.clock.charge(cost::CLR + cost::CLR_VARIABLE * values.len() as u32);
+    memory.put_word(RUNSTK, memory.word(STARP));
+    tables::set_stack_top(memory, memory.word(STARP));
+    data::restore(os, 0);
+}

@@ -1,0 +1,296 @@
+//! The beam's clock, and the share of it that ANTIC leaves to the processor.
+//!
+//! Work is charged in processor [`Cycles`]. A [`Timetable`], made from the display list, turns them
+//! into places on the screen and so into time. Work may be charged far ahead: the events that it
+//! passed are then due, and are handled at the next stopping point.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use octant_machine::{PeriodTime, Probe, Work};
+
+use super::antic::{Antic, DISPLAY_LINES, REFRESH_CYCLES};
+use super::memory::Memory;
+use super::registers::{DMACTL, Registers, VSCROL};
+use crate::costs::Cycles;
+
+pub const LINE_CYCLES: u32 = 114;
+pub const LINES: usize = 262;
+pub const FRAME_CYCLES: u32 = LINE_CYCLES * LINES as u32;
+
+/// 1,789,772.5 machine cycles a second are this many in this many nanoseconds.
+const RATE: (u64, u64) = (715_909, 400_000_000);
+
+/// ANTIC takes its cycles from the middle of a line, and leaves about these at either end.
+const FREE_MARGIN: u32 = 9;
+
+/// A program starts half way down the screen, where a part of a frame gives it a fair share.
+const STARTING_LINE: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    DisplayListInterrupt,
+    VerticalBlank,
+    EndOfFrame,
+}
+
+/// One frame's cycles and events, and what they were worked out from.
+pub struct Timetable {
+    /// Processor cycles before each line, and before the next frame.
+    line_starts: [u16; LINES + 1],
+    events: Vec<(Cycles, Event)>,
+    settings: [u16; 3],
+    list_address: u16,
+    list: Vec<u8>,
+    /// Where ANTIC's counter is left for the next frame.
+    pub next_display_list: u16,
+}
+
+impl Timetable {
+    pub fn new(memory: &Memory, registers: &Registers) -> Self {
+        let mut antic = Antic::new(registers);
+        let mut line_starts = [0; LINES + 1];
+        let mut events = Vec::new();
+        for line in 0..LINES {
+            let start = Cycles(line_starts[line].into());
+            let mut stolen = REFRESH_CYCLES;
+            if line < DISPLAY_LINES {
+                let scan = antic.next_line(memory, registers);
+                events.extend(scan.interrupts.then_some((start, Event::DisplayListInterrupt)));
+                stolen = scan.stolen_cycles;
+            } else if line == DISPLAY_LINES {
+                events.push((start, Event::VerticalBlank));
+            }
+            line_starts[line + 1] = line_starts[line] + LINE_CYCLES as u16 - u16::from(stolen);
+        }
+        events.push((Cycles(line_starts[LINES].into()), Event::EndOfFrame));
+        let (list_address, length) =
+            antic.extent.map_or((0, 0), |(least, most)| (least, usize::from(most - least) + 1));
+        Self {
+            line_starts,
+            events,
+            settings: Self::settings(registers),
+            list_address,
+            list: memory.bytes(list_address, length).to_vec(),
+            next_display_list: antic.counter,
+        }
+    }
+
+    #[inline]
+    pub fn still_holds(&self, memory: &Memory, registers: &Registers) -> bool {
+        self.settings == Self::settings(registers)
+            && self.list == memory.bytes(self.list_address, self.list.len())
+    }
+
+    fn settings(registers: &Registers) -> [u16; 3] {
+        [registers.display_list(), registers[DMACTL].into(), registers[VSCROL].into()]
+    }
+
+    fn total(&self) -> u32 {
+        self.line_starts[LINES].into()
+    }
+
+    /// The machine cycle, from the start of this frame, at which a processor cycle falls. Later
+    /// frames are taken to be like this one.
+    fn beam_at(&self, Cycles(mut cycle): Cycles) -> u64 {
+        let mut frames = 0;
+        if cycle >= self.total() {
+            (frames, cycle) = (cycle / self.total(), cycle % self.total());
+        }
+        let line = self.line_starts[1..].partition_point(|&start| u32::from(start) <= cycle);
+        let start = u32::from(self.line_starts[line]);
+        let (done, free) = (cycle - start, u32::from(self.line_starts[line + 1]) - start);
+        let margin = FREE_MARGIN.min((free - 1) / 2);
+        let in_line = if done < margin {
+            done
+        } else if free - done <= margin {
+            LINE_CYCLES - (free - done)
+        } else {
+            margin + (done - margin) * (LINE_CYCLES - 2 * margin) / (free - 2 * margin)
+        };
+        u64::from(frames) * u64::from(FRAME_CYCLES) + u64::from(line as u32 * LINE_CYCLES + in_line)
+    }
+
+    /// The first processor cycle at or after a machine cycle of this frame or of one soon after.
+    fn cycle_at(&self, beam: u32) -> Cycles {
+        let (frames, beam) = (beam / FRAME_CYCLES, beam % FRAME_CYCLES);
+        let line = (beam / LINE_CYCLES) as usize;
+        let (mut low, mut high) = (self.line_starts[line], self.line_starts[line + 1]);
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.beam_at(Cycles(middle.into())) < beam.into() {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        Cycles(frames * self.total() + u32::from(low))
+    }
+}
+
+#[derive(Clone)]
+pub struct Clock {
+    /// Since the start of the frame.
+    cycle: Cycles,
+    /// The earlier of the next event and the deadline.
+    horizon: Cycles,
+    next_event_at: Cycles,
+    deadline_at: Cycles,
+    next_event: usize,
+    /// In machine cycles, as are the next two.
+    frame_start: u64,
+    deadline: u64,
+    /// What the display took in earlier frames, and its interrupts up to now.
+    taken: u64,
+    timetable: Arc<Timetable>,
+}
+
+/// The deadline is not part of the machine's state.
+impl Hash for Clock {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.cycle, self.next_event, self.frame_start, self.taken).hash(state);
+        self.timetable.line_starts.hash(state);
+    }
+}
+
+impl Clock {
+    const ORIGIN: u64 = STARTING_LINE as u64 * LINE_CYCLES as u64;
+
+    pub fn new(timetable: Timetable) -> Self {
+        Self {
+            cycle: Cycles(timetable.line_starts[STARTING_LINE].into()),
+            horizon: Cycles(0),
+            next_event_at: timetable.events[0].0,
+            deadline_at: Cycles(0),
+            next_event: 0,
+            frame_start: 0,
+            deadline: 0,
+            taken: 0,
+            timetable: Arc::new(timetable),
+        }
+    }
+
+    pub fn timetable(&self) -> &Timetable {
+        &self.timetable
+    }
+
+    pub fn now(&self) -> PeriodTime {
+        duration((self.frame_start + self.timetable.beam_at(self.cycle)) - Self::ORIGIN)
+    }
+
+    /// Machine cycles since the first line that ANTIC can display.
+    pub fn beam(&self) -> u32 {
+        (self.timetable.beam_at(self.cycle) % u64::from(FRAME_CYCLES)) as u32
+    }
+
+    /// All that the display and its interrupts have taken from the processor.
+    pub fn lost_to_display(&self) -> PeriodTime {
+        duration(self.taken + self.timetable.beam_at(self.cycle) - u64::from(self.cycle.0))
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, cycles: Cycles) {
+        self.cycle += cycles;
+    }
+
+    #[inline(always)]
+    pub fn charge_for<P: Probe>(&mut self, work: Work, cycles: Cycles, probe: &mut P) {
+        self.charge(cycles);
+        if P::ON {
+            const SIXTEENTHS_OF_A_NANOSECOND: u64 = 16 * RATE.1 / RATE.0;
+            let nanos = u64::from(cycles.0) * SIXTEENTHS_OF_A_NANOSECOND / 16;
+            probe.work(work, PeriodTime::from_nanos(nanos));
+        }
+    }
+
+    pub fn charge_interrupt(&mut self, cycles: Cycles) {
+        self.charge(cycles);
+        self.taken += u64::from(cycles.0);
+    }
+
+    /// The processor cycles that pass while the beam moves on by some machine cycles.
+    pub fn cycles_in(&self, machine_cycles: u32) -> Cycles {
+        let beam = self.timetable.beam_at(self.cycle) as u32;
+        self.timetable.cycle_at(beam + machine_cycles) - self.cycle
+    }
+
+    /// The processor cycles that pass before the beam is next at a place in the frame.
+    pub fn cycles_until(&self, beam: u32) -> Cycles {
+        self.cycles_in((beam + FRAME_CYCLES - self.beam()) % FRAME_CYCLES)
+    }
+
+    /// Whether work must stop at this stopping point, for an event or the deadline.
+    #[inline(always)]
+    pub fn must_pause(&self) -> bool {
+        self.cycle >= self.horizon
+    }
+
+    /// How much can be charged before [`Clock::must_pause`].
+    #[inline(always)]
+    pub fn until_pause(&self) -> Cycles {
+        self.horizon - self.cycle
+    }
+
+    #[inline(always)]
+    pub fn event_is_due(&self) -> bool {
+        self.cycle >= self.next_event_at
+    }
+
+    pub fn is_past_deadline(&self) -> bool {
+        self.cycle >= self.deadline_at
+    }
+
+    pub fn set_deadline(&mut self, deadline: PeriodTime) {
+        let (whole, rest) = (deadline.nanos() / RATE.1, deadline.nanos() % RATE.1);
+        self.deadline = Self::ORIGIN + whole * RATE.0 + (rest * RATE.0).div_ceil(RATE.1);
+        self.place_deadline();
+    }
+
+    /// The event that is due, and how long ago it was.
+    #[inline]
+    pub fn due_event(&self) -> (Event, Cycles) {
+        (self.timetable.events[self.next_event].1, self.cycle - self.next_event_at)
+    }
+
+    /// Takes back cycles that were charged ahead, so that an interrupt runs at its own moment.
+    pub fn take_back(&mut self, cycles: Cycles) {
+        self.cycle = self.cycle - cycles;
+    }
+
+    /// Moves on from an interrupt to the event after it.
+    #[inline]
+    pub fn pass_event(&mut self) {
+        self.aim_at_event(self.next_event + 1);
+    }
+
+    #[inline]
+    pub fn start_frame(&mut self, changed: Option<Timetable>) {
+        self.cycle.0 -= self.timetable.total();
+        self.taken += u64::from(FRAME_CYCLES - self.timetable.total());
+        self.frame_start += u64::from(FRAME_CYCLES);
+        if let Some(timetable) = changed {
+            self.timetable = Arc::new(timetable);
+        }
+        self.place_deadline();
+        self.aim_at_event(0);
+    }
+
+    fn aim_at_event(&mut self, index: usize) {
+        self.next_event = index;
+        self.next_event_at = self.timetable.events[index].0;
+        self.horizon = self.next_event_at.min(self.deadline_at);
+    }
+
+    fn place_deadline(&mut self) {
+        let beam = self.deadline.saturating_sub(self.frame_start);
+        let in_this_frame = beam < FRAME_CYCLES.into();
+        self.deadline_at =
+            if in_this_frame { self.timetable.cycle_at(beam as u32) } else { Cycles(u32::MAX) };
+        self.horizon = self.next_event_at.min(self.deadline_at);
+    }
+}
+
+pub fn duration(machine_cycles: u64) -> PeriodTime {
+    let (whole, rest) = (machine_cycles / RATE.0, machine_cycles % RATE.0);
+    PeriodTime::from_nanos(whole.saturating_mul(RATE.1).saturating_add(rest * RATE.1 / RATE.0))
+}

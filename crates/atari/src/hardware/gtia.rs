@@ -1,0 +1,252 @@
+//! GTIA: colours, players and missiles, which of them is in front, and which have collided.
+
+use std::ops::Range;
+
+use octant_machine::Cell;
+
+use super::antic::FIRST_SCAN_LINE;
+use super::memory::Memory;
+use super::playfield::{BACKGROUND, LINE_WIDTH, LIT, PF0, PF2, PF3};
+use super::registers::*;
+
+/// Bits of PRIOR.
+const FIFTH_PLAYER: u8 = 0x10;
+const MIX_PLAYERS: u8 = 0x20;
+
+/// The top two bits of PRIOR, which make one pixel of every four half clocks.
+const SIXTEEN_SHADES: u8 = 1;
+const NINE_COLOURS: u8 = 2;
+
+const HUE: u8 = 0xF0;
+/// A colour register has no lowest bit.
+const LUMINANCE: u8 = 0x0E;
+
+/// Colour clocks outside horizontal blanking, where things can collide.
+const VISIBLE_CLOCKS: Range<usize> = 34..222;
+
+/// The sixteen collision registers: missiles and then players against playfields, then the same
+/// against players.
+pub type Collisions = [u8; 16];
+
+/// The players and missiles on one scan line.
+pub struct Sprites {
+    /// For each colour clock, a bit for each player and then for each missile that covers it.
+    clocks: [u8; LINE_WIDTH / 2],
+    /// Where the players' bytes and then the missiles' came from.
+    sources: [Option<u16>; 5],
+}
+
+impl Sprites {
+    /// Loads the graphics registers, as ANTIC does at the start of a line. `None` if all are empty.
+    #[inline]
+    pub fn fetch(memory: &Memory, registers: &mut Registers, line: usize) -> Option<Self> {
+        if !registers.has_sprites() {
+            return None;
+        }
+        let scan_line = (line as u32 + FIRST_SCAN_LINE) as u16;
+        let (control, base) = (registers[DMACTL], u16::from(registers[PMBASE]) << 8);
+        let address = |strip: u16| match control & SINGLE_LINE_PLAYERS {
+            0 => (base & 0xFC00) + strip * 128 + scan_line / 2,
+            _ => (base & 0xF800) + strip * 256 + scan_line,
+        };
+        // A delayed object keeps its old pattern through even lines.
+        let delayed = if scan_line.is_multiple_of(2) { registers[VDELAY] } else { 0 };
+        let mut sources = [None; 5];
+        if control & PLAYER_DMA != 0 && registers[GRACTL] & 2 != 0 {
+            for player in (0..4).filter(|player| delayed & 0x10 << player == 0) {
+                sources[player] = Some(address(4 + player as u16));
+                registers[GRAFP0 + player] = memory[address(4 + player as u16)];
+            }
+        }
+        if control & (PLAYER_DMA | MISSILE_DMA) != 0 && registers[GRACTL] & 1 != 0 {
+            let kept: u8 =
+                (0..4).map(|missile| (delayed >> missile & 1) * (3 << (2 * missile))).sum();
+            sources[4] = Some(address(3));
+            registers[GRAFM] = registers[GRAFM] & kept | memory[address(3)] & !kept;
+        }
+        (GRAFP0..=GRAFM)
+            .any(|register| registers[register] != 0)
+            .then(|| Self::place(registers, sources))
+    }
+
+    fn place(registers: &Registers, sources: [Option<u16>; 5]) -> Self {
+        let mut clocks = [0; LINE_WIDTH / 2];
+        for object in 0..8 {
+            let (position, pattern, width) = shape(registers, object);
+            for bit in (0..8).filter(|bit| pattern << bit & 0x80 != 0) {
+                let covered = clocks.iter_mut().skip(position + bit * width).take(width);
+                covered.for_each(|objects| *objects |= 1 << object);
+            }
+        }
+        Self { clocks, sources }
+    }
+
+    /// Where the pixel of the foremost object at a place is stored.
+    pub fn cell(&self, registers: &Registers, place: usize) -> Option<Cell> {
+        let object = self.clocks[place / 2].trailing_zeros() as usize;
+        let address = (*self.sources.get(if object < 8 { object.min(4) } else { object })?)?;
+        let (position, _, width) = shape(registers, object);
+        let first_bit = if object < 4 { 0x80_u8 } else { 2 << (2 * (object - 4)) };
+        let bits = first_bit.checked_shr(((place / 2).checked_sub(position)? / width) as u32)?;
+        Some(Cell { address: address.into(), bits })
+    }
+}
+
+/// A player's (0 to 3) or missile's (4 to 7) first colour clock, pattern and clocks for each bit.
+fn shape(registers: &Registers, object: usize) -> (usize, u8, usize) {
+    let (position, pattern, size) = match object.checked_sub(4) {
+        None => (HPOSP0 + object, registers[GRAFP0 + object], registers[SIZEP0 + object]),
+        Some(missile) => {
+            let field = |register: Register| registers[register] >> (2 * missile);
+            (HPOSM0 + missile, field(GRAFM) << 6, field(SIZEM))
+        }
+    };
+    (registers[position].into(), pattern, [1, 2, 1, 4][usize::from(size & 3)])
+}
+
+/// A scan line as GTIA receives it.
+pub struct Signal {
+    pub playfield: [u8; LINE_WIDTH],
+    pub high_resolution: bool,
+    pub sprites: Option<Sprites>,
+}
+
+impl Signal {
+    /// Writes the colours of the places from `first` on.
+    pub fn colour(&self, registers: &Registers, first: usize, colours: &mut [u8]) {
+        let special_mode = registers[PRIOR] >> 6;
+        if special_mode == 0 {
+            let plain: [u8; 8] = std::array::from_fn(|at| plain_colour(registers, at as u8));
+            let places = colours.iter_mut().zip(&self.playfield[first..]);
+            places.for_each(|(colour, &playfield)| *colour = plain[usize::from(playfield & 7)]);
+        } else {
+            let special: [u8; 16] = std::array::from_fn(|at| special_colour(registers, at as u8));
+            let places = colours.iter_mut().zip(first..);
+            places.for_each(|(colour, at)| {
+                *colour = special[usize::from(self.nibble(special_mode, at))]
+            });
+        }
+        let Some(sprites) = &self.sprites else { return };
+        for (colour, place) in colours.iter_mut().zip(first..) {
+            let objects = sprites.clocks[place / 2];
+            if objects != 0 {
+                *colour = mix(registers, objects, self.playfield_at(special_mode, place));
+            }
+        }
+    }
+
+    /// Whether a player or missile, and not the playfield, gives a place its colour.
+    pub fn shows_sprite(&self, registers: &Registers, place: usize) -> bool {
+        self.sprites.as_ref().is_some_and(|sprites| {
+            let playfield = self.playfield_at(registers[PRIOR] >> 6, place);
+            let objects = sprites.clocks[place / 2];
+            objects != 0 && mix(registers, objects, playfield) != plain_colour(registers, playfield)
+        })
+    }
+
+    pub fn collide(&self, registers: &Registers, collisions: &mut Collisions) {
+        let Some(sprites) = &self.sprites else { return };
+        for clock in VISIBLE_CLOCKS.filter(|&clock| sprites.clocks[clock] != 0) {
+            let objects = sprites.clocks[clock];
+            let touched = |place| match self.playfield_at(registers[PRIOR] >> 6, place) {
+                LIT => 1 << (PF2 - PF0),
+                BACKGROUND => 0,
+                PF2 if self.high_resolution => 0,
+                playfield => 1 << (playfield - PF0),
+            };
+            let playfields: u8 = touched(2 * clock) | touched(2 * clock + 1);
+            for object in (0..8).filter(|object| objects >> object & 1 != 0) {
+                let register = object ^ 4;
+                collisions[register] |= playfields;
+                collisions[8 + register] |= objects & 0x0F & !(1 << object);
+            }
+        }
+    }
+
+    /// The four bits that GTIA's own modes read from two colour clocks.
+    fn nibble(&self, special_mode: u8, place: usize) -> u8 {
+        // The nine-colour mode is one colour clock late.
+        let start = if special_mode == NINE_COLOURS { place.saturating_sub(2) } else { place } & !3;
+        let four = &self.playfield[start..start + 4];
+        if self.high_resolution {
+            four.iter().fold(0, |nibble, &place| nibble << 1 | u8::from(place == LIT))
+        } else {
+            four[0].saturating_sub(PF0) << 2 | four[2].saturating_sub(PF0)
+        }
+    }
+
+    /// The playfield that priority and collisions see.
+    fn playfield_at(&self, special_mode: u8, place: usize) -> u8 {
+        match special_mode {
+            0 => self.playfield[place],
+            NINE_COLOURS => match self.nibble(special_mode, place) {
+                nibble if nibble & 4 != 0 => PF0 + (nibble & 3),
+                _ => BACKGROUND,
+            },
+            _ => BACKGROUND,
+        }
+    }
+}
+
+fn colour_in(registers: &Registers, register: Register) -> u8 {
+    registers[register] & (HUE | LUMINANCE)
+}
+
+fn lit(registers: &Registers, colour: u8) -> u8 {
+    colour & HUE | registers[COLPF0 + 1] & LUMINANCE
+}
+
+fn plain_colour(registers: &Registers, playfield: u8) -> u8 {
+    match playfield {
+        PF0..=PF3 => colour_in(registers, COLPF0 + usize::from(playfield - PF0)),
+        LIT => lit(registers, registers[COLPF0 + 2]),
+        _ => colour_in(registers, COLBK),
+    }
+}
+
+fn special_colour(registers: &Registers, nibble: u8) -> u8 {
+    let background = colour_in(registers, COLBK);
+    match (registers[PRIOR] >> 6, nibble) {
+        (SIXTEEN_SHADES, _) => background | nibble,
+        (NINE_COLOURS, 0..8) => colour_in(registers, COLPM0 + usize::from(nibble)),
+        (NINE_COLOURS, 8..12) => background,
+        (NINE_COLOURS, _) => colour_in(registers, COLPF0 + usize::from(nibble & 3)),
+        (_, 0) => background & HUE,
+        _ => background | nibble << 4,
+    }
+}
+
+/// The priority logic. It selects any number of registers, whose colours are ORed: so conflicting
+/// priorities give black, and no priority at all mixes colours.
+fn mix(registers: &Registers, objects: u8, playfield: u8) -> u8 {
+    let prior = registers[PRIOR];
+    let (mut players, missiles) = (objects & 15, objects >> 4);
+    let mut fields = match playfield {
+        BACKGROUND => 0,
+        LIT => 1 << (PF2 - PF0),
+        _ => 1 << (playfield - PF0),
+    };
+    if prior & FIFTH_PLAYER == 0 {
+        players |= missiles;
+    } else if missiles != 0 {
+        fields |= 1 << (PF3 - PF0);
+    }
+    let order = |bits: u8| prior & bits != 0;
+    let (p01, p23, f01, f23) =
+        (players & 3 != 0, players & 12 != 0, fields & 3 != 0, fields & 12 != 0);
+    let unless = |hidden: bool, bits: u8| if hidden { 0 } else { bits };
+
+    if prior & MIX_PLAYERS == 0 {
+        players &= !((players & 0b0101) << 1);
+    }
+    let shown_players = unless(f01 && order(0b1100) || f23 && order(0b0100), players & 3)
+        | unless(p01 || f23 && order(0b0110) || f01 && !order(0b0001), players & 12);
+    let mut shown_fields = unless(p23 && order(0b1001) || p01 && !order(0b0100), fields & 12)
+        | unless(p23 && order(0b0001) || p01 && order(0b0011), fields & 3);
+    if shown_fields & 8 != 0 {
+        shown_fields = 8;
+    }
+    let shown = (0..8).filter(|index| (shown_players | shown_fields << 4) >> index & 1 != 0);
+    let colour = shown.fold(0, |colour, index| colour | colour_in(registers, COLPM0 + index));
+    if playfield == LIT { lit(registers, colour) } else { colour }
+}

@@ -1,0 +1,158 @@
+//! From a listing and a setup to a machine that is about to RUN.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use octant_machine::{Diagnostic, Machine, Preload, Setup, SiteId, Source, SourceMap};
+
+use crate::basic::syntax::{self, Fault};
+use crate::basic::tables::{DIRECT_LINE, Tables};
+use crate::basic::tokens::Keyword;
+use crate::basic::{Basic, Sites};
+use crate::hardware::memory::RAM_END;
+use crate::listing::{self, TextLine, dialect};
+use crate::machine::Atari;
+use crate::os::Os;
+use crate::processor::Processor;
+use crate::processor::assembler::assemble;
+
+const MODEL: &str = "800xl";
+const MOST_WARNINGS: usize = 100;
+
+/// Enters a listing as if it were typed after a cold start. As on the real machine, a line with a
+/// syntax error is kept and is error 17 when it is reached; here it also gives a warning.
+pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
+    if let Some(model) = setup.model.as_ref().filter(|model| !model.eq_ignore_ascii_case(MODEL)) {
+        return Err(Diagnostic::error(format!("there is no Atari model `{model}`"))
+            .with_help(format!("the only one is `{MODEL}`")));
+    }
+    listing::check_size(source.name(), source.text().len())?;
+    let mut sources = SourceMap::default();
+    let file = sources.add_file(source.clone());
+    let text = listing::Text::new(source.text());
+    let (mut tables, mut sites) = (saved_variables(source, setup), Sites::new());
+    let (mut warnings, mut survey) = (Vec::new(), dialect::Survey::default());
+    for line in &text.lines {
+        let parsed = syntax::parse(&line.keys, &line.codes, &mut tables.names);
+        survey.add(line, &parsed);
+        if warnings.len() < MOST_WARNINGS {
+            warnings.extend(warning(source, line, &parsed));
+        }
+        if parsed.number != DIRECT_LINE {
+            let spans = parsed.statements.into_iter().map(|range| line.span(range));
+            sites.insert(parsed.number, spans.map(|span| sources.add_site(file, span)).collect());
+            tables.enter(parsed.number, parsed.tokens);
+        }
+    }
+    warnings.splice(..0, survey.verdict(source)?);
+
+    let mut os = Os::new(setup);
+    os.any_case = text.is_lower_case;
+    let basic = Basic::new(&mut os, tables, sites).map_err(|_| {
+        Diagnostic::error(format!(
+            "{} does not fit in the 37 KB that Atari BASIC has",
+            source.name()
+        ))
+    })?;
+    let mut instructions = BTreeMap::new();
+    for preload in &setup.preloads {
+        put_in_memory(preload, &mut os, &mut sources, &mut instructions)?;
+    }
+    let processor = Processor::new(instructions);
+    Ok(Box::new(Atari {
+        os,
+        basic,
+        processor,
+        sources: Arc::new(sources),
+        warnings: warnings.into(),
+        outcome: None,
+    }))
+}
+
+/// A listing does not show the order of the variable table, or the names in it that are no longer
+/// used, and some programs count on those. So they are taken from the SAVE file, if it came from one.
+fn saved_variables(source: &Source, setup: &Setup) -> Tables {
+    let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default();
+    let saved = setup.folder.read(name).ok().and_then(|file| Tables::from_save_file(&file));
+    let saved =
+        saved.filter(|tables| listing::list(tables).is_some_and(|text| text == source.text()));
+    Tables { names: saved.unwrap_or_default().names, ..Tables::default() }
+}
+
+fn warning(source: &Source, line: &TextLine, parsed: &syntax::Line) -> Option<Diagnostic> {
+    let whole = line.span(0..line.keys.len());
+    let at =
+        |index: usize| line.span(index.min(line.keys.len() - 1)..(index + 1).min(line.keys.len()));
+    let number = parsed.number;
+    let bad_line = |cause: &str| {
+        Diagnostic::warning(format!("line {number} {cause}, and is error 17 if it is reached"))
+    };
+    let foreign = line.first_foreign.map(|index| (index, &source.text()[at(index).range()]));
+    Some(match (parsed.fault, foreign) {
+        _ if number == DIRECT_LINE => {
+            let is_ritual = matches!(
+                Keyword::starting(line.keys.trim_ascii()),
+                (Keyword::Run | Keyword::New, 3)
+            );
+            let left_out =
+                Diagnostic::warning("this line has no number from 0 to 32767, so it is left out");
+            (!is_ritual).then(|| left_out.at(source, whole))?
+        }
+        (Some(Fault::TooLong), _) => bad_line("is too long for Atari BASIC").at(source, whole),
+        (Some(Fault::TooManyVariables), _) => {
+            bad_line("needs more than the 128 variables that there can be").at(source, whole)
+        }
+        (Some(Fault::Syntax(_)), Some((index, character))) => {
+            bad_line(&format!("has `{character}`, which the Atari lacks")).at(source, at(index))
+        }
+        (Some(Fault::Syntax(index)), None) => {
+            let warning = bad_line("has a syntax error").at(source, at(index));
+            match line.keys.get(index) {
+                Some(b'a'..=b'z') => {
+                    warning.with_help("Atari BASIC takes keywords and names in capitals only")
+                }
+                _ => warning,
+            }
+        }
+        (None, Some((index, character)))
+            if !parsed.words.last()?.range.contains(&index)
+                || parsed.words.last()?.kind != octant_machine::LexemeKind::Comment =>
+        {
+            Diagnostic::warning(format!("the Atari has no `{character}`, so `?` takes its place"))
+                .at(source, at(index))
+        }
+        (None, _) => return None,
+    })
+}
+
+fn put_in_memory(
+    preload: &Preload,
+    os: &mut Os,
+    sources: &mut SourceMap,
+    instructions: &mut BTreeMap<u16, SiteId>,
+) -> Result<(), Diagnostic> {
+    let mut put = |name: &str, address: u32, bytes: &[u8]| {
+        if address as usize + bytes.len() > RAM_END.into() {
+            let message = format!("{name} does not fit in memory at ${address:04X}");
+            return Err(Diagnostic::error(message)
+                .with_help(format!("the Atari's RAM ends at ${:04X}", RAM_END - 1)));
+        }
+        os.board.memory.put_bytes(address as u16, bytes);
+        Ok(())
+    };
+    match preload {
+        Preload::Bytes { name, address, bytes } => put(name, *address, bytes),
+        Preload::Assembly { source, address } => {
+            listing::check_size(source.name(), source.text().len())?;
+            put(source.name(), *address, &[])?;
+            let file = sources.add_file(source.clone());
+            for piece in assemble(source, *address as u16)? {
+                put(source.name(), piece.address.into(), &piece.bytes)?;
+                instructions.extend(
+                    piece.instruction.map(|span| (piece.address, sources.add_site(file, span))),
+                );
+            }
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The operating system's variables, under the names that its manuals give them.
+
+/// The highest address that the application uses, which a screen must stay above.
+pub const APPMHI: u16 = 14;
+pub const POKMSK: u16 = 16;
+pub const BRKKEY: u16 = 17;
+/// Frames counted in three bytes, the highest first.
+pub const RTCLOK: u16 = 18;
+/// Not 0 while the vertical blank must keep short.
+pub const CRITIC: u16 = 66;
+pub const ATRACT: u16 = 77;
+pub const DRKMSK: u16 = 78;
+pub const COLRSH: u16 = 79;
+pub const LMARGN: u16 = 82;
+pub const RMARGN: u16 = 83;
+/// The cursor's twelve bytes, which change places with the text window's while that is written to.
+pub const ROWCRS: u16 = 84;
+pub const COLCRS: u16 = 85;
+pub const DINDEX: u16 = 87;
+pub const SAVMSC: u16 = 88;
+pub const OLDROW: u16 = 90;
+pub const OLDCOL: u16 = 91;
+pub const OLDCHR: u16 = 93;
+pub const OLDADR: u16 = 94;
+/// The cursor's column in its logical line.
+pub const LOGCOL: u16 = 99;
+pub const RAMTOP: u16 = 106;
+/// The row and column at which the line being typed began.
+pub const BUFSTR: u16 = 108;
+pub const KEYDEF: u16 = 121;
+pub const SWPFLG: u16 = 123;
+/// The floating-point routines' registers, text index and pointers.
+pub const FR0: u16 = 212;
+pub const FR1: u16 = 224;
+pub const CIX: u16 = 242;
+pub const INBUFF: u16 = 243;
+pub const FLPTR: u16 = 252;
+/// Vectors of the display list interrupt, and of the vertical blank's start and end.
+pub const VDSLST: u16 = 512;
+pub const VVBLKI: u16 = 546;
+pub const VVBLKD: u16 = 548;
+/// Five timers, the routines that the first two call and the flags that the others clear.
+pub const CDTMV1: u16 = 536;
+pub const CDTMA1: u16 = 550;
+pub const CDTMF3: u16 = 554;
+pub const SDMCTL: u16 = 559;
+pub const SDLSTL: u16 = 560;
+pub const GPRIOR: u16 = 623;
+pub const PADDL0: u16 = 624;
+pub const STICK0: u16 = 632;
+pub const PTRIG0: u16 = 636;
+pub const STRIG0: u16 = 644;
+pub const TXTROW: u16 = 656;
+pub const TXTCOL: u16 = 657;
+pub const TINDEX: u16 = 659;
+pub const TXTMSC: u16 = 660;
+pub const ESCFLG: u16 = 674;
+/// A bit for each of a logical line's 120 columns, set at tab stops.
+pub const TABMAP: u16 = 675;
+/// A bit for each of the 24 rows, set where a logical line begins.
+pub const LOGMAP: u16 = 690;
+pub const INVFLG: u16 = 694;
+pub const SHFLOK: u16 = 702;
+/// Rows that the editor uses: 24, or 4 with a text window.
+pub const BOTSCR: u16 = 703;
+pub const PCOLR0: u16 = 704;
+pub const COLOR0: u16 = 708;
+pub const COLOR4: u16 = 712;
+pub const NOCLIK: u16 = 731;
+pub const RAMSIZ: u16 = 740;
+pub const MEMTOP: u16 = 741;
+pub const MEMLO: u16 = 743;
+pub const CRSINH: u16 = 752;
+pub const KEYDEL: u16 = 753;
+pub const CH1: u16 = 754;
+pub const CHACT: u16 = 755;
+pub const CHBAS: u16 = 756;
+/// The character or colour last put or got, which lines are drawn with.
+pub const ATACHR: u16 = 763;
+pub const CH: u16 = 764;
+pub const FILDAT: u16 = 765;
+pub const DSPFLG: u16 = 766;
+/// Each device's letter and the address of its handler.
+pub const HATABS: u16 = 794;
+pub const IOCB: u16 = 832;
+/// The line buffer.
+pub const LBUFF: u16 = 0x580;

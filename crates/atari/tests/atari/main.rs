@@ -1,0 +1,5 @@
+//! The Atari, tested through its public interface.
+
+mod archive;
+mod reference;
+mod support;

@@ -1,0 +1,281 @@
+//! Everything that was measured with the real ROMs.
+
+use octant_machine::{Machine, PeriodTime, Setup, SiteId, Trace, Work};
+
+use crate::support::*;
+
+fn check_cases(folder: &str) {
+    let mut faults = Vec::new();
+    for case in table(&format!("{folder}/cases.tsv")) {
+        let (name, file) = (&case["name"], |ending| format!("{folder}/{}.{ending}", case["name"]));
+        let listing = reference_text(&file("lst")).unwrap();
+        let mut machine = load(&listing);
+        let mut trace = Trace::default();
+        let stop = machine.run_traced(HOUR, &mut trace);
+        let run = Run { machine, stop };
+        let machine = &run.machine;
+
+        assert_eq!(machine.output(), reference_text(&file("out")).unwrap(), "{name}");
+        let screen = reference_text(&file("screen")).unwrap_or_default();
+        assert_eq!(machine.text_screen(), screen.lines().collect::<Vec<_>>(), "{name}");
+        assert_eq!(
+            run.error(),
+            (case["error"].parse().unwrap(), case["error_line"].parse().unwrap()),
+            "{name}"
+        );
+        if let Some(picture) = reference_picture(&file("png")) {
+            assert_eq!(machine.picture().unwrap().differing_pixels(&picture), Some(0), "{name}");
+        }
+        if machine.picture().is_none() || reference(&file("png")).is_some() {
+            let colours: Vec<_> = machine.colour_registers().iter().map(u8::to_string).collect();
+            assert_eq!(colours.join(","), case["colours_704_712"], "{name}");
+        }
+
+        let measured: f64 = case["seconds"].parse().unwrap();
+        let allowed = (0.02 * measured).max(FRAME_SECONDS * modes_set(&**machine, &trace) as f64);
+        println!("{name}: {:+.2}%", (run.seconds() / measured - 1.0) * 100.0);
+        if (run.seconds() - measured).abs() > allowed {
+            faults.push(format!("{name} took {:.4} s, not {measured} s", run.seconds()));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// How many GRAPHICS statements were run.
+fn modes_set(machine: &dyn Machine, trace: &Trace) -> u64 {
+    let text = machine.sources().files[0].text();
+    let sites = (0..).map(SiteId).zip(&machine.sources().sites);
+    let modes = sites.filter(|(_, site)| text[site.span.range()].starts_with("GR"));
+    modes.map(|(id, _)| trace.profile(id, machine.now()).count).sum()
+}
+
+#[test]
+fn programs_give_the_measured_text_pictures_errors_and_times() {
+    check_cases("programs");
+}
+
+#[test]
+fn ten_minute_programs_do_too() {
+    check_cases("speed");
+}
+
+/// The processor cycles of the first statement of the line marked `10`, as the tables measure them.
+fn cycles(before: &str, statement: &str) -> f64 {
+    let (first, setup) = before.split_once('\n').unwrap();
+    let listing = format!("1 {first}\n5 {setup}\n10 {statement}\n20 END");
+    let mut machine = load(&listing);
+    let (mut trace, sources) = (Trace::default(), machine.sources().clone());
+    let processor_time =
+        |machine: &dyn Machine, trace: &Trace| machine.now() - trace.time_in(Work::Display);
+    let mut step = |machine: &mut dyn Machine| {
+        let stop = machine.run_traced(machine.now() + PeriodTime::TICK, &mut trace);
+        (processor_time(machine, &trace), trace.statements(), stop.is_final())
+    };
+    let (mut start, mut begun) = (PeriodTime::ZERO, 0);
+    while machine.site().map(|site| sources.line(site)) != Some(3) {
+        (start, begun, _) = step(&mut *machine);
+    }
+    let mut end = start;
+    loop {
+        let (now, statements, is_over) = step(&mut *machine);
+        if statements > begun + 1 {
+            break;
+        }
+        end = now;
+        if is_over {
+            break;
+        }
+    }
+    (end - start).as_secs_f64() * 1_789_772.5
+}
+
+const NEXT_LINE: f64 = 118.0;
+
+/// Notes a cost that is out by more than 2%, or 60 cycles if that is more.
+fn compare(what: &str, ours: f64, measured: &str, faults: &mut Vec<String>) {
+    let measured: f64 = measured.parse().unwrap();
+    if (ours - measured).abs() > (0.02 * measured).max(60.0) {
+        faults.push(format!("{what}: {ours:.0} cycles, not {measured}"));
+    }
+}
+
+#[test]
+fn statements_cost_what_was_measured() {
+    let variables =
+        "DIM A$(300),B$(300),V(10),M(5,5):Z=0:A=1:B=2:C=50:D=160:H=0.5:P=3.14159265:N=-7:X=0:Y=0";
+    let mut faults = Vec::new();
+    for row in table("timing/statements.tsv") {
+        let setup = if row["setup"].is_empty() { "REM" } else { &row["setup"] };
+        let statement = &row["statement"];
+        let jumps =
+            statement.ends_with("20") && !statement.contains('Z') && !statement.starts_with("ON C");
+        let stays = statement == "IF A THEN X=A" || statement == "IF A<B THEN X=A";
+        let next_line = if jumps || stays { 0.0 } else { NEXT_LINE };
+        let ours = cycles(&format!("{variables}\n{setup}"), statement) - next_line;
+        compare(&format!("{setup} | {statement}"), ours, &row["cycles"], &mut faults);
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn drawing_costs_what_was_measured_in_every_mode() {
+    let mut faults = Vec::new();
+    for row in table("timing/modes.tsv").iter().filter(|row| row["mode"] != "off") {
+        let mode = &row["mode"];
+        let setup = |column| format!("A={column}:B=1:C=A+8:D=9\nGRAPHICS {mode}:COLOR 1:PLOT A,B");
+        let mean = |statement| {
+            (1..=8).map(|column| cycles(&setup(column), statement) - NEXT_LINE).sum::<f64>() / 8.0
+        };
+        compare(&format!("PLOT in {mode}"), mean("PLOT A,B"), &row["plot"], &mut faults);
+        compare(&format!("LOCATE in {mode}"), mean("LOCATE A,B,X"), &row["locate"], &mut faults);
+        let diagonal = (mean("DRAWTO C,D") - mean("DRAWTO A,B")) / 8.0;
+        compare(
+            &format!("DRAWTO in {mode}"),
+            diagonal * 8.0,
+            &(8 * row["drawto_pixel_diagonal"].parse::<u32>().unwrap()).to_string(),
+            &mut faults,
+        );
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn each_mode_leaves_the_processor_its_measured_share() {
+    for row in table("timing/modes.tsv") {
+        let setting = if row["mode"] == "off" {
+            "POKE 559,0".to_owned()
+        } else {
+            format!("GRAPHICS {}", row["mode"])
+        };
+        let mut machine = load(&format!("10 {setting}\n20 GOTO 20"));
+        machine.run_until(PeriodTime::from_secs(1));
+        let (mut trace, start) = (Trace::default(), machine.now());
+        machine.run_traced(PeriodTime::from_secs(101), &mut trace);
+        let lost =
+            trace.time_in(Work::Display).as_secs_f64() / (machine.now() - start).as_secs_f64();
+        let measured: f64 = row["cpu_left_per_frame"].parse().unwrap();
+        assert!(((1.0 - lost) * 29_868.0 - measured).abs() < 2.0, "{setting}");
+    }
+}
+
+#[test]
+fn setting_a_mode_takes_the_measured_time_within_a_frame() {
+    let mut faults = Vec::new();
+    for row in table("timing/modes.tsv").iter().filter(|row| row["mode"] != "off") {
+        for (extra, column) in
+            [("", "graphics_machine_cycles"), ("+32", "graphics_plus_32_machine_cycles")]
+        {
+            let (least, most) = row[column].split_once("..").unwrap();
+            let middle = least.parse::<f64>().unwrap().midpoint(most.parse().unwrap());
+            let time = |delay: usize| {
+                let mut machine = load(&format!(
+                    "10 {}REM\n20 GRAPHICS {}{extra}",
+                    "X=1:".repeat(delay),
+                    row["mode"]
+                ));
+                machine.run_until(HOUR);
+                machine.counters().mode_setting.as_secs_f64() * 1_789_772.5
+            };
+            let mean = (0..10).map(time).sum::<f64>() / 10.0;
+            println!("{}{extra} {:.0}", row["mode"], mean - middle);
+            if (mean - middle).abs() > 29_868.0 / 4.0 {
+                faults.push(format!(
+                    "{}{extra}: {mean:.0} machine cycles, not {middle}",
+                    row["mode"]
+                ));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn expressions_give_the_measured_digits_errors_and_costs() {
+    let mut faults = Vec::new();
+    for row in table("numbers/expressions.tsv") {
+        let (angle, expression) = (&row["angle"], &row["expression"]);
+        let printed = run(&format!("10 {angle}:PRINT {expression};"));
+        assert_eq!(
+            (printed.machine.output(), printed.error().0.to_string()),
+            (row["printed"].clone(), row["error"].clone()),
+            "{expression}"
+        );
+        if row["bcd"].is_empty() {
+            continue;
+        }
+        let stored = output(&format!(
+            "10 {angle}:X={expression}:V=PEEK(134)+256*PEEK(135):FOR I=2 TO 7:? PEEK(V+I):NEXT I"
+        ));
+        let hexadecimal: String =
+            stored.lines().map(|byte| format!("{:02X}", byte.parse::<u8>().unwrap())).collect();
+        assert_eq!(hexadecimal, row["bcd"], "{expression}");
+        let ours = cycles(&format!("REM\n{angle}"), &format!("X={expression}")) - NEXT_LINE;
+        compare(expression, ours, &row["cycles"], &mut faults);
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn sines_cosines_and_roots_give_the_measured_digits_and_costs() {
+    let mut faults = Vec::new();
+    let functions = [
+        ("sincos_deg", "degrees", "SIN", "sin_cycles"),
+        ("sincos_deg", "degrees", "COS", "cos_cycles"),
+        ("sqr", "n", "SQR", "cycles"),
+    ];
+    for (file, argument, function, cost) in functions {
+        let column = |ending: &str| format!("{}_{ending}", function.to_lowercase());
+        for row in table(&format!("numbers/{file}.tsv")) {
+            let setup = format!("DEG:I={}", row[argument]);
+            let printed = output(&format!("10 {setup}:? {function}(I):? STR$({function}(I))"));
+            assert_eq!(
+                printed,
+                format!("{}\n{}\n", row[&column("printed")], row[&column("str")]),
+                "{function} {setup}"
+            );
+            let ours = cycles(&format!("REM\n{setup}"), &format!("X={function}(I)")) - NEXT_LINE;
+            compare(&format!("{function}({})", row[argument]), ours, &row[cost], &mut faults);
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+const FORMS: [(&str, &str); 5] = [
+    ("ABBREV", "abbreviations"),
+    ("DATAREAD", "data_read"),
+    ("FILLXIO", "fill_xio"),
+    ("STRINGS", "strings_basic"),
+    ("USRCALLS", "usr_calls"),
+];
+
+#[test]
+fn a_save_file_lists_as_basic_listed_it_and_runs_like_its_source() {
+    for (form, program) in FORMS {
+        let read = |ending| {
+            let bytes = reference(&format!("forms/{form}.{ending}")).unwrap();
+            octant_atari::read_listing(form, &bytes, None).unwrap()
+        };
+        assert_eq!(read("BAS"), read("LST"));
+        let saved = Run::new(octant_atari::load(&read("BAS"), &Setup::default()).unwrap(), "");
+        let typed = run(&reference_text(&format!("programs/{program}.lst")).unwrap());
+        assert_eq!(
+            saved.machine.output(),
+            reference_text(&format!("programs/{program}.out")).unwrap()
+        );
+        assert_eq!(
+            (saved.error(), saved.machine.picture()),
+            (typed.error(), typed.machine.picture())
+        );
+    }
+}
+
+#[test]
+fn the_disk_image_holds_the_ten_files() {
+    let image = reference("forms/FORMS.ATR").unwrap();
+    assert!(octant_atari::is_disk_image(&image));
+    let files = octant_atari::read_disk("FORMS.ATR", &image).unwrap();
+    assert_eq!(files.len(), 10);
+    for (name, content) in files {
+        assert_eq!(Some(content), reference(&format!("forms/{name}")), "{name}");
+    }
+}

@@ -13,7 +13,7 @@ mod task;
 use octant_machine::Probe;
 
 use crate::bios::rom;
-use crate::{FarPtr, Pc};
+use crate::{FarPtr, Pc, Reg};
 use task::{Suspended, Task};
 
 #[derive(Debug)]
@@ -171,9 +171,9 @@ impl Pc {
     /// Pops the last `N` words of the arguments, and gives them in the order of the heading.
     #[inline(always)]
     fn arguments<const N: usize>(&mut self) -> [u16; N] {
-        let mut words = [0; N];
-        words.iter_mut().rev().for_each(|word| *word = self.pop());
-        words
+        let top = self.stack_top();
+        self.cpu.set(Reg::Sp, top.offset.wrapping_add(2 * N as u16));
+        std::array::from_fn(|at| self.peek16(top.linear() + 2 * (N - 1 - at) as u32))
     }
 
     /// The same for `N` pointers or `var` parameters.

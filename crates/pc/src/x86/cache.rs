@@ -21,6 +21,10 @@ pub(super) struct Entry {
     tail: u64,
     /// CS:IP, since jump targets are stored as offsets.
     place: u32,
+    address: u32,
+    pub next_ip: u16,
+    /// Where to look for the instruction that follows.
+    pub next_entry: u16,
     pub site: Option<SiteId>,
     pub op: Op,
 }
@@ -52,19 +56,43 @@ impl DecodeCache {
 #[cold]
 fn empty() -> Box<Entries> {
     let op = decode(&[0; WINDOW], 0);
-    let never_matching = Entry { head: 1, head_mask: 0, tail: 0, place: 0, site: None, op };
+    let never_matching = Entry {
+        head: 1,
+        head_mask: 0,
+        tail: 0,
+        place: 0,
+        address: 0,
+        next_ip: 0,
+        next_entry: 0,
+        site: None,
+        op,
+    };
     let entries = vec![never_matching; ENTRIES].into_boxed_slice();
     entries.try_into().unwrap_or_else(|_| unreachable!("the vector has ENTRIES items"))
 }
 
 impl Pc {
+    /// The instruction at `place`. If it is the entry `guess`, the host has no address to work out
+    /// first, and can run ahead through straight code.
     #[inline(always)]
-    pub(super) fn fetch<'a>(&self, entries: &'a mut Entries, place: FarPtr) -> &'a Entry {
-        let address = place.linear();
-        let entry = &mut entries[address as usize % ENTRIES];
-        let head = u64::from_le_bytes(self.peek(address));
-        let stale = (head & entry.head_mask != entry.head) | (entry.place != u32::from(place));
-        if stale || entry.op.length > 8 && self.tail(address, entry.op.length) != entry.tail {
+    pub(super) fn fetch<'a>(
+        &self,
+        entries: &'a mut Entries,
+        guess: u16,
+        place: FarPtr,
+    ) -> &'a Entry {
+        let mut index = usize::from(guess) % ENTRIES;
+        if entries[index].place != u32::from(place) {
+            std::hint::cold_path();
+            index = place.linear() as usize % ENTRIES;
+            if entries[index].place != u32::from(place) {
+                self.refill(&mut entries[index], place);
+            }
+        }
+        let entry = &mut entries[index];
+        if u64::from_le_bytes(self.peek(entry.address)) & entry.head_mask != entry.head
+            || entry.op.length > 8 && self.tail(entry.address, entry.op.length) != entry.tail
+        {
             self.refill(entry, place);
         }
         entry
@@ -88,6 +116,9 @@ impl Pc {
             head_mask,
             tail: self.tail(address, op.length),
             place: place.into(),
+            address,
+            next_ip: place.offset.wrapping_add(op.length.into()),
+            next_entry: (address + u32::from(op.length)) as u16,
             site: self.code_sites.get(&address).copied(),
             op,
         };

@@ -12,6 +12,17 @@ use crate::TRAP;
 use crate::address::Size;
 
 const ADDRESS_SIZE_PREFIX: u8 = 0x67;
+/// Frames and far transfers that are of no use in real mode. They are refused by name.
+const FOR_32_BIT_SEGMENTS: [Code; 8] = [
+    Code::Enterd_imm16_imm8,
+    Code::Leaved,
+    Code::Retfd,
+    Code::Retfd_imm16,
+    Code::Jmp_ptr1632,
+    Code::Jmp_m1632,
+    Code::Call_ptr1632,
+    Code::Call_m1632,
+];
 
 pub(super) fn instruction(bytes: &[u8], ip: u16) -> Instruction {
     Decoder::with_ip(16, bytes, ip.into(), DecoderOptions::NO_INVALID_CHECK).decode()
@@ -107,6 +118,9 @@ fn classify(instruction: &Instruction) -> (Kind, Detail) {
         || instruction.is_call_far()
         || instruction.is_call_far_indirect();
     let kind = match mnemonic {
+        _ if FOR_32_BIT_SEGMENTS.contains(&instruction.code()) => {
+            return (Kind::Rare, Detail::None);
+        }
         M::Mov if !ordinary_registers => return (Kind::Rare, Detail::None),
         M::Mov if !loads_stack => Kind::Mov,
         M::Add => Kind::Add,

@@ -5,7 +5,7 @@ use octant_machine::Probe;
 use super::alu::divide;
 use super::op::{Detail, Kind, Op};
 use super::registers::Flags;
-use super::{Half, Reg};
+use super::{Half, Reg, Slot};
 use crate::address::Size;
 use crate::bios::vector;
 use crate::vga::STATUS_PORT;
@@ -16,9 +16,10 @@ impl Pc {
     pub(crate) fn run_x86<P: Probe>(&mut self, probe: &mut P) -> bool {
         let mut entries = self.decoded.take();
         let instruction_nanos = self.clock.instruction_nanos();
+        let mut guess = self.cpu.location().linear() as u16;
         let trapped = loop {
             let place = self.cpu.location();
-            let entry = self.fetch(&mut entries, place);
+            let entry = self.fetch(&mut entries, guess, place);
             let op = &entry.op;
             if op.kind == Kind::Trap {
                 break true;
@@ -33,9 +34,14 @@ impl Pc {
                     probe.statement(site, self.clock.now());
                 }
             }
-            self.cpu.ip = place.offset.wrapping_add(op.length.into());
+            (self.cpu.ip, guess) = (entry.next_ip, entry.next_entry);
             self.clock.left -= instruction_nanos;
-            self.execute(op, place, probe);
+            // Three copies of the code, in each of which the size is a constant.
+            match op.size {
+                Size::Word => self.execute(op, Size::Word, place, probe),
+                Size::Byte => self.execute(op, Size::Byte, place, probe),
+                Size::Dword => self.execute(op, Size::Dword, place, probe),
+            }
             if self.clock.due() {
                 break false;
             }
@@ -47,22 +53,27 @@ impl Pc {
     #[inline(always)]
     pub(super) fn offset(&self, op: &Op) -> u32 {
         let address = &op.address;
-        let index = self.cpu.slot(address.index).wrapping_shl(address.scale_shift.into());
-        let offset = self.cpu.slot(address.base).wrapping_add(index);
-        offset.wrapping_add(address.displacement) & address.size.mask()
+        if address.size == Size::Word {
+            let offset = self.cpu.word(address.base).wrapping_add(self.cpu.word(address.index));
+            return offset.wrapping_add(address.displacement as u16).into();
+        }
+        std::hint::cold_path();
+        let [base, index] = [address.base, address.index]
+            .map(|index| self.cpu.read(Slot { index, shift: 0 }, Size::Dword));
+        base.wrapping_add(index << (address.scale_shift & 3)).wrapping_add(address.displacement)
     }
 
     #[inline(always)]
     pub(super) fn linear(&self, op: &Op) -> u32 {
-        (self.cpu.slot(op.address.segment) << 4).wrapping_add(self.offset(op))
+        self.cpu.base(op.address.segment).wrapping_add(self.offset(op))
     }
 
     #[inline(always)]
-    pub(super) fn first(&mut self, op: &Op) -> u32 {
+    pub(super) fn first(&mut self, op: &Op, size: Size) -> u32 {
         if op.first.in_memory {
-            self.read(self.linear(op), op.size)
+            self.read(self.linear(op), size)
         } else {
-            self.cpu.read(op.first.slot, op.size)
+            self.cpu.read(op.first.slot, size)
         }
     }
 
@@ -76,16 +87,16 @@ impl Pc {
     }
 
     /// The second operand of an instruction whose immediate is a third.
-    pub(super) fn middle(&mut self, op: &Op) -> u32 {
-        self.second(&Op { immediate: 0, ..*op }, op.size)
+    pub(super) fn middle(&mut self, op: &Op, size: Size) -> u32 {
+        self.second(&Op { immediate: 0, ..*op }, size)
     }
 
     #[inline(always)]
-    pub(super) fn set_first<P: Probe>(&mut self, op: &Op, value: u32, probe: &mut P) {
+    pub(super) fn set_first<P: Probe>(&mut self, op: &Op, size: Size, value: u32, probe: &mut P) {
         if op.first.in_memory {
-            self.write(self.linear(op), op.size, value, probe);
+            self.write(self.linear(op), size, value, probe);
         } else {
-            self.cpu.write(op.first.slot, op.size, value);
+            self.cpu.write(op.first.slot, size, value);
         }
     }
 
@@ -93,18 +104,19 @@ impl Pc {
     fn update<P: Probe>(
         &mut self,
         op: &Op,
+        size: Size,
         probe: &mut P,
         with: impl FnOnce(&mut Flags, u32) -> u32,
     ) {
         if op.first.in_memory {
             let address = self.linear(op);
-            let old = self.read(address, op.size);
+            let old = self.read(address, size);
             let new = with(&mut self.cpu.flags, old);
-            self.write(address, op.size, new, probe);
+            self.write(address, size, new, probe);
         } else {
-            let old = self.cpu.read(op.first.slot, op.size);
+            let old = self.cpu.read(op.first.slot, size);
             let new = with(&mut self.cpu.flags, old);
-            self.cpu.write(op.first.slot, op.size, new);
+            self.cpu.write(op.first.slot, size, new);
         }
     }
 
@@ -112,12 +124,14 @@ impl Pc {
     fn combine<P: Probe>(
         &mut self,
         op: &Op,
+        size: Size,
         probe: &mut P,
         with: impl FnOnce(&mut Flags, u32, u32) -> u32,
     ) {
-        let b = self.second(op, op.size);
+        let b = self.second(op, size);
         self.update(
             op,
+            size,
             probe,
             #[inline(always)]
             |flags, a| with(flags, a, b),
@@ -128,13 +142,15 @@ impl Pc {
     fn shift<P: Probe>(
         &mut self,
         op: &Op,
+        size: Size,
         probe: &mut P,
         with: impl FnOnce(&mut Flags, u32, u32) -> u32,
     ) {
-        let count = (self.cpu.slot(op.second.slot.index) | op.immediate) & 31;
+        let count = (u32::from(self.cpu.word(op.second.slot.index)) | op.immediate) & 31;
         if count != 0 {
             self.update(
                 op,
+                size,
                 probe,
                 #[inline(always)]
                 |flags, a| with(flags, a, count),
@@ -162,8 +178,7 @@ impl Pc {
         let target = op.immediate as u16;
         self.counters.iterations += u64::from(target < self.cpu.ip);
         if taken {
-            // A real branch lets the host guess the next instruction, and not wait for the flags.
-            self.cpu.ip = std::hint::black_box(target);
+            self.cpu.ip = target;
         }
     }
 
@@ -172,52 +187,57 @@ impl Pc {
     }
 
     #[inline(always)]
-    fn execute<P: Probe>(&mut self, op: &Op, place: FarPtr, probe: &mut P) {
-        let size = op.size;
+    fn execute<P: Probe>(&mut self, op: &Op, size: Size, place: FarPtr, probe: &mut P) {
         match op.kind {
             Kind::Mov => {
                 let value = self.second(op, size);
-                self.set_first(op, value, probe);
+                self.set_first(op, size, value, probe);
             }
-            Kind::Add => self.combine(op, probe, |flags, a, b| flags.add(a, b, false, size)),
-            Kind::Adc => self.combine(op, probe, |flags, a, b| flags.add(a, b, flags.carry, size)),
-            Kind::Sub => self.combine(op, probe, |flags, a, b| flags.subtract(a, b, false, size)),
+            Kind::Add => self.combine(op, size, probe, |flags, a, b| flags.add(a, b, false, size)),
+            Kind::Adc => {
+                self.combine(op, size, probe, |flags, a, b| flags.add(a, b, flags.carry, size))
+            }
+            Kind::Sub => {
+                self.combine(op, size, probe, |flags, a, b| flags.subtract(a, b, false, size))
+            }
             Kind::Sbb => {
-                self.combine(op, probe, |flags, a, b| flags.subtract(a, b, flags.carry, size))
+                self.combine(op, size, probe, |flags, a, b| flags.subtract(a, b, flags.carry, size))
             }
-            Kind::And => self.combine(op, probe, |flags, a, b| flags.logic(a & b, size)),
-            Kind::Or => self.combine(op, probe, |flags, a, b| flags.logic(a | b, size)),
-            Kind::Xor => self.combine(op, probe, |flags, a, b| flags.logic(a ^ b, size)),
+            Kind::And => self.combine(op, size, probe, |flags, a, b| flags.logic(a & b, size)),
+            Kind::Or => self.combine(op, size, probe, |flags, a, b| flags.logic(a | b, size)),
+            Kind::Xor => self.combine(op, size, probe, |flags, a, b| flags.logic(a ^ b, size)),
             Kind::Cmp => {
-                let (a, b) = (self.first(op), self.second(op, size));
+                let (a, b) = (self.first(op, size), self.second(op, size));
                 self.cpu.flags.subtract(a, b, false, size);
             }
             Kind::Test => {
-                let (a, b) = (self.first(op), self.second(op, size));
+                let (a, b) = (self.first(op, size), self.second(op, size));
                 self.cpu.flags.logic(a & b, size);
             }
-            Kind::Inc => self.update(op, probe, |flags, a| flags.step(a, false, size)),
-            Kind::Dec => self.update(op, probe, |flags, a| flags.step(a, true, size)),
-            Kind::Neg => self.update(op, probe, |flags, a| flags.subtract(0, a, false, size)),
-            Kind::Not => self.update(op, probe, |_, a| !a),
+            Kind::Inc => self.update(op, size, probe, |flags, a| flags.step(a, false, size)),
+            Kind::Dec => self.update(op, size, probe, |flags, a| flags.step(a, true, size)),
+            Kind::Neg => self.update(op, size, probe, |flags, a| flags.subtract(0, a, false, size)),
+            Kind::Not => self.update(op, size, probe, |_, a| !a),
             Kind::Shl => {
-                self.shift(op, probe, |flags, a, count| flags.shift_left(a, 0, count, size))
+                self.shift(op, size, probe, |flags, a, count| flags.shift_left(a, 0, count, size))
             }
             Kind::Shr => {
-                self.shift(op, probe, |flags, a, count| flags.shift_right(a, 0, count, size))
+                self.shift(op, size, probe, |flags, a, count| flags.shift_right(a, 0, count, size))
             }
-            Kind::Sar => self.shift(op, probe, |flags, a, count| {
+            Kind::Sar => self.shift(op, size, probe, |flags, a, count| {
                 flags.shift_right(a, (size.sign_extend(a) >> 31) as u32, count, size)
             }),
             Kind::Rotate => {
                 if let Detail::Rotation(rotation) = op.detail {
-                    self.shift(op, probe, |flags, a, count| flags.rotate(rotation, a, count, size));
+                    self.shift(op, size, probe, |flags, a, count| {
+                        flags.rotate(rotation, a, count, size)
+                    });
                 }
             }
             // The operand in memory, if there is one, is the first.
             Kind::Xchg => {
-                let (a, b) = (self.first(op), self.cpu.read(op.second.slot, size));
-                self.set_first(op, b, probe);
+                let (a, b) = (self.first(op, size), self.cpu.read(op.second.slot, size));
+                self.set_first(op, size, b, probe);
                 self.cpu.write(op.second.slot, size, a);
             }
             Kind::Lea => self.cpu.write(op.first.slot, size, self.offset(op)),
@@ -234,16 +254,16 @@ impl Pc {
             }
             Kind::Pop => {
                 let value = self.pop_sized(size);
-                self.set_first(op, value, probe);
+                self.set_first(op, size, value, probe);
             }
             Kind::Mul | Kind::Imul => {
-                let (a, b) = (self.cpu.read(Reg::Ax, size), self.first(op));
+                let (a, b) = (self.cpu.read(Reg::Ax, size), self.first(op, size));
                 let product = self.cpu.flags.multiply(a, b, op.kind == Kind::Imul, size);
                 self.set_accumulator_pair(product as u32, (product >> size.bits()) as u32, size);
             }
             Kind::ImulInto => {
-                let a = if op.immediate_third { op.immediate } else { self.first(op) };
-                let b = self.middle(op);
+                let a = if op.immediate_third { op.immediate } else { self.first(op, size) };
+                let b = self.middle(op, size);
                 let product = self.cpu.flags.multiply(a, b, true, size);
                 self.cpu.write(op.first.slot, size, product as u32);
             }
@@ -296,12 +316,12 @@ impl Pc {
                 let port = self.second(op, Size::Word) as u16;
                 self.port_out(port, self.cpu.read(Reg::Ax, size), size);
             }
-            Kind::Lods if !op.repeats => self.lods(op),
+            Kind::Lods if !op.repeats => self.lods(op, size),
             Kind::Stos if !op.repeats => {
-                let to = self.next_string_address(op, Seg::Es as u8, Reg::Di);
+                let to = self.next_string_address(op, size, Seg::Es as u8, Reg::Di);
                 self.write(to, size, self.cpu.read(Reg::Ax, size), probe);
             }
-            Kind::Lods => self.repeat(op, place, |pc| pc.lods(op)),
+            Kind::Lods => self.repeat(op, place, |pc| pc.lods(op, size)),
             Kind::Stos | Kind::Movs => self.move_or_fill(op, place, probe),
             Kind::Rare | Kind::Trap => self.execute_rare(op, place, probe),
         }
@@ -319,7 +339,7 @@ impl Pc {
         let high = u64::from(self.cpu.read(upper_accumulator(size), size));
         let dividend = high << size.bits() | u64::from(self.cpu.read(Reg::Ax, size));
         self.counters.divides += 1;
-        match divide(dividend, self.first(op), op.kind == Kind::Idiv, size) {
+        match divide(dividend, self.first(op, size), op.kind == Kind::Idiv, size) {
             Some((quotient, remainder)) => self.set_accumulator_pair(quotient, remainder, size),
             None => self.fault(vector::DIVIDE_ERROR, place),
         }
@@ -370,6 +390,6 @@ impl Pc {
 }
 
 #[inline(always)]
-fn upper_accumulator(size: Size) -> super::Slot {
+fn upper_accumulator(size: Size) -> Slot {
     if size == Size::Byte { Half::Ah.into() } else { Reg::Dx.into() }
 }

@@ -78,8 +78,7 @@ impl Pc {
             M::Hlt => self.halt_until_interrupt(),
             M::Xlatb => {
                 let offset = self.cpu.get(Reg::Bx).wrapping_add(self.cpu.half(Half::Al).into());
-                let value =
-                    self.read8((self.cpu.slot(op.address.segment) << 4) + u32::from(offset));
+                let value = self.read8(self.cpu.base(op.address.segment) + u32::from(offset));
                 self.cpu.set_half(Half::Al, value);
             }
             M::Movzx | M::Movsx => {
@@ -89,27 +88,27 @@ impl Pc {
                 } else {
                     value
                 };
-                self.set_first(op, extended, probe);
+                self.set_first(op, op.size, extended, probe);
             }
             M::Cmpsb | M::Cmpsw | M::Cmpsd | M::Scasb | M::Scasw | M::Scasd => {
                 self.repeat_while(op, place, |pc| {
                     let a = if op.first.in_memory {
-                        pc.read_string(op, op.address.segment, Reg::Si)
+                        pc.read_string(op, size, op.address.segment, Reg::Si)
                     } else {
                         pc.cpu.read(Reg::Ax, size)
                     };
-                    let b = pc.read_string(op, Seg::Es as u8, Reg::Di);
+                    let b = pc.read_string(op, size, Seg::Es as u8, Reg::Di);
                     pc.cpu.flags.subtract(a, b, false, size);
                     pc.cpu.flags.holds(op.condition)
                 })
             }
             M::Outsb | M::Outsw | M::Outsd => self.repeat(op, place, |pc| {
-                let value = pc.read_string(op, op.address.segment, Reg::Si);
+                let value = pc.read_string(op, size, op.address.segment, Reg::Si);
                 pc.port_out(pc.cpu.get(Reg::Dx), value, size);
             }),
             M::Insb | M::Insw | M::Insd => self.repeat(op, place, |pc| {
                 let value = pc.port_in(pc.cpu.get(Reg::Dx), size);
-                let to = pc.next_string_address(op, Seg::Es as u8, Reg::Di);
+                let to = pc.next_string_address(op, size, Seg::Es as u8, Reg::Di);
                 pc.write(to, size, value, probe);
             }),
             M::Shld | M::Shrd => self.shift_double(op, mnemonic == M::Shld, probe),
@@ -121,12 +120,15 @@ impl Pc {
                     let forward = matches!(mnemonic, M::Bsf | M::Tzcnt);
                     self.set_first(
                         op,
+                        op.size,
                         if forward { value.trailing_zeros() } else { highest },
                         probe,
                     );
                 }
             }
-            M::Bswap => self.set_first(op, self.cpu.read(op.first.slot, size).swap_bytes(), probe),
+            M::Bswap => {
+                self.set_first(op, op.size, self.cpu.read(op.first.slot, size).swap_bytes(), probe)
+            }
             M::Seta
             | M::Setae
             | M::Setb
@@ -143,10 +145,10 @@ impl Pc {
             | M::Seto
             | M::Setp
             | M::Sets => {
-                self.set_first(op, self.cpu.flags.holds(op.condition).into(), probe);
+                self.set_first(op, op.size, self.cpu.flags.holds(op.condition).into(), probe);
             }
             M::Bound => {
-                let (index, address) = (size.sign_extend(self.first(op)), self.linear(op));
+                let (index, address) = (size.sign_extend(self.first(op, op.size)), self.linear(op));
                 let [low, high] = [0, size.bytes()]
                     .map(|at| size.sign_extend(self.read(address.wrapping_add(at), size)));
                 if !(low..=high).contains(&index) {
@@ -154,7 +156,7 @@ impl Pc {
                 }
             }
             // The machine status word says real mode and no coprocessor.
-            M::Smsw => self.set_first(op, 0, probe),
+            M::Smsw => self.set_first(op, op.size, 0, probe),
             M::Daa | M::Das => self.adjust_packed(mnemonic == M::Das),
             M::Aaa | M::Aas => self.adjust_unpacked(mnemonic == M::Aas),
             M::Aam => match (self.cpu.half(Half::Al), op.immediate as u8) {
@@ -207,14 +209,14 @@ impl Pc {
         let count =
             if op.immediate_third { op.immediate } else { self.cpu.half(Half::Cl).into() } & 31;
         if count != 0 {
-            let (a, filler) = (self.first(op), self.middle(op));
+            let (a, filler) = (self.first(op, op.size), self.middle(op, op.size));
             let flags = &mut self.cpu.flags;
             let shifted = if left {
                 flags.shift_left(a, filler, count, op.size)
             } else {
                 flags.shift_right(a, filler, count, op.size)
             };
-            self.set_first(op, shifted, probe);
+            self.set_first(op, op.size, shifted, probe);
         }
     }
 
@@ -226,12 +228,12 @@ impl Pc {
             let bytes = number.div_euclid(op.size.bits() as i32) * op.size.bytes() as i32;
             op.address.displacement = op.address.displacement.wrapping_add_signed(bytes);
         }
-        let (value, bit) = (self.first(&op), 1 << (number as u32 % op.size.bits()));
+        let (value, bit) = (self.first(&op, op.size), 1 << (number as u32 % op.size.bits()));
         self.cpu.flags.carry = value & bit != 0;
         match mnemonic {
-            M::Bts => self.set_first(&op, value | bit, probe),
-            M::Btr => self.set_first(&op, value & !bit, probe),
-            M::Btc => self.set_first(&op, value ^ bit, probe),
+            M::Bts => self.set_first(&op, op.size, value | bit, probe),
+            M::Btr => self.set_first(&op, op.size, value & !bit, probe),
+            M::Btc => self.set_first(&op, op.size, value ^ bit, probe),
             _ => {}
         }
     }

@@ -105,7 +105,9 @@ impl Flags {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cpu {
     /// The general registers, the segment registers, and [`Slot::ZERO`].
-    slots: [u32; 16],
+    words: [u16; 16],
+    /// The upper halves, kept apart so that 16-bit code makes only 16-bit loads and stores.
+    upper: [u16; 16],
     pub(crate) ip: u16,
     pub(crate) flags: Flags,
     /// No interrupt comes between a load of SS and the instruction after it.
@@ -117,33 +119,55 @@ pub struct Cpu {
 impl Default for Cpu {
     fn default() -> Self {
         let flags = Flags { interrupts: true, ..Flags::default() };
-        Self { slots: [0; 16], ip: 0, flags, stack_loaded_at: None, repeating_at: None }
+        Self {
+            words: [0; 16],
+            upper: [0; 16],
+            ip: 0,
+            flags,
+            stack_loaded_at: None,
+            repeating_at: None,
+        }
     }
 }
 
 impl Cpu {
     #[inline(always)]
-    pub(crate) fn slot(&self, index: u8) -> u32 {
-        self.slots[usize::from(index & 15)]
+    pub(crate) fn word(&self, index: u8) -> u16 {
+        self.words[usize::from(index & 15)]
+    }
+
+    /// The linear address at which a segment begins.
+    #[inline(always)]
+    pub(crate) fn base(&self, index: u8) -> u32 {
+        u32::from(self.word(index)) << 4
     }
 
     #[inline(always)]
     pub(crate) fn read(&self, slot: impl Into<Slot>, size: Size) -> u32 {
         let Slot { index, shift } = slot.into();
-        self.slot(index).wrapping_shr(shift.into()) & size.mask()
+        let word = u32::from(self.word(index));
+        match size {
+            Size::Byte => word.wrapping_shr(shift.into()) & 0xFF,
+            Size::Word => word,
+            Size::Dword => word | u32::from(self.upper[usize::from(index & 15)]) << 16,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn write(&mut self, slot: impl Into<Slot>, size: Size, value: u32) {
         let Slot { index, shift } = slot.into();
-        let place = &mut self.slots[usize::from(index & 15)];
-        let mask = size.mask().wrapping_shl(shift.into());
-        *place = *place & !mask | value.wrapping_shl(shift.into()) & mask;
+        let (index, low) = (usize::from(index & 15), value as u16);
+        let word = &mut self.words[index];
+        match size {
+            Size::Byte => *word = *word & !(0xFF << (shift & 8)) | (low & 0xFF) << (shift & 8),
+            Size::Word => *word = low,
+            Size::Dword => (*word, self.upper[index]) = (low, (value >> 16) as u16),
+        }
     }
 
     #[inline(always)]
     pub fn get(&self, register: Reg) -> u16 {
-        self.slot(register as u8) as u16
+        self.word(register as u8)
     }
 
     #[inline(always)]
@@ -163,12 +187,12 @@ impl Cpu {
 
     #[inline(always)]
     pub fn segment(&self, register: Seg) -> u16 {
-        self.slot(register as u8) as u16
+        self.word(register as u8)
     }
 
     #[inline(always)]
     pub fn set_segment(&mut self, register: Seg, value: u16) {
-        self.slots[register as usize] = value.into();
+        self.words[register as usize] = value;
     }
 
     pub(crate) fn pointer(&self, segment: Seg, offset: Reg) -> FarPtr {

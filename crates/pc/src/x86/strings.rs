@@ -5,30 +5,36 @@ use octant_machine::Probe;
 
 use super::op::{Kind, Op};
 use super::{Reg, Seg};
+use crate::address::Size;
 use crate::blocks::{Block, Source};
 use crate::{FarPtr, Pc};
 
 impl Pc {
     /// The address that SI or DI points at, which then moves on. `segment` is a slot index.
     #[inline(always)]
-    pub(super) fn next_string_address(&mut self, op: &Op, segment: u8, index: Reg) -> u32 {
+    pub(super) fn next_string_address(
+        &mut self,
+        op: &Op,
+        size: Size,
+        segment: u8,
+        index: Reg,
+    ) -> u32 {
         let offset = self.cpu.read(index, op.address.size);
-        let step =
-            if self.cpu.flags.backward { op.size.bytes().wrapping_neg() } else { op.size.bytes() };
+        let step = if self.cpu.flags.backward { size.bytes().wrapping_neg() } else { size.bytes() };
         self.cpu.write(index, op.address.size, offset.wrapping_add(step));
-        (self.cpu.slot(segment) << 4).wrapping_add(offset)
+        self.cpu.base(segment).wrapping_add(offset)
     }
 
     #[inline(always)]
-    pub(super) fn read_string(&mut self, op: &Op, segment: u8, index: Reg) -> u32 {
-        let address = self.next_string_address(op, segment, index);
-        self.read(address, op.size)
+    pub(super) fn read_string(&mut self, op: &Op, size: Size, segment: u8, index: Reg) -> u32 {
+        let address = self.next_string_address(op, size, segment, index);
+        self.read(address, size)
     }
 
     #[inline(always)]
-    pub(super) fn lods(&mut self, op: &Op) {
-        let value = self.read_string(op, op.address.segment, Reg::Si);
-        self.cpu.write(Reg::Ax, op.size, value);
+    pub(super) fn lods(&mut self, op: &Op, size: Size) {
+        let value = self.read_string(op, size, op.address.segment, Reg::Si);
+        self.cpu.write(Reg::Ax, size, value);
     }
 
     fn elements_left(&self, op: &Op) -> u32 {
@@ -80,7 +86,7 @@ impl Pc {
         }
         let source = match op.kind {
             Kind::Movs => {
-                let segment = self.cpu.slot(op.address.segment) as u16;
+                let segment = self.cpu.word(op.address.segment);
                 Source::Memory(FarPtr::new(segment, self.cpu.get(Reg::Si)))
             }
             _ => Source::Value(self.cpu.read(Reg::Ax, op.size)),

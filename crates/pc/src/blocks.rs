@@ -80,11 +80,6 @@ impl Pc {
         self.finish_block(Block::moving(from, to, count), probe);
     }
 
-    /// Pascal's `FillChar` in one step. Only the video bus is charged.
-    pub fn fill_bytes<P: Probe>(&mut self, to: FarPtr, count: u16, value: u8, probe: &mut P) {
-        self.finish_block(Block::filling(to, count, value), probe);
-    }
-
     pub(crate) fn finish_block<P: Probe>(&mut self, mut block: Block, probe: &mut P) {
         if block.count > 0 {
             let nanos = block.count * self.clock.nanos(0, block_bus_cycles(&block));

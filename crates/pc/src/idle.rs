@@ -31,6 +31,7 @@ pub(crate) struct KeyWatch {
     looked_in_vain: bool,
     active: bool,
     pixels: u64,
+    polled_at: Option<PeriodTime>,
     quiet_polls: u32,
     rest_until: PeriodTime,
     sample: Option<(Arc<[u8]>, Cpu)>,
@@ -121,6 +122,7 @@ impl Pc {
         let in_vain = at_keyboard && !self.is_key_on_its_way();
         let watch = &mut self.board.key_watch;
         watch.looked_in_vain |= in_vain;
+        watch.polled_at = Some(now);
         let drew = std::mem::replace(&mut watch.pixels, pixels) != pixels;
         if std::mem::take(&mut watch.active) || drew || changing || now < watch.rest_until {
             if watch.sample.take().is_some() {
@@ -166,6 +168,11 @@ impl Pc {
         if mask != 0 {
             room = room.min((self.vga.next_status_change(mask) - self.clock.now()).nanos());
             pass += u64::from(PORT_NANOS);
+        }
+        // A loop that reads the key buffer has to make its polls, to be found waiting.
+        let pass_began = self.clock.now() - PeriodTime::from_nanos(pass);
+        if self.board.key_watch.polled_at.is_some_and(|moment| moment >= pass_began) {
+            return;
         }
         let passes = room.checked_div(pass).unwrap_or(0).saturating_sub(2);
         self.clock.left -= (passes * pass) as i64;

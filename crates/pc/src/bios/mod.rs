@@ -5,6 +5,7 @@ mod keyboard;
 mod modes;
 mod mouse;
 mod palette;
+mod state;
 mod text;
 mod time;
 mod video;

@@ -3,15 +3,13 @@
 use octant_machine::Probe;
 
 use super::modes::{KEEP_PALETTE, LINES_200, LINES_400, rom_font};
+use super::state::VGA_COLOUR;
 use super::text::bios_mix;
 use super::{Position, Window, data, rom, vector};
 use crate::costs::firmware;
 use crate::vga::Sequencer;
 use crate::x86::Half;
 use crate::{Pc, Reg, Seg};
-
-/// The display combination code of a VGA with a colour monitor.
-const VGA_COLOUR: u8 = 8;
 
 impl Pc {
     pub(super) fn video_service<P: Probe>(&mut self, probe: &mut P) {
@@ -67,6 +65,7 @@ impl Pc {
                 self.cpu.set(Reg::Bx, VGA_COLOUR.into());
             }
             0x1B => self.report_state(probe),
+            0x1C => self.state_service(al, cx, probe),
             0x4F if al == 0x02 => {
                 self.unsupported(format!("VESA mode {:X}h (SVGA)", self.cpu.get(Reg::Bx)))
             }
@@ -189,23 +188,5 @@ impl Pc {
             }
         }
         self.cpu.set_half(Half::Al, 0x12);
-    }
-
-    /// Function 1Bh's table, which begins with a copy of the data area.
-    fn report_state<P: Probe>(&mut self, probe: &mut P) {
-        let mut table = [0; 64];
-        table[4..0x22].copy_from_slice(&self.peek::<0x1E>(data::VIDEO_MODE));
-        table[0x22..0x26].copy_from_slice(&[
-            self.text_rows(),
-            self.peek8(data::CHARACTER_HEIGHT),
-            0,
-            VGA_COLOUR,
-        ]);
-        let colours: u16 = self.surface(0).map_or(16, |surface| 1 << surface.bits_per_pixel());
-        table[0x27..0x29].copy_from_slice(&colours.to_le_bytes());
-        // 256 KB.
-        table[0x31] = 3;
-        self.store_bytes(self.cpu.pointer(Seg::Es, Reg::Di), &table, probe);
-        self.cpu.set_half(Half::Al, 0x1B);
     }
 }

@@ -70,7 +70,7 @@ impl Pc {
 
     /// Returns how many bytes were read. `None` means that a line is still being typed at the
     /// console: call [`Pc::service`], and then this again.
-    pub fn read_file<P: Probe>(
+    pub(crate) fn read_file<P: Probe>(
         &mut self,
         handle: u16,
         to: FarPtr,

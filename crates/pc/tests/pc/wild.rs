@@ -37,7 +37,7 @@ fn fragment() -> impl Strategy<Value = Vec<u8>> {
                 .concat()
         });
     let functions = prop_oneof![
-        (Just(0x10), 0..0x14u8),
+        (Just(0x10), 0..0x1Du8),
         (Just(0x10), 0x10..0x13u8),
         (Just(0x21), 0x36..0x58u8),
         (Just(0x21), 0..0x31u8),

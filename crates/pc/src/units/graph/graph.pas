@@ -171,14 +171,21 @@ end;
 
 { The drivers and fonts are built in, so no path is searched and nothing needs registering. }
 procedure InitGraph(var GraphDriver, GraphMode: Integer; PathToDriver: string);
+var
+  { Programs pass one variable for both. }
+  Driver, Mode: Integer;
 begin
-  if (GraphDriver = Detect) and (@UserDetect <> nil) then
+  Driver := GraphDriver;
+  Mode := GraphMode;
+  if (Driver = Detect) and (@UserDetect <> nil) then
   begin
-    GraphMode := UserDetect;
-    if GraphMode >= 0 then GraphDriver := UserDriver
+    Mode := UserDetect;
+    if Mode >= 0 then Driver := UserDriver
   end;
-  if GraphDriver = Detect then DetectGraph(GraphDriver, GraphMode);
-  Start(GraphDriver, GraphMode)
+  if Driver = Detect then DetectGraph(Driver, Mode);
+  Start(Driver, Mode);
+  GraphMode := Mode;
+  GraphDriver := Driver
 end;
 
 function RegisterBGIfont(Font: Pointer): Integer;

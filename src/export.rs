@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use octant_archive::{Archive, Program, Race, write_atomically};
+use octant_archive::{Archive, Program, Race, write_output};
 use octant_export::Progress;
 use octant_machine::{Diagnostic, Frame, Image, PeriodTime};
 use octant_race::{Contestant, Course, Scoreboard};
@@ -73,7 +73,7 @@ impl Export<'_> {
                 return Err(self.unsuitable("a race is exported as .gif, .csv or .json"));
             }
         };
-        write_atomically(self.path, &bytes)
+        write_output(self.path, &bytes)
     }
 
     fn unsuitable(&self, help: &str) -> Diagnostic {

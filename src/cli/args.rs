@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use octant_archive::{Overrides, View};
+use octant_archive::{Overrides, TimeOfDay, View};
 use octant_machine::PeriodTime;
 
 use crate::export::StillStyle;
@@ -91,6 +91,9 @@ pub struct SetupArgs {
     /// Decides the Atari's random numbers
     #[arg(long)]
     pub seed: Option<u32>,
+    /// What the PC's clock reads at the start, which decides `Randomize`. Noon by default
+    #[arg(long, value_name = "HH:MM:SS", value_parser = |text: &str| TimeOfDay::try_from(text.to_owned()))]
+    pub time_of_day: Option<TimeOfDay>,
 }
 
 impl SetupArgs {
@@ -99,6 +102,7 @@ impl SetupArgs {
             values: self.set.iter().cloned().collect(),
             model: self.model.clone(),
             seed: self.seed,
+            time_of_day: self.time_of_day.map(|time| time.0),
             ..Overrides::default()
         }
     }

@@ -15,6 +15,7 @@ pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
     let rows: Vec<Row> =
         entries.into_par_iter().map(|e| (e.clone(), e.default_listing())).collect();
     if as_json {
+        archive.pair_near_copies();
         print(format!("{:#}\n", Value::Array(rows.par_iter().map(describe).collect())))?;
     } else {
         print(table(&archive, &rows))?;
@@ -68,7 +69,7 @@ fn describe((entry, listing): &Row) -> Value {
         "conjecture": shown.is_some_and(Listing::is_conjecture),
         "versions": entry.versions().into_iter().map(version).collect::<Value>(),
         "parameters": parameters.collect::<Value>(),
-        "compare": entry.compare,
+        "compare": entry.comparisons(),
         "problem": listing.as_ref().err().map(Diagnostic::brief),
     })
 }
@@ -81,6 +82,7 @@ pub(super) fn lineage(context: &Context, as_json: bool) -> Outcome {
         Kinship::SameAs(file) => ("same as", Some(id(file))),
         Kinship::ChangedFrom(file) => ("changed from", Some(id(file))),
     };
+    Listing::caveat(&lineage.files).iter().for_each(report);
     if as_json {
         let member = |member: &Member| {
             let (relation, other) = kinship(member);
@@ -108,6 +110,5 @@ pub(super) fn lineage(context: &Context, as_json: bool) -> Outcome {
             text.push('\n');
         }
     }
-    Listing::caveat(&lineage.files).iter().for_each(report);
     print(text)
 }

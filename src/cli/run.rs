@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use octant_archive::{Listing, Program, read_file, write_atomically};
+use octant_archive::{Listing, Program, read_file, write_output};
 use octant_machine::{Diagnostic, FailureKind, Machine, Stop, run_unattended};
 use octant_race::stop_name;
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     }
     if let Some(path) = &args.report {
         let summary = summary(&listing, &*machine, &stop, host_time);
-        write_atomically(path, format!("{summary:#}\n").as_bytes())?;
+        write_output(path, format!("{summary:#}\n").as_bytes())?;
     }
     match (&args.indices, machine.picture().filter(|_| args.indices.is_some())) {
         (Some(path), Some(picture)) => save_png(path, picture.to_png())?,
@@ -47,7 +47,7 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
 }
 
 fn save_png(path: &Path, png: std::io::Result<Vec<u8>>) -> Result<(), Diagnostic> {
-    write_atomically(path, &png.map_err(|error| Diagnostic::error(error.to_string()))?)
+    write_output(path, &png.map_err(|error| Diagnostic::error(error.to_string()))?)
 }
 
 fn summary(listing: &Listing, machine: &dyn Machine, stop: &Stop, host_time: Duration) -> Value {

@@ -72,7 +72,13 @@ impl Library {
             _watcher: watcher.and_then(Result::ok),
         };
         library.post_problems(problem);
+        library.pair_near_copies();
         Ok(library)
+    }
+
+    fn pair_near_copies(&self) {
+        let archive = self.archive.clone();
+        Job::start(move || archive.pair_near_copies());
     }
 
     fn post_problems(&mut self, fatal: Option<Diagnostic>) {
@@ -113,6 +119,7 @@ fn follow_the_disk(mut library: ResMut<Library>, mut orders: MessageWriter<Order
         Some(Ok(archive)) => {
             library.archive = archive;
             library.post_problems(None);
+            library.pair_near_copies();
             orders.write(Order::Refresh);
         }
         Some(Err(problem)) => library.post_problems(Some(problem)),

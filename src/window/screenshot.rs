@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use octant_archive::write_atomically;
+use octant_archive::write_output;
 use octant_machine::{Diagnostic, PeriodTime};
 
 use super::exhibit::Exhibit;
@@ -47,8 +47,7 @@ fn save_and_exit(
     sitting: Res<Sitting>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let saved =
-        to_png(captured.image.clone()).and_then(|png| write_atomically(&sitting.path, &png));
+    let saved = to_png(captured.image.clone()).and_then(|png| write_output(&sitting.path, &png));
     exit.write(
         saved
             .inspect_err(|problem| eprintln!("{problem}"))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use octant_machine::Diagnostic;
 
@@ -28,6 +28,8 @@ pub(crate) struct Catalogue {
     usable: Vec<usize>,
     by_id: HashMap<String, usize>,
     problems: Vec<Diagnostic>,
+    /// Of a bare folder, once they have been looked for.
+    pub near_copies: OnceLock<HashMap<String, String>>,
 }
 
 impl Archive {
@@ -106,6 +108,7 @@ impl Archive {
             usable,
             by_id,
             problems,
+            near_copies: OnceLock::new(),
         }))
     }
 
@@ -121,6 +124,15 @@ impl Archive {
     /// `None` for the built-in exhibit.
     pub fn folder(&self) -> Option<&Path> {
         self.0.root.folder()
+    }
+
+    /// Pairs each file of a bare folder with the earlier one that it is nearly a copy of. It reads
+    /// every file, so a window does it in the background. A manifest names its own pairs.
+    pub fn pair_near_copies(&self) {
+        // No manifest has format 0.
+        if self.0.manifest.format == 0 && !self.is_single_file() {
+            self.0.near_copies.get_or_init(|| crate::lineage::near_copies(self));
+        }
     }
 
     pub fn is_single_file(&self) -> bool {

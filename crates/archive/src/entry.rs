@@ -160,10 +160,22 @@ impl Entry {
         }
     }
 
-    /// The entries that the manifest pairs with this one, from either side.
+    /// The ids that this entry is to be compared with, each pair named from one side only.
+    pub fn comparisons(&self) -> Vec<&str> {
+        let copy_of = self.archive.0.near_copies.get().and_then(|copies| copies.get(&self.id));
+        let is_new = |id: &&String| {
+            let is_paired =
+                self.archive.entry(id).is_ok_and(|other| other.compare.contains(&self.id));
+            !is_paired && !self.compare.contains(id)
+        };
+        self.compare.iter().chain(copy_of.filter(is_new)).map(String::as_str).collect()
+    }
+
+    /// The entries that are paired with this one, from either side.
     pub fn partners(&self) -> Vec<Entry> {
+        let ours = self.comparisons();
         let pairs =
-            |other: &Entry| self.compare.contains(&other.id) || other.compare.contains(&self.id);
+            |other: &Entry| ours.contains(&&*other.id) || other.comparisons().contains(&&*self.id);
         self.archive.entries().filter(pairs).collect()
     }
 

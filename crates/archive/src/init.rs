@@ -8,7 +8,7 @@ use octant_machine::Diagnostic;
 use crate::fingerprint::checksum;
 use crate::manifest::FORMAT;
 use crate::store::write_new;
-use crate::{Archive, MANIFEST_NAME, Store, near_copies};
+use crate::{Archive, MANIFEST_NAME, Store};
 
 const PREAMBLE: &str = "\
 // An Octant exhibit. Edit it freely: an open window follows each save, and `octant check` finds
@@ -50,18 +50,13 @@ pub fn init(folder: &Path, store: &Store) -> Result<Archive, Diagnostic> {
 
 /// Rust's debug form of a string or a list of them is also RON's.
 fn manifest_for(archive: &Archive) -> Result<String, std::fmt::Error> {
-    let copies = near_copies(archive);
+    archive.pair_near_copies();
     let mut text = format!("{PREAMBLE}(\n    format: {FORMAT},\n");
     writeln!(text, "    title: {:?},", archive.title())?;
     writeln!(text, "    label: \"\", // Markdown, shown above the gallery")?;
     writeln!(text, "{ENTRY_GUIDE}    entries: [")?;
     for entry in archive.entries() {
-        let mut compare = entry.compare.clone();
-        let is_new = |id: &&String| {
-            let paired = archive.entry(id).is_ok_and(|other| other.compare.contains(&entry.id));
-            !paired && !entry.compare.contains(id)
-        };
-        compare.extend(copies.get(&entry.id).filter(is_new).cloned());
+        let compare = entry.comparisons();
         let quoted = |value: &str| format!("{value:?}");
         let fields = [
             ("id", Some(quoted(&entry.id))),

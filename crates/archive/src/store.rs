@@ -14,8 +14,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
 
 use crate::fingerprint::checksum;
+use crate::language::extension;
 use crate::root::Root;
-use crate::{Version, VersionKind};
+use crate::{Language, Version, VersionKind};
 
 /// Names the layout, so that a later one can stand beside it.
 const FORMAT_FOLDER: &str = "format-1";
@@ -93,6 +94,23 @@ impl Store {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let written = staged(path, bytes).and_then(|file| Ok(file.persist(path)?));
     written.map(drop).map_err(|error| cannot_write(path, &error))
+}
+
+/// Writes a picture, report or the like where the user asked, unless a listing is there.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let name = path.to_string_lossy();
+    let is_archived = Language::by_extension(&name).is_some()
+        || matches!(extension(&name).as_str(), "bak" | "atr" | "ron");
+    match path.metadata() {
+        Ok(_) if is_archived => Err(Diagnostic::error(format!(
+            "{name} is a listing, disk image or manifest, and those are never written to"
+        ))),
+        // A pipe or /dev/stdout is written to, not replaced.
+        Ok(there) if !there.is_file() || path.is_symlink() => {
+            fs::write(path, bytes).map_err(|error| cannot_write(path, &error))
+        }
+        _ => write_atomically(path, bytes),
+    }
 }
 
 /// Like [`write_atomically`], but fails if the file exists.

@@ -47,6 +47,8 @@ const TUBE_GAMMA = 2.4;
 const MARK = vec3f(1.0, 0.55, 0.08);
 // The hue that a television makes of luma which is high in even columns. Odd ones get its opposite.
 const ARTIFACT = vec3f(0.62, -0.58, 1.35);
+// A set was turned up until the usual text and lines, which are not the brightest luma, looked white.
+const CONTRAST = 1.2;
 
 fn colour_at(at: vec2i) -> vec3f {
     let x = clamp(at.x, 0, i32(shot.frame_size.x) - 1);
@@ -72,8 +74,8 @@ fn decode_ntsc(at: vec2i) -> vec3f {
         carrier += chroma_taps[tap] * level * select(1.0, -1.0, (x & 1) == 1);
     }
     // The filter halves a lone pixel's luma, which gamma would then all but put out.
-    luma = mix(luma, max(luma, dot(colour_at(at), LUMA)), 0.45);
-    return saturate(luma + chroma + carrier * ARTIFACT);
+    luma = mix(luma, max(luma, dot(colour_at(at), LUMA)), 0.7);
+    return saturate((luma + chroma + carrier * ARTIFACT) * CONTRAST);
 }
 
 fn srgb_to_linear(colour: vec3f) -> vec3f {

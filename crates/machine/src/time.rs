@@ -17,6 +17,7 @@ impl PeriodTime {
     /// The smallest step. Running this much further reaches the machine's next stopping point.
     pub const TICK: Self = Self(1);
 
+    #[inline]
     pub const fn from_nanos(nanos: u64) -> Self {
         Self(nanos)
     }
@@ -34,6 +35,7 @@ impl PeriodTime {
         Self((seconds * NANOS_PER_SECOND).round() as u64)
     }
 
+    #[inline]
     pub const fn nanos(self) -> u64 {
         self.0
     }
@@ -45,12 +47,14 @@ impl PeriodTime {
 
 impl Add for PeriodTime {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
 }
 
 impl AddAssign for PeriodTime {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -58,6 +62,7 @@ impl AddAssign for PeriodTime {
 
 impl Sub for PeriodTime {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

@@ -16,7 +16,7 @@ const MARGIN: f32 = 28.0;
 const RAIL: f32 = 104.0;
 const LEAST_CARD_WIDTH: f32 = 138.0;
 const CARD_GAP: f32 = 14.0;
-const CARD_TEXT: f32 = 58.0;
+const CARD_TEXT: f32 = 74.0;
 const HEADING_HEIGHT: f32 = 44.0;
 
 pub(super) fn draw(
@@ -155,21 +155,22 @@ fn draw_card(ui: &mut Ui, desk: &mut Desk, rect: Rect, entry: &Entry, thumbnails
             }
         }
     }
-    let line = |down: f32| glass.left_bottom() + vec2(0.0, down);
-    widgets::line_of_text(
-        ui,
-        line(15.0),
-        rect.width(),
-        &entry.title,
+    let mut title = egui::text::LayoutJob::simple(
+        entry.title.clone(),
         theme::body_font(),
         theme::TEXT,
+        rect.width(),
     );
+    title.wrap.max_rows = 2;
+    let title = ui.painter().layout_job(title);
+    let below = glass.left_bottom() + vec2(0.0, 15.0 + title.size().y);
+    ui.painter().galley(glass.left_bottom() + vec2(0.0, 6.0), title, theme::TEXT);
     widgets::line_of_text(
         ui,
-        line(33.0),
-        rect.width(),
+        below,
+        rect.width() + CARD_GAP - 2.0,
         &facts.join(" · "),
-        theme::small_font(),
+        egui::FontId::proportional(11.0),
         theme::MUTED,
     );
     widgets::focus_ring(ui, &response);

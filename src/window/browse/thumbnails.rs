@@ -15,7 +15,7 @@ const MOST_KEPT: usize = 300;
 /// A program is stopped for its picture at whichever of these comes first.
 const PERIOD_LIMIT: PeriodTime = PeriodTime::from_secs(90);
 const PIXEL_LIMIT: u64 = 700_000;
-const HOST_LIMIT: Duration = Duration::from_millis(250);
+const HOST_LIMIT: Duration = Duration::from_millis(500);
 const SLICE: PeriodTime = PeriodTime::from_millis(100);
 
 pub struct Thumbnail {
@@ -80,9 +80,13 @@ fn make(entry: &Entry) -> Made {
     let listing = entry.default_listing()?;
     let mut machine = listing.load(&Overrides::default())?.machine;
     let started = Instant::now();
-    while machine.run_until(machine.now() + SLICE) == Stop::Deadline
-        && machine.now() < PERIOD_LIMIT
-        && machine.counters().pixels < PIXEL_LIMIT
+    let (limit, pixels) = match entry.thumbnail_seconds.map(PeriodTime::from_secs_f64) {
+        Some(moment) => (moment, u64::MAX),
+        None => (PERIOD_LIMIT, PIXEL_LIMIT),
+    };
+    while machine.run_until(limit.min(machine.now() + SLICE)) == Stop::Deadline
+        && machine.now() < limit
+        && machine.counters().pixels < pixels
         && started.elapsed() < HOST_LIMIT
     {}
     Ok(Thumbnail { standing: listing.standing(), frame: Arc::new(machine.picture_frame()) })

@@ -48,7 +48,7 @@ fn draw_comparison(mut desk: Desk, mut comparison: ResMut<Comparison>) {
         let side = Pane {
             name: "behaviour",
             side: egui::Panel::right,
-            shares: [0.26, 0.18, 0.55],
+            shares: [0.25, 0.18, 0.55],
             room: ui.available_width(),
             fill: theme::PANEL,
         };

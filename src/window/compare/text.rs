@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bevy_egui::egui::{self, Align, Align2, Button, Color32, Rect, Sense, Stroke, Ui, vec2};
-use octant_archive::{Diff, Layout, Listing, Row, Strictness};
+use octant_archive::{Diff, Layout, Line, Listing, Row, Side, Strictness};
 
 use crate::window::shortcuts::Shortcut;
 use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
@@ -36,9 +36,17 @@ const TONES: [Tone; 2] = [
     },
 ];
 
+/// One line on the screen, of which a long row has several.
+#[derive(Clone, Copy)]
+struct Strip {
+    row: Row,
+    pieces: [Option<Line>; 2],
+    is_first: bool,
+}
+
 #[derive(Clone, Copy)]
 enum Item {
-    Row(Row),
+    Strip(Strip),
     /// The row that it begins at, and how many it hides.
     Fold(usize, usize),
 }
@@ -57,7 +65,8 @@ pub struct TextDiff {
     reveals_current: bool,
     /// A line of the new text to start at.
     first_line: Option<usize>,
-    widest: f32,
+    /// Of a side's text, in characters.
+    columns: usize,
 }
 
 impl TextDiff {
@@ -76,14 +85,11 @@ impl TextDiff {
         if is_stale {
             let diff =
                 Diff::new(listings.each_ref().map(|listing| listing.page(layout)), strictness);
-            self.widest =
-                diff.sides.iter().map(|side| code::widest_line(&side.page)).fold(0.0, f32::max);
             self.diff = Some((layout, strictness, diff));
             self.opened.clear();
         }
         if is_stale || self.is_unified != is_unified {
-            self.is_unified = is_unified;
-            self.arrange();
+            (self.is_unified, self.columns) = (is_unified, 0);
         }
     }
 
@@ -104,18 +110,20 @@ impl TextDiff {
                 } else {
                     diff.rows[fold.rows].to_vec()
                 };
-                self.items.extend(rows.into_iter().map(Item::Row));
+                self.items.extend(
+                    rows.into_iter()
+                        .flat_map(|row| strips(diff, row, self.columns, self.is_unified)),
+                );
             }
         }
-        let is_changed =
-            |index: usize| matches!(self.items.get(index), Some(Item::Row(row)) if row.changed);
+        let is_changed = |index: usize| matches!(self.items.get(index), Some(Item::Strip(strip)) if strip.row.changed);
         self.changes = (0..self.items.len())
             .filter(|&at| is_changed(at) && !is_changed(at.wrapping_sub(1)))
             .collect();
         self.current = self.current.min(self.changes.len().saturating_sub(1));
         if let Some(wanted) = self.first_line.take() {
             let number = |item: &Item| match item {
-                Item::Row(Row { lines: [_, Some(line)], .. }) => {
+                Item::Strip(Strip { row: Row { lines: [_, Some(line)], .. }, .. }) => {
                     Some(diff.sides[1].page.lines[*line].number)
                 }
                 _ => None,
@@ -147,16 +155,17 @@ impl TextDiff {
     }
 
     pub fn draw(&mut self, ui: &mut Ui) {
-        let Some((.., diff)) = &self.diff else { return };
-        let columns = if self.is_unified { 1.0 } else { 2.0 };
         let view = ui.available_rect_before_wrap();
-        // Both columns stay in place, and their text scrolls sideways together.
-        let overhang = (GUTTER + (self.widest + 2.0) * code::character_width(ui)
-            - view.width() / columns)
-            .max(0.0);
+        let side_width = view.width() / if self.is_unified { 1.0 } else { 2.0 };
+        let columns = code::columns_in(ui, side_width - GUTTER - 10.0);
+        if std::mem::replace(&mut self.columns, columns) != columns {
+            self.arrange();
+            ui.request_repaint();
+        }
+        let Some((.., diff)) = &self.diff else { return };
         let mut to_open = None;
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::both().auto_shrink(false).animated(false).show_rows(
+        egui::ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(
             ui,
             ROW_HEIGHT,
             self.items.len(),
@@ -171,24 +180,20 @@ impl TextDiff {
                     ui.request_repaint();
                 }
                 for index in seen {
-                    let (_, whole) = ui.allocate_space(vec2(view.width() + overhang, ROW_HEIGHT));
-                    let (rect, shift) = (
-                        Rect::from_x_y_ranges(view.x_range(), whole.y_range()),
-                        view.left() - whole.left(),
-                    );
+                    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
                     match self.items[index] {
                         Item::Fold(first, count) => {
                             to_open = to_open.or(fold(ui, rect, first, count).then_some(first))
                         }
-                        Item::Row(row) if self.is_unified => {
-                            cell(ui, rect, shift, diff, row, row.first().0)
+                        Item::Strip(strip) if self.is_unified => {
+                            cell(ui, rect, diff, strip, strip.row.first().0)
                         }
-                        Item::Row(row) => {
+                        Item::Strip(strip) => {
                             let (left, right) = rect.split_left_right_at_fraction(0.5);
                             [left, right]
                                 .into_iter()
                                 .zip(0..)
-                                .for_each(|(half, side)| cell(ui, half, shift, diff, row, side));
+                                .for_each(|(half, side)| cell(ui, half, diff, strip, side));
                             ui.painter().vline(right.left(), rect.y_range(), (1.0, theme::RULE));
                         }
                     }
@@ -230,15 +235,32 @@ fn fold(ui: &Ui, rect: Rect, first: usize, count: usize) -> bool {
     response.clicked()
 }
 
-fn cell(ui: &Ui, rect: Rect, shift: f32, diff: &Diff, row: Row, side: usize) {
+fn strips(diff: &Diff, row: Row, columns: usize, is_unified: bool) -> Vec<Item> {
+    let wrapped = [0, 1].map(|side| {
+        let page = &diff.sides[side].page;
+        let line = row.lines[side].filter(|_| !is_unified || side == row.first().0);
+        line.map_or_else(Vec::new, |line| page.wrap(page.lines[line], columns))
+    });
+    let strip = |index| Strip {
+        row,
+        pieces: wrapped.each_ref().map(|side| side.get(index).copied()),
+        is_first: index == 0,
+    };
+    (0..wrapped[0].len().max(wrapped[1].len())).map(strip).map(Item::Strip).collect()
+}
+
+fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip, side: usize) {
+    let (Side { page, changes }, tone) = (&diff.sides[side], &TONES[side]);
     let Some(index) = row.lines[side] else {
         ui.painter().rect_filled(rect, 0, theme::WALL);
         return;
     };
-    let (page, tone) = (&diff.sides[side].page, &TONES[side]);
     let at = |x: f32| rect.left_center() + vec2(x, 0.0);
     if row.changed {
         ui.painter().rect_filled(rect, 0, tone.row);
+    }
+    let Some(piece) = pieces[side] else { return };
+    if row.changed {
         ui.painter().text(
             at(GUTTER - 10.0),
             Align2::CENTER_CENTER,
@@ -247,11 +269,11 @@ fn cell(ui: &Ui, rect: Rect, shift: f32, diff: &Diff, row: Row, side: usize) {
             tone.ink,
         );
     }
-    if page.is_numbered(index) {
+    if is_first && page.is_numbered(index) {
         ui.painter().text(
             at(GUTTER - 20.0),
             Align2::RIGHT_CENTER,
-            page.lines[index].number,
+            piece.number,
             egui::FontId::monospace(11.0),
             theme::FAINT,
         );
@@ -260,9 +282,9 @@ fn cell(ui: &Ui, rect: Rect, shift: f32, diff: &Diff, row: Row, side: usize) {
     strokes[side] = Stroke::new(1.0, tone.ink.gamma_multiply(0.7));
     let emphasis =
         Emphasis { background: tone.words, strikethrough: strokes[0], underline: strokes[1] };
-    let line = CodeLine::new(ui, page, index, &diff.sides[side].changes, emphasis);
-    let painter = ui
-        .painter()
-        .with_clip_rect(rect.with_min_x(rect.left() + GUTTER).with_max_x(rect.right() - 4.0));
-    painter.galley(rect.min + line.inset() + vec2(GUTTER - shift, 0.0), line.galley, theme::TEXT);
+    // A line that is new from end to end says so by its sign, and reads better unmarked.
+    let is_kept = |&(_, kind, is_marked): &(_, Option<_>, bool)| kind.is_some() && !is_marked;
+    let keeps_some = page.pieces(page.lines[index], changes).iter().any(is_kept);
+    let line = CodeLine::new(ui, page, piece, if keeps_some { changes } else { &[] }, emphasis);
+    ui.painter().galley(rect.min + line.inset() + vec2(GUTTER, 0.0), line.galley, theme::TEXT);
 }

@@ -17,13 +17,13 @@ use crate::window::{theme, widgets};
 /// Real seconds for which the running statement may be out of view before the view follows it.
 /// Following at once would shake between a loop and the routine that it calls.
 const PATIENCE: f64 = 1.2;
-const COUNT_WIDTH: f32 = 38.0;
-const SHARE_WIDTH: f32 = 36.0;
+const COUNT_WIDTH: f32 = 30.0;
+const SHARE_WIDTH: f32 = 30.0;
 
 /// One file, laid out.
 struct Sheet {
     page: Page,
-    widest: f32,
+    columns: usize,
     /// The statements that begin on each line.
     sites: HashMap<usize, Vec<SiteId>>,
 }
@@ -121,13 +121,13 @@ impl SourcePanel {
         }
     }
 
-    fn lay_out(&self) -> Sheet {
+    fn lay_out(&self, columns: usize) -> Sheet {
         let source = self.sources.file(self.file);
         let is_assembly = Language::by_extension(source.name()) == Some(Language::Assembly6502);
         let is_preload = self.language == Language::AtariBasic && self.file != FileId(0);
         let language =
             if is_assembly || is_preload { Language::Assembly6502 } else { self.language };
-        let page = Page::new(source, language, self.layout);
+        let page = Page::new(source, language, self.layout).wrapped(columns);
         let mut sites: HashMap<usize, Vec<SiteId>> = HashMap::new();
         for (site, id) in
             self.sources.sites.iter().zip(0..).filter(|(site, _)| site.file == self.file)
@@ -137,7 +137,7 @@ impl SourcePanel {
         sites
             .values_mut()
             .for_each(|line| line.sort_by_key(|&id| self.sources.site(id).span.start));
-        Sheet { widest: code::widest_line(&page), page, sites }
+        Sheet { columns, page, sites }
     }
 
     pub fn draw(&mut self, ui: &mut Ui, run: Option<&Run>) {
@@ -157,13 +157,14 @@ impl SourcePanel {
             && ui.input(|input| input.is_scrolling() || input.pointer.any_down());
         self.follow(ui, running, run.is_some_and(|run| run.playback.is_moving(false)));
 
-        let sheet = self.sheet.take().unwrap_or_else(|| self.lay_out());
-        let digits = sheet.page.source.line_count().to_string().len() as f32;
-        let gutter = COUNT_WIDTH + SHARE_WIDTH + digits * code::character_width(ui) + 22.0;
-        let width =
-            (gutter + (sheet.widest + 1.0) * code::character_width(ui)).max(ui.available_width());
+        let digits = self.sources.file(self.file).line_count().to_string().len() as f32;
+        let gutter = COUNT_WIDTH + SHARE_WIDTH + digits * code::character_width(ui) + 17.0;
+        let width = ui.available_width();
+        let columns = code::columns_in(ui, width - gutter - 4.0);
+        let sheet = self.sheet.take().filter(|sheet| sheet.columns == columns);
+        let sheet = sheet.unwrap_or_else(|| self.lay_out(columns));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let scroll = egui::ScrollArea::both()
+        let scroll = egui::ScrollArea::vertical()
             .id_salt(sheet.page.source.name())
             .auto_shrink(false)
             .animated(false);
@@ -282,7 +283,7 @@ impl SourcePanel {
             underline: Stroke::new(1.5, colour),
             ..Default::default()
         };
-        let line = CodeLine::new(ui, &sheet.page, index, marks, emphasis);
+        let line = CodeLine::new(ui, &sheet.page, sheet.page.lines[index], marks, emphasis);
         let place = |id: SiteId| {
             let site = Some(self.sources.site(id)).filter(|site| site.file == self.file)?;
             Some(line.rect_of(ui, site.span)?.translate(rect.min.to_vec2()).expand2(vec2(2.0, 0.0)))
@@ -311,7 +312,7 @@ impl SourcePanel {
             if let Some(place) = site.and_then(place) {
                 ui.painter().rect_filled(place, 3, wash);
                 ui.painter().text(
-                    rect.left_center() - vec2(9.0, 0.0),
+                    rect.left_center() - vec2(8.0, 0.0),
                     Align2::CENTER_CENTER,
                     sign,
                     egui::FontId::proportional(9.0),
@@ -322,7 +323,7 @@ impl SourcePanel {
         if sheet.page.is_numbered(index) {
             let number = sheet.page.lines[index].number;
             ui.painter().text(
-                rect.left_center() - vec2(16.0, 0.0),
+                rect.left_center() - vec2(13.0, 0.0),
                 Align2::RIGHT_CENTER,
                 number,
                 egui::FontId::monospace(11.0),
@@ -350,7 +351,7 @@ fn margin(ui: &Ui, row: Rect, sites: &[SiteId], run: &Run) {
     let share = (time.as_secs_f64() / now.as_secs_f64().max(1e-9)).min(1.0) as f32;
     let count = match count {
         ..10_000 => count.to_string(),
-        10_000..10_000_000 => format!("{}k", count / 1000),
+        10_000..1_000_000 => format!("{}k", count / 1000),
         _ => format!("{}M", count / 1_000_000),
     };
     let at = |x: f32| pos2(row.left() + x, row.center().y);

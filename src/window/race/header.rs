@@ -100,7 +100,7 @@ fn true_circle(ui: &mut Ui, track: &mut Track) {
     );
     match place.filter(|_| track.shows_true_circle) {
         Some([x, y]) => track.viewer.zoom_to(frame, (x, y, 10.0)),
-        None => track.viewer.zoom = Default::default(),
+        None => track.viewer.zoom = track.framing,
     }
 }
 

@@ -1,8 +1,11 @@
 //! One running of a race: scored in advance, then played.
 
 use octant_archive::{Archive, Cue, Overrides, Race};
+use octant_crt::Zoom;
 use octant_machine::{Diagnostic, Observer, PeriodTime};
-use octant_race::{Contestant, Pacing, RADIUS, Scoreboard, first_pixel, radius_range};
+use octant_race::{
+    Circle, Contestant, Course, Pacing, RADIUS, Scoreboard, Standing, first_pixel, radius_range,
+};
 
 use crate::window::playback::{Playback, Speed};
 
@@ -63,6 +66,27 @@ impl Heat {
         if last.playback.is_over() {
             self.playback.seek(self.playback.length());
         }
+    }
+
+    /// A zoom that all the lanes' circles fit in, if they share a screen and a centre.
+    pub fn framing(&self) -> Option<Zoom> {
+        const FILL: f32 = 0.8;
+        let own = |standing: &Standing| {
+            let Course { frame, picture, .. } = &standing.score.course;
+            let Circle { centre: (x, y), radius } = standing.score.outline.as_ref()?.circle;
+            let place = |x, y| {
+                frame
+                    .place_of(picture.as_ref()?, [x, y])
+                    .map(|[x, y]| [x / frame.width as f32, y / frame.height as f32])
+            };
+            let (centre, corner) = (place(x, y)?, place(x + radius, y + radius)?);
+            Some(Zoom::new(
+                centre,
+                (FILL / 2.0 / (corner[0] - centre[0]).max(corner[1] - centre[1])).min(2.0),
+            ))
+        };
+        let zooms: Vec<Zoom> = self.board.standings.iter().map(own).collect::<Option<_>>()?;
+        zooms.iter().all(|zoom| *zoom == zooms[0]).then(|| zooms[0])
     }
 
     pub fn lead_with(&mut self, lane: usize) {

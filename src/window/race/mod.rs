@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
 use octant_archive::{Archive, Cue, Overrides, Race};
+use octant_crt::Zoom;
 use octant_machine::{Diagnostic, PeriodTime};
 use octant_race::{Contestant, RADIUS};
 
@@ -46,6 +47,8 @@ pub struct Track {
     scoring: Option<Job<Result<Heat, Diagnostic>>>,
     needs_new_heat: bool,
     viewer: Viewer,
+    /// The zoom that the lanes have unless the visitor changes it.
+    framing: Zoom,
     shows_true_circle: bool,
     sheet: Sheet,
     sweep: Option<Job<plots::Sweep>>,
@@ -62,6 +65,7 @@ impl Track {
             scoring: None,
             needs_new_heat: true,
             viewer: Viewer::default(),
+            framing: Zoom::default(),
             shows_true_circle: false,
             sheet: Sheet::default(),
             sweep: None,
@@ -95,6 +99,14 @@ fn advance_lanes(mut track: ResMut<Track>, time: Res<Time<Real>>) {
     if let Some(mut heat) = Job::finished(&mut track.scoring) {
         if let (Ok(heat), Some(Ok(last))) = (&mut heat, &track.heat) {
             heat.carry_on_from(last);
+        }
+        // The view only ever widens, or a growing circle would not be seen to grow.
+        let framing = heat.as_ref().ok().and_then(Heat::framing).unwrap_or_default();
+        if track.heat.is_none() || framing.factor < track.framing.factor {
+            if track.viewer.zoom == track.framing {
+                track.viewer.zoom = framing;
+            }
+            track.framing = framing;
         }
         if let (Ok(heat), Some(zoom)) = (&heat, track.cue.zoom.take()) {
             track.viewer.zoom_to(&heat.board.standings[0].score.course.frame, zoom);

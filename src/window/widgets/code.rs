@@ -5,14 +5,11 @@ use std::sync::Arc;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Color32, Galley, Rect, Stroke, TextFormat, Ui, Vec2, vec2};
 use octant_archive::{Line, Page};
-use octant_machine::Span;
+use octant_machine::{Span, atascii};
 
 use crate::window::theme;
 
 pub const ROW_HEIGHT: f32 = 18.0;
-/// The rest of a longer line is read in the tidy layout.
-const LONGEST_SHOWN: u32 = 4000;
-const TAB: &str = "    ";
 
 /// How the marked parts of a line stand out.
 #[derive(Clone, Copy, Default)]
@@ -26,11 +23,9 @@ pub fn character_width(ui: &Ui) -> f32 {
     ui.fonts_mut(|fonts| fonts.glyph_width(&theme::code_font(), '0'))
 }
 
-/// In characters.
-pub fn widest_line(page: &Page) -> f32 {
-    let width =
-        |line: &Line| u32::from(line.indent) + (line.span.end - line.span.start).min(LONGEST_SHOWN);
-    page.lines.iter().map(width).max().unwrap_or(0) as f32
+/// How many characters fit in `width`.
+pub fn columns_in(ui: &Ui, width: f32) -> usize {
+    (width / character_width(ui)).max(16.0) as usize
 }
 
 pub struct CodeLine<'a> {
@@ -40,19 +35,20 @@ pub struct CodeLine<'a> {
 }
 
 impl<'a> CodeLine<'a> {
-    pub fn new(ui: &Ui, page: &'a Page, index: usize, marks: &[Span], emphasis: Emphasis) -> Self {
-        let mut line = page.lines[index];
-        let limit =
-            page.source.text().floor_char_boundary((line.span.start + LONGEST_SHOWN) as usize);
-        line.span.end = line.span.end.min(limit as u32);
+    pub fn new(ui: &Ui, page: &'a Page, line: Line, marks: &[Span], emphasis: Emphasis) -> Self {
         let plain = |kind| TextFormat::simple(theme::code_font(), theme::syntax(kind));
         let mut job = LayoutJob::default();
         job.append(&" ".repeat(line.indent.into()), 0.0, plain(None));
         for (span, kind, is_marked) in page.pieces(line, marks) {
-            let Emphasis { background, underline, strikethrough } =
-                if is_marked { emphasis } else { Emphasis::default() };
-            let format = TextFormat { background, underline, strikethrough, ..plain(kind) };
-            job.append(&page.text(span).replace('\t', TAB), 0.0, format);
+            let Emphasis { background, underline, strikethrough } = emphasis;
+            let marked = TextFormat {
+                color: Color32::WHITE,
+                background,
+                underline,
+                strikethrough,
+                ..plain(kind)
+            };
+            append(&mut job, page.text(span), if is_marked { marked } else { plain(kind) });
         }
         Self { page, line, galley: ui.painter().layout_job(job) }
     }
@@ -69,9 +65,30 @@ impl<'a> CodeLine<'a> {
             let before =
                 self.page.source.text().get(self.line.span.start as usize..offset as usize)?;
             let columns =
-                before.chars().map(|c| if c == '\t' { TAB.len() } else { 1 }).sum::<usize>();
+                before.chars().map(|c| if c == '\t' { Page::TAB_WIDTH } else { 1 }).sum::<usize>();
             Some((columns + usize::from(self.line.indent)) as f32 * character_width(ui))
         };
         (start < end).then(|| Some(Rect::from_x_y_ranges(x(start)?..=x(end)?, 0.0..=ROW_HEIGHT)))?
     }
+}
+
+/// The Atari's inverse characters are in no font, and are drawn as the plain ones inverted.
+fn append(job: &mut LayoutJob, text: &str, format: TextFormat) {
+    let text = text.replace('\t', &" ".repeat(Page::TAB_WIDTH));
+    if text.is_ascii() {
+        return job.append(&text, 0.0, format);
+    }
+    let inverted = TextFormat { color: theme::WELL, background: format.color, ..format.clone() };
+    for character in text.chars() {
+        let (shown, format) =
+            plain_of_inverse(character).map_or((character, &format), |plain| (plain, &inverted));
+        job.append(shown.encode_utf8(&mut [0; 4]), 0.0, format.clone());
+    }
+}
+
+fn plain_of_inverse(character: char) -> Option<char> {
+    // The PC's own block graphics have inverse twins on the Atari, and are left as they are.
+    let is_block_graphic = ('\u{2500}'..='\u{25FF}').contains(&character);
+    let code = atascii::from_char(character).filter(|&code| code >= 0x80 && !is_block_graphic)?;
+    (atascii::to_char(code) == character).then(|| atascii::to_char(code & 0x7F))
 }

@@ -13,6 +13,8 @@ use crate::language::{extension, opens_pascal};
 const PAGE_WIDTH: usize = 100_000;
 /// Magazines broke lines at the Atari's 38 columns, or a little before.
 const SHORTEST_WRAPPED_LINE: usize = 30;
+/// A line of BASIC fills three of the screen's at most, or a few more once it is listed.
+const MOST_WRAPS: usize = 3;
 /// How many ways of starting a Pascal program without a heading are compiled to find out.
 const MOST_ATTEMPTS: usize = 20;
 
@@ -74,48 +76,67 @@ fn basic_number(line: &str) -> Option<u16> {
         .then_some(number)
 }
 
+/// A numbered line, with whatever was wrapped onto the lines below it.
+struct Numbered {
+    start: usize,
+    /// Counts the blank lines above it.
+    paragraph: usize,
+    text: String,
+}
+
 /// Runs of lines with rising numbers, most of which BASIC accepts.
 fn basic_listings(article: &Source) -> Vec<Cutting> {
-    let mut runs: Vec<Cutting> = Vec::new();
-    let (mut last_number, mut may_wrap, mut wrapped) = (None, false, Vec::new());
+    let mut runs: Vec<Vec<Numbered>> = Vec::new();
+    let (mut last_number, mut may_wrap, mut wrapped, mut paragraph) = (None, false, Vec::new(), 0);
     for (range, line) in lines(article) {
         let Some(number) = basic_number(line) else {
             // Text between two lines of one listing is the rest of the first, if that was full.
-            if may_wrap && !line.is_empty() && wrapped.len() < 3 {
+            if line.is_empty() {
+                paragraph += 1;
+            } else if may_wrap && wrapped.len() < MOST_WRAPS {
                 wrapped.push(line);
-            } else if !line.is_empty() {
+            } else {
                 last_number = None;
             }
             may_wrap &= line.len() >= SHORTEST_WRAPPED_LINE;
             continue;
         };
-        let run = runs.last_mut().filter(|_| last_number.is_some_and(|last| last < number));
-        match run {
-            Some(run) => run.text.extend(wrapped.iter().copied().chain(["\n", line])),
-            None => runs.push(Cutting {
-                start: range.start,
-                language: Language::AtariBasic,
-                text: line.to_owned(),
-            }),
+        let numbered = Numbered { start: range.start, paragraph, text: line.to_owned() };
+        match runs.last_mut().filter(|_| last_number.is_some_and(|last| last < number)) {
+            Some(run) => {
+                run.last_mut().into_iter().for_each(|above| above.text += &wrapped.concat());
+                run.push(numbered);
+            }
+            None => runs.push(vec![numbered]),
         }
         wrapped.clear();
         (last_number, may_wrap) = (Some(number), line.len() >= SHORTEST_WRAPPED_LINE);
     }
-    runs.retain_mut(|run| {
-        run.text.push('\n');
-        is_basic(&run.text)
-    });
-    runs
+    runs.iter().filter_map(|run| basic_in(run)).collect()
 }
 
-fn is_basic(text: &str) -> bool {
-    let mended = octant_atari::repair(&Source::new("", text)).text;
-    let Ok(machine) = octant_atari::load(&Source::new("", &mended), &Setup::default()) else {
-        return false;
+/// Leaves out numbered sentences that happen to stand just above or below.
+fn basic_in(run: &[Numbered]) -> Option<Cutting> {
+    let joined =
+        |lines: &[Numbered]| lines.iter().flat_map(|line| [&*line.text, "\n"]).collect::<String>();
+    let refused = |lines: &[Numbered]| {
+        let mended = octant_atari::repair(&Source::new("", &joined(lines))).text;
+        let machine = octant_atari::load(&Source::new("", &mended), &Setup::default());
+        machine.map_or(lines.len(), |machine| machine.warnings().len())
     };
-    let (lines, refused) = (text.lines().count(), machine.warnings().len());
-    // One numbered line alone is more often a sentence, unless it is all there is to it.
-    refused * 2 < lines && (lines > 1 || !text.contains(char::is_lowercase))
+    let is_prose = |lines: &&[Numbered]| {
+        joined(lines).contains(char::is_lowercase) && refused(lines) >= lines.len()
+    };
+    let paragraphs = || run.chunk_by(|a, b| a.paragraph == b.paragraph);
+    let above: usize = paragraphs().take_while(is_prose).map(<[_]>::len).sum();
+    let below: usize = paragraphs().rev().take_while(is_prose).map(<[_]>::len).sum();
+    let listing = run.get(above..run.len() - below)?;
+    let start = listing.first()?.start;
+    (refused(listing) * 2 < listing.len()).then(|| Cutting {
+        start,
+        language: Language::AtariBasic,
+        text: joined(listing),
+    })
 }
 
 /// From a heading, or from wherever makes it compile, to a line that ends in `end.`.

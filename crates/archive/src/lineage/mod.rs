@@ -15,7 +15,7 @@ use crate::{Archive, Entry, Listing};
 /// Shorter routines are alike by chance.
 const FEWEST_WORDS: usize = 12;
 /// The share of their phrases that two routines must have in common to be variants.
-const VARIANT: f32 = 0.6;
+const VARIANT: f32 = 0.7;
 /// The same when they also have the same name.
 const NAMESAKE: f32 = 0.25;
 /// The same for two whole files.
@@ -95,7 +95,7 @@ impl Lineage {
         for (file, routines) in routines.iter().enumerate() {
             for routine in routines {
                 let needed = |candidate: usize| {
-                    let is_namesake = routine.name != routines::MAIN
+                    let is_namesake = routines::is_given_name(&routine.name)
                         && variants[candidate].1.name.eq_ignore_ascii_case(&routine.name);
                     // Two routines of one file are siblings, not one routine's history.
                     let is_sibling = variants[candidate].0.file == file;
@@ -133,7 +133,7 @@ impl Lineage {
 }
 
 /// For each entry that is nearly a copy of an earlier one, that one's id.
-pub fn near_copies(archive: &Archive) -> HashMap<String, String> {
+pub(crate) fn near_copies(archive: &Archive) -> HashMap<String, String> {
     let files = in_date_order(archive);
     let sketch = |listing: &Listing| Sketch::new(&code_of(listing));
     let sketches: Vec<Sketch> = files.par_iter().map(sketch).collect();

@@ -11,6 +11,11 @@ use crate::text::words::{Word, hash};
 /// What the code outside every routine is called.
 pub(super) const MAIN: &str = "main program";
 
+/// Whether an author chose the name. Those that are made up here have a space in them.
+pub(super) fn is_given_name(name: &str) -> bool {
+    !name.contains(' ')
+}
+
 /// Each routine's name and its words in `code`.
 pub(super) fn find(text: &str, language: Language, code: &[Word]) -> Vec<(String, Range<usize>)> {
     match language {

@@ -62,6 +62,8 @@ pub struct EntrySpec {
     /// Markdown.
     pub label: String,
     pub published_seconds: Option<f64>,
+    /// The moment that the gallery shows.
+    pub thumbnail_seconds: Option<f64>,
     pub original: Option<Original>,
     /// SHA-256 of `file`.
     pub checksum: Option<String>,

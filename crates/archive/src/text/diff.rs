@@ -3,7 +3,7 @@
 //! Statements are matched first and then the words of those that differ, which is quicker than
 //! matching words throughout and keeps a stray `;` from tying unrelated lines together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use octant_machine::{LexemeKind, Span};
@@ -213,13 +213,18 @@ fn same_target_test<'a>(
     };
     let numbers = pairs.iter().filter(|&&pair| kind(pair) == LexemeKind::LineNumber);
     let became: HashMap<&str, &str> = numbers.map(|&pair| texts(pair).into()).collect();
+    let numbered = streams[1].words.iter().filter(|word| word.kind == LexemeKind::LineNumber);
+    let lines: HashSet<&str> =
+        numbered.map(|word| pages[1].text(word.span).trim_start_matches('0')).collect();
     let renumbered = became.iter().filter(|(old, new)| old != new).count() * 2 > became.len();
     move |pair| {
         if kind(pair) != LexemeKind::LineReference {
             return true;
         }
         let [old, new] = texts(pair);
-        became.get(old).map_or(old == new, |&now| now == new || (old == new && !renumbered))
+        // Beside an inserted line, a line's number may have been matched with its neighbour's.
+        let is_untouched = old == new && !renumbered && lines.contains(new);
+        became.get(old).map_or(old == new, |&now| now == new || is_untouched)
     }
 }
 

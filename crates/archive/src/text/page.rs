@@ -7,6 +7,7 @@ use crate::{Language, Listing};
 
 /// Turbo Pascal's editor took no longer line, so a longer one has lost its line ends.
 const LONGEST_TYPED_LINE: u32 = 126;
+const HANGING_INDENT: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -51,6 +52,8 @@ pub struct Page {
 }
 
 impl Page {
+    pub const TAB_WIDTH: usize = 4;
+
     pub fn new(source: &Source, language: Language, layout: Layout) -> Self {
         let lexemes = language.lexemes(source.text());
         let mut lines = match layout {
@@ -67,6 +70,44 @@ impl Page {
     /// The index of the line that holds a byte of the text.
     pub fn line_at(&self, offset: u32) -> usize {
         self.lines.partition_point(|line| line.span.start <= offset).saturating_sub(1)
+    }
+
+    /// The same page with no line longer than `columns`.
+    pub fn wrapped(self, columns: usize) -> Self {
+        Self {
+            lines: self.lines.iter().flat_map(|&line| self.wrap(line, columns)).collect(),
+            ..self
+        }
+    }
+
+    /// A line in pieces that fit `columns`, broken after spaces or punctuation where it can be.
+    pub fn wrap(&self, line: Line, columns: usize) -> Vec<Line> {
+        let width = |c: char| if c == '\t' { Self::TAB_WIDTH } else { 1 };
+        let whole = self.text(line.span);
+        let margin: usize = whole.chars().take_while(|c| c.is_whitespace()).map(width).sum();
+        let hanging = (usize::from(line.indent) + margin + HANGING_INDENT).min(columns / 2) as u16;
+        let (mut pieces, mut rest) = (Vec::new(), line);
+        loop {
+            let text = self.text(rest.span);
+            let mut used = usize::from(rest.indent);
+            let overflows = |&(_, c): &(usize, char)| {
+                used += width(c);
+                used > columns && !c.is_whitespace()
+            };
+            let Some((full, _)) = text.char_indices().find(overflows).filter(|&(at, _)| at > 0)
+            else {
+                break;
+            };
+            let is_late = |&at: &usize| at >= full / 2;
+            let after_space = text[..full].rfind(' ').filter(is_late);
+            let after =
+                after_space.or_else(|| text[..full].rfind([',', ';', ':', '(']).filter(is_late));
+            let end = rest.span.start + after.map_or(full, |at| at + 1) as u32;
+            pieces.push(Line { span: Span { end, ..rest.span }, ..rest });
+            (rest.span.start, rest.indent) = (end, hanging);
+        }
+        pieces.push(rest);
+        pieces
     }
 
     /// Whether a line is the first of its true line, and so bears its number.

@@ -29,6 +29,7 @@ pub fn write_site(archive: &Archive, folder: &Path, progress: Progress) -> Resul
         return Err(Diagnostic::error(format!("{} holds other files", folder.display()))
             .with_help("export into a new or empty folder"));
     }
+    archive.pair_near_copies();
     let entries: Vec<Entry> = archive.entries().collect();
     let numbers =
         entries.iter().zip(1..).map(|(entry, number)| (entry.id.as_str(), number)).collect();
@@ -102,7 +103,8 @@ impl Site<'_> {
             let png = true_aspect(&course.frame).to_png().map_err(encoding_failed)?;
             self.write(&self.file_of(entry, "png"), &png)?;
         }
-        let partners = entry.compare.iter().filter_map(|id| self.archive.resolve(id).ok());
+        let partners =
+            entry.comparisons().into_iter().filter_map(|id| self.archive.resolve(id).ok());
         let body = html! {
             p.facts { (entry.facts().join(" · ")) }
             @if let Ok(listing) = &listing { p.standing { "Version shown: " (listing.standing()) } }

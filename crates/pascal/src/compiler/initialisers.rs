@@ -29,8 +29,10 @@ impl Compiler<'_> {
             self.initialiser(element, at.plus(position * u32::from(self.types.size(element))))?;
             match (self.accept(Symbol::Comma)?, position == last) {
                 (true, true) => {
-                    return self
-                        .fail(self.here(), format!("the array has only {} elements", position + 1));
+                    return self.fail(
+                        self.here(),
+                        format!("the array has only {} elements", position + 1),
+                    );
                 }
                 (false, false) if self.at(Symbol::Close) => {
                     let message = format!(

@@ -192,8 +192,10 @@ impl Compiler<'_> {
                 return self.call_library("ReadCharacters", vec![file, item]);
             }
             None => {
-                return self
-                    .fail(at, format!("{} cannot be read from text", self.types.describe(item.ty)));
+                return self.fail(
+                    at,
+                    format!("{} cannot be read from text", self.types.describe(item.ty)),
+                );
             }
         };
         let value = self.library(&helper, vec![file])?;

@@ -5,6 +5,14 @@ use std::sync::{Arc, LazyLock};
 use octant_crt::{Look, Offscreen, Shot, Zoom};
 use octant_machine::{Frame, Image, Monitor};
 
+crate::tests![
+    a_flat_field_has_no_bands_at_any_size,
+    every_row_gives_the_same_light_at_any_size,
+    scan_lines_show_only_when_there_is_room_for_them,
+    pointing_finds_the_pixel_that_is_shown_there,
+    a_television_colours_lone_columns_and_shows_solid_ones_white,
+];
+
 static TUBE: LazyLock<Offscreen> =
     LazyLock::new(|| Offscreen::new().unwrap_or_else(|e| panic!("{e}")));
 
@@ -54,7 +62,6 @@ fn blurred(samples: &[f64], reach: usize) -> Vec<f64> {
     samples.windows(2 * reach + 1).map(|window| mean(window) / total).collect()
 }
 
-#[test]
 fn a_flat_field_has_no_bands_at_any_size() {
     for (monitor, height) in MONITORS.into_iter().flat_map(|m| HEIGHTS.map(|height| (m, height))) {
         let image = TUBE.render(&shot(monitor, CRT, height, |_, _| 170)).unwrap();
@@ -72,7 +79,6 @@ fn a_flat_field_has_no_bands_at_any_size() {
     }
 }
 
-#[test]
 fn every_row_gives_the_same_light_at_any_size() {
     for height in HEIGHTS {
         let ruled = |_, y| if y % 20 == 10 { 200 } else { 0 };
@@ -85,7 +91,6 @@ fn every_row_gives_the_same_light_at_any_size() {
     }
 }
 
-#[test]
 fn scan_lines_show_only_when_there_is_room_for_them() {
     let contrast = |height| {
         let image = TUBE.render(&shot(MONITORS[2], CRT, height, |_, _| 170)).unwrap();
@@ -97,7 +102,6 @@ fn scan_lines_show_only_when_there_is_room_for_them() {
     assert!(contrast(1080) > 1.5);
 }
 
-#[test]
 fn pointing_finds_the_pixel_that_is_shown_there() {
     for monitor in MONITORS {
         let (_, width, height) = monitor;
@@ -121,7 +125,6 @@ fn pointing_finds_the_pixel_that_is_shown_there() {
     }
 }
 
-#[test]
 fn a_television_colours_lone_columns_and_shows_solid_ones_white() {
     let middle = |lit: fn(usize) -> bool| {
         let image =

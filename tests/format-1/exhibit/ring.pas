@@ -1,0 +1,1 @@
+const Radius = 5; begin WriteLn(Radius) end.

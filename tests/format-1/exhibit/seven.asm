@@ -1,0 +1,6 @@
+ PLA
+ LDA #7
+ STA $D4
+ LDA #0
+ STA $D5
+ RTS

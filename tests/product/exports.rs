@@ -1,0 +1,99 @@
+//! `octant export`.
+
+use std::fs::{self, File};
+
+use crate::common::*;
+
+fn png_size(sandbox: &Sandbox, name: &str) -> (u32, u32) {
+    let file = std::io::BufReader::new(File::open(sandbox.path(name)).unwrap());
+    png::Decoder::new(file).read_info().unwrap().info().size()
+}
+
+#[test]
+fn a_still_is_raw_or_in_the_monitor_s_shape() {
+    let sandbox = Sandbox::new();
+    sandbox.octant("export circle --out raw.png --style raw").exits(0);
+    sandbox.octant("export circle --out shaped.PNG").exits(0);
+    assert_eq!(
+        (png_size(&sandbox, "raw.png"), png_size(&sandbox, "shaped.PNG")),
+        ((360, 480), (1280, 960))
+    );
+    sandbox.octant("export circle --out a.csv").exits(2).complains(&[".png or .gif"]);
+}
+
+#[test]
+fn an_animation_grows_to_the_whole_picture() {
+    let sandbox = Sandbox::new();
+    sandbox.octant("export circle --out run.gif").exits(0);
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(File::open(sandbox.path("run.gif")).unwrap()).unwrap();
+    let (mut screen, mut red) = (vec![0; 360 * 480 * 4], Vec::new());
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        screen[usize::from(frame.top) * 360 * 4..][..frame.buffer.len()]
+            .copy_from_slice(&frame.buffer);
+        red.push(screen.chunks(4).filter(|pixel| pixel[..3] == [255, 0, 0]).count());
+    }
+    assert!(red.is_sorted() && red[0] == 0);
+    assert_eq!(red.last(), Some(&102_077));
+    red.dedup();
+    assert!(red.len() > 20);
+}
+
+fn mischievous_exhibit() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("show/a.lst", "10 GRAPHICS 8:COLOR 1:PLOT 1,1:REM </td><script>alert(1)</script>\n");
+    sandbox
+        .write("show/b.lst", "10 GRAPHICS 8:COLOR 1:PLOT 2,2\n")
+        .write("show/c.pas", "begin oops end.");
+    sandbox.write(
+        "show/archive.ron",
+        r#"(format: 1, title: "<script>", label: "**Bold** <img src=x onerror=alert(1)> [link](javascript:alert(1))",
+            entries: [
+                (id: "../a", title: "=1+1", file: "a.lst", compare: ["b"]),
+                (id: "b", title: "\"><script>, quoted", file: "b.lst"),
+                (file: "c.pas"),
+            ],
+            races: [(id: "r", title: "<script>", lanes: [(entry: "../a"), (entry: "b")])])"#,
+    );
+    sandbox
+}
+
+#[test]
+fn text_stays_text_in_csv() {
+    let sandbox = mischievous_exhibit();
+    sandbox.octant("export r --archive show --out scores.csv").exits(0);
+    let scores = sandbox.read("scores.csv");
+    assert!(
+        scores.contains(",'=1+1,") && scores.contains(r#","""><script>, quoted","#),
+        "{scores}"
+    );
+    assert_eq!(sandbox.octant("race r --archive show --csv").exits(0).out, scores);
+}
+
+#[test]
+fn the_site_is_whole_and_its_text_stays_text() {
+    let sandbox = mischievous_exhibit();
+    sandbox.octant("export --archive show --out site").exits(0);
+    let pages = fs::read_dir(sandbox.path("site")).unwrap().flatten().map(|file| file.path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "html"));
+    let html: String = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
+    for forbidden in ["<script", "<img src=x", "javascript:"] {
+        assert!(!html.contains(forbidden), "{forbidden}");
+    }
+    for expected in
+        ["<strong>Bold</strong>", "&lt;script&gt;", "<mark", "class=\"scores\"", "It does not run"]
+    {
+        assert!(html.contains(expected), "{expected}");
+    }
+    let links = html
+        .split(" href=\"")
+        .chain(html.split(" src=\""))
+        .filter_map(|rest| rest.split('"').next());
+    for link in links.filter(|link| !link.starts_with(['<', '#'])) {
+        assert!(sandbox.path("site").join(link).is_file(), "{link}");
+    }
+    sandbox.octant("export --archive show --out site").exits(0);
+    sandbox.octant("export --archive show --out show").exits(2).complains(&["holds other files"]);
+}

@@ -1,0 +1,15 @@
+//! Octant as its users meet it, on any machine.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod diffs;
+mod exhibit;
+mod exports;
+mod folders;
+mod imports;
+mod lineage;
+mod manifests;
+mod races;
+mod running;
+mod time_travel;

@@ -1,0 +1,112 @@
+//! `octant run`: what it prints, saves and exits with.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::common::*;
+
+fn report(sandbox: &Sandbox, file: &str, code: i32) -> Value {
+    sandbox.octant(&format!("run {file} --report r.json")).exits(code);
+    let report: Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
+    json!([report["stop"], report["error"], report["error_line"]])
+}
+
+#[test]
+fn the_exit_code_and_the_report_say_how_it_stopped() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("ends.lst", "10 PRINT 1\n")
+        .write("fails.lst", "10 A=1\n20 PRINT A/0\n")
+        .write("loops.lst", "10 A=A+1:GOTO 10\n")
+        .write("asks.pas", "var n: Integer;\nbegin ReadLn(n) end.")
+        .write("halts.pas", "begin\n  Halt(3)\nend.");
+    assert_eq!(report(&sandbox, "ends.lst", 0), json!(["ended", null, null]));
+    assert_eq!(report(&sandbox, "fails.lst", 1), json!(["error", 11, 20]));
+    assert_eq!(report(&sandbox, "loops.lst --seconds 2", 0), json!(["deadline", null, null]));
+    assert_eq!(report(&sandbox, "asks.pas", 0), json!(["waiting_for_key", null, null]));
+    assert_eq!(report(&sandbox, "halts.pas", 1), json!(["error", 3, 2]));
+}
+
+#[test]
+fn keys_are_typed_as_the_program_asks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sum.lst", "10 INPUT A:INPUT B:PRINT A+B\n");
+    sandbox.write("sum.pas", "var a, b: Integer; begin ReadLn(a); ReadLn(b); WriteLn(a + b) end.");
+    for file in ["sum.lst", "sum.pas"] {
+        assert!(
+            sandbox.octant(&format!(r"run {file} --keys 12\n30\n")).exits(0).out.ends_with("42\n")
+        );
+    }
+}
+
+#[test]
+fn what_does_not_load_is_named_with_its_line_and_cause() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("typo.pas", "var x: Integer;\nbegin\n  y := 1\nend.")
+        .write("noise.pas", [1, 0].repeat(99));
+    sandbox.octant("run typo.pas").exits(2).complains(&["typo.pas:3:3", "y := 1", "^"]);
+    sandbox.octant("run absent.pas").exits(2).complains(&["no file `absent.pas`"]);
+    sandbox.octant("run noise.pas").exits(2).complains(&["noise.pas", "binary"]);
+    sandbox.octant("run circle --set size=3").exits(2).complains(&["`size`", "radius"]);
+    sandbox.octant("run circle@original").exits(2).complains(&["no version", "reconstruction"]);
+}
+
+#[test]
+fn a_file_s_own_constant_can_be_set() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.pas",
+        "{ Size = 1 }\nconst BigSize = 2; Size = -3;\nbegin WriteLn(BigSize, ' ', Size) end.",
+    );
+    assert_eq!(sandbox.octant("run a.pas --set size=40").exits(0).out, "2 40\n");
+}
+
+#[test]
+fn machine_code_is_loaded_as_bytes_or_as_source() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("call.lst", "10 PRINT USR(1536)\n")
+        .write("seven.bin", [0x68, 0xA9, 7, 0x85, 0xD4, 0xA9, 0, 0x85, 0xD5, 0x60])
+        .write("seven.asm", " PLA\n LDA #7\n STA $D4\n LDA #0\n STA $D5\n RTS\n");
+    for load in ["seven.bin@1536", "seven.bin@0x600", "seven.asm@$600"] {
+        assert_eq!(sandbox.octant(&format!("run call.lst --load {load}")).exits(0).out, "7\n");
+    }
+}
+
+#[test]
+fn a_listing_runs_the_same_however_it_was_saved() {
+    let sandbox = Sandbox::new();
+    for case in ["atari/programs/strings_basic.lst", "pascal/programs/strings.pas"] {
+        let (path, extension) = (reference(case), &case[case.len() - 3..]);
+        let text = fs::read_to_string(&path).unwrap();
+        let forms = [
+            text.replace('\n', "\r\n").into_bytes(),
+            format!("\u{feff}\n\n{text}\n\n").into_bytes(),
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ];
+        for (bytes, name) in forms.iter().zip([extension, &extension.to_uppercase(), "BAK"]) {
+            let printed = sandbox
+                .write(&format!("a.{name}"), bytes)
+                .octant(&format!("run a.{name}"))
+                .exits(0)
+                .out;
+            assert_eq!(printed, fs::read_to_string(path.with_extension("out")).unwrap());
+        }
+    }
+}
+
+#[test]
+fn an_output_never_replaces_the_listing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.lst", "10 GRAPHICS 8\n");
+    sandbox.octant("run a.lst --png a.lst").exits(2).complains(&["a.lst", "listing"]);
+    assert_eq!(sandbox.read("a.lst"), "10 GRAPHICS 8\n");
+}
+
+#[cfg(all(feature = "window", target_os = "linux"))]
+#[test]
+fn without_a_display_the_window_says_what_to_install() {
+    Sandbox::new().octant("").exits(2).complains(&["no display", "apt install", "xvfb"]);
+}

@@ -23,6 +23,7 @@ fn probes_find_a_plain_vga_and_nothing_else() {
 fn what_is_not_emulated_is_named() {
     is_refused("begin asm mov ax, 4F02h; mov bx, 101h\nint 10h\nnop end end.", 2, "VESA mode 101h");
     is_refused("begin asm mov ax, 2Eh\nint 10h end end.", 2, "video mode 2Eh");
+    is_refused("begin asm nop\nint 61h end end.", 2, "interrupt 61h (no handler)");
     is_refused("begin asm mov ax, 0201h\nint 13h end end.", 2, "interrupt 13h (the disk)");
 }
 
@@ -82,6 +83,20 @@ fn the_console_scrolls_and_its_transcript_does_not() {
         finish(load("var i: Integer; begin for i := 1 to 30 do WriteLn(i, #9'x') end."), "");
     assert_eq!(machine.text_screen()[0], "7       x");
     assert!(machine.output().starts_with("1\tx\n2\tx\n"));
+}
+
+#[test]
+fn the_console_scrolls_a_graphics_screen_too() {
+    for (mode, row) in [(0x04, 8), (0x0D, 8), (0x12, 16), (0x13, 8)] {
+        let source = format!(
+            "var i: Integer;
+            begin
+              asm mov ax, {mode}; int 10h; mov ax, 0C02h; xor bx, bx; mov cx, 5; mov dx, {row}; int 10h end;
+              for i := 0 to Mem[$40:$84] do WriteLn
+            end."
+        );
+        draws(&source, &[".....2.."]);
+    }
 }
 
 #[test]

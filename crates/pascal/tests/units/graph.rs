@@ -36,6 +36,21 @@ fn one_variable_may_stand_for_driver_and_mode() {
 }
 
 #[test]
+fn an_installed_driver_is_detected_by_the_programs_function_even_if_that_is_nested() {
+    prints(
+        "uses Graph;
+        procedure Start;
+        var driver, mode: Integer;
+          function First: Integer; far; begin First := 0 end;
+        begin
+          InstallUserDriver('SVGA256', @First); driver := Detect; InitGraph(driver, mode, '')
+        end;
+        begin Start; Write(GetMaxColor) end.",
+        "255",
+    );
+}
+
+#[test]
 fn an_svga_driver_is_named() {
     let source = "uses Graph; var d, m: Integer; begin d := InstallUserDriver('Svga256', nil); m := 2;\nInitGraph(d, m, '') end.";
     is_refused(source, 2, "mode 2 of the graphics driver SVGA256");

@@ -79,6 +79,12 @@ fn a_keyboard_handler_sees_presses_and_releases_and_can_pass_them_on() {
 }
 
 #[test]
+fn a_wrecked_key_buffer_does_not_hang_the_host() {
+    let mut machine = load("begin Mem[$40:$1C] := 1; ReadLn end.");
+    assert_eq!(machine.run_until(LIMIT), Stop::WaitingForKey);
+}
+
+#[test]
 fn a_slow_loop_that_samples_port_60h_does_not_miss_a_quick_tap() {
     let machine =
         load("uses Crt; var n: Word; begin repeat Delay(400); Inc(n) until Port[$60] = 1 end.");

@@ -8,6 +8,8 @@ use crate::{Pc, Reg};
 /// Offsets in segment 40h.
 const BUFFER_START: u16 = 0x1E;
 const BUFFER_END: u16 = 0x3E;
+/// Bounds a loop that empties the buffer, since with wrecked pointers it never is empty.
+pub(crate) const KEY_BUFFER_SLOTS: u16 = (BUFFER_END - BUFFER_START) / 2;
 /// Bits of the shift state.
 const EITHER_SHIFT: u8 = 0x03;
 const LEFT_SHIFT: u8 = 0x02;

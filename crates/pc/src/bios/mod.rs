@@ -12,6 +12,7 @@ mod video;
 
 use octant_machine::{NoProbe, PeriodTime, Probe};
 
+pub(crate) use keyboard::KEY_BUFFER_SLOTS;
 pub(crate) use modes::TEXT_MODE;
 pub(crate) use palette::EGA_ATTRIBUTES;
 pub(crate) use text::{BACKSPACE, Position, Window};

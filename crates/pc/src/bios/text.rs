@@ -229,14 +229,15 @@ impl Pc {
         blank: u8,
         probe: &mut P,
     ) {
-        let (left, top) = self.corner(to);
+        let ((x, top), now) = (self.corner(to), self.clock.now());
         let from_top = from_row.map(|row| self.corner(Position { row, ..to }).1);
         for y in 0..self.character_height() {
-            for x in left..left + 8 {
-                let colour = from_top.map_or(blank, |top| self.vga.pixel(surface, x, top + y));
-                self.plot(surface, x, top + y, colour, Mix::Copy, probe);
+            match from_top {
+                Some(from) => self.vga.move_eight(surface, x, [from + y, top + y], now, probe),
+                None => self.vga.wipe_eight(surface, x, top + y, blank, probe),
             }
         }
+        self.count_pixels(from_top.map_or(0, |_| 8 * u32::from(self.character_height())));
     }
 
     /// Writes at the cursor as a terminal would. In a text mode `None` keeps the attribute.

@@ -6,7 +6,7 @@ use octant_machine::Probe;
 
 use super::DosError;
 use super::files::Device;
-use crate::bios::BACKSPACE;
+use crate::bios::{BACKSPACE, KEY_BUFFER_SLOTS};
 use crate::costs::firmware;
 use crate::{FarPtr, Pc, from_cp437};
 
@@ -153,7 +153,7 @@ impl Pc {
         longest: usize,
         probe: &mut P,
     ) -> Option<Vec<u8>> {
-        loop {
+        for _ in 0..KEY_BUFFER_SLOTS {
             let [character, _] = self.take_key()?;
             let line = &mut self.board.dos.console.line;
             match character {
@@ -170,6 +170,7 @@ impl Pc {
                 _ => {}
             }
         }
+        None
     }
 
     /// The next character. A key that has none gives 0, and then its scan code.

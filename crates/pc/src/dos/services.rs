@@ -6,12 +6,14 @@ use octant_machine::{PeriodTime, Probe};
 
 use super::files::DISK_BYTES;
 use super::{Access, BOOT_DATE, Date, DosError, PSP_SEGMENT, Terminal, names};
-use crate::bios::Served;
+use crate::bios::{KEY_BUFFER_SLOTS, Served};
 use crate::costs::firmware;
 use crate::x86::Half;
 use crate::{FarPtr, Pause, Pc, Reg, Seg};
 
 const DRIVE_C: u8 = 2;
+/// Interrupt handlers ask whether DOS is busy. It never is, since a call is one step.
+const BUSY_FLAG: FarPtr = FarPtr::new(0x70, 0);
 const LONGEST_PATH: u16 = 128;
 /// File attributes.
 const DIRECTORY: u8 = 0x10;
@@ -91,8 +93,7 @@ impl Pc {
                 self.cpu.set_half(Half::Al, if ready { 0xFF } else { 0 });
             }
             0x0C => {
-                // The buffer has room for fewer keys than this, unless the program has wrecked it.
-                (0..32).for_each(|_| _ = self.take_character());
+                (0..2 * KEY_BUFFER_SLOTS).for_each(|_| _ = self.take_character());
                 let then = self.cpu.half(Half::Al);
                 if matches!(then, 0x01 | 0x06..=0x08 | 0x0A) {
                     // If that blocks, the retry must not empty the buffer again.
@@ -155,6 +156,7 @@ impl Pc {
             0x30 => self.cpu.set(Reg::Ax, 0x0005),
             0x33 if al == 0 => self.cpu.set_half(Half::Dl, dos.break_checking),
             0x33 if al == 1 => dos.break_checking = dx as u8 & 1,
+            0x34 => self.cpu.set_pointer(Seg::Es, Reg::Bx, BUSY_FLAG),
             0x36 => self.report_disk_space(),
             0x51 | 0x62 => self.cpu.set(Reg::Bx, PSP_SEGMENT),
             0x31 => self.unsupported("staying resident (DOS function 31h)"),

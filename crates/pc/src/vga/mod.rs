@@ -1,6 +1,6 @@
 //! A VGA card at the level of its registers, with a file for each block.
 //!
-//! Chained memory is packed, as on the ET4000 and in DOSBox: byte `n` of mode 13h is at `n / 4` in
+//! Chained memory is packed, as on the Tseng ET4000: byte `n` of mode 13h is at `n / 4` in
 //! plane `n % 4`. IBM's card leaves three bytes unused after each.
 
 mod access;

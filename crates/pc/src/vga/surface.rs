@@ -50,6 +50,10 @@ impl Surface {
         }
     }
 
+    fn offsets_for_eight(self) -> u16 {
+        if self.packing == Packing::Bytes { 2 } else { 1 }
+    }
+
     /// The offset, the plane (0 stands for all of a planar pixel's), and the bits of the byte.
     #[inline]
     fn locate(self, x: u16, y: u16) -> (u16, usize, u8) {
@@ -96,6 +100,44 @@ impl Vga {
             Mix::And => old & new,
         };
         self.set_planes(offset, old & !mask | mixed & mask);
+    }
+
+    /// Moves the eight pixels from `x` on, a multiple of eight, from one row to another.
+    pub fn move_eight<P: Probe>(
+        &mut self,
+        surface: Surface,
+        x: u16,
+        rows: [u16; 2],
+        now: PeriodTime,
+        probe: &mut P,
+    ) {
+        for step in 0..surface.offsets_for_eight() {
+            let [from, to] = rows.map(|y| surface.locate(x, y).0.wrapping_add(step));
+            self.set_planes(to, self.planes(from));
+            probe.copy(cell(from, 0), cell(to, 0), 4, now);
+        }
+    }
+
+    /// In the CGA's modes `colour` is a whole byte of pixels.
+    pub fn wipe_eight<P: Probe>(
+        &mut self,
+        surface: Surface,
+        x: u16,
+        y: u16,
+        colour: u8,
+        probe: &mut P,
+    ) {
+        let planes = if surface.packing == Packing::Planar {
+            spread(colour)
+        } else {
+            in_every_plane(colour)
+        };
+        self.wipe(
+            surface.locate(x, y).0,
+            surface.offsets_for_eight().into(),
+            planes.to_le_bytes(),
+            probe,
+        );
     }
 
     /// The character and the attribute at a text mode's `address`.

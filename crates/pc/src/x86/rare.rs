@@ -70,6 +70,10 @@ impl Pc {
                 }
                 self.cpu.jump(target.into());
             }
+            M::Int if self.vector(op.immediate as u8) == FarPtr::default() => {
+                self.cpu.jump(place);
+                self.unknown_service(op.immediate as u8);
+            }
             M::Int => self.interrupt(op.immediate as u8),
             M::Int3 => self.interrupt(vector::BREAKPOINT),
             M::Into if self.cpu.flags.overflow => self.interrupt(vector::OVERFLOW),

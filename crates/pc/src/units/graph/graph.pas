@@ -169,6 +169,12 @@ begin
   GraphMode := VGAHi
 end;
 
+{ Programs name a nested function, which pops a word too many. This one's frame absorbs that. }
+function DetectedByUser: Integer;
+begin
+  DetectedByUser := UserDetect
+end;
+
 { The drivers and fonts are built in, so no path is searched and nothing needs registering. }
 procedure InitGraph(var GraphDriver, GraphMode: Integer; PathToDriver: string);
 var
@@ -179,7 +185,7 @@ begin
   Mode := GraphMode;
   if (Driver = Detect) and (@UserDetect <> nil) then
   begin
-    Mode := UserDetect;
+    Mode := DetectedByUser;
     if Mode >= 0 then Driver := UserDriver
   end;
   if Driver = Detect then DetectGraph(Driver, Mode);

@@ -51,6 +51,8 @@ super::routines!(
 
 /// The library's true.
 const SUCCESS: u16 = 0xFFFF;
+/// As many characters as all of video memory has pixels for.
+const LONGEST_TEXT: u16 = 4096;
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct State {
@@ -132,7 +134,7 @@ impl Pc {
                     vec![first as u8]
                 } else {
                     let characters = self.pop_far();
-                    self.load_until(characters, 0, first)
+                    self.load_until(characters, 0, first.min(LONGEST_TEXT))
                 };
                 for (column, character) in (0..=u16::MAX).zip(text) {
                     let left = x.wrapping_add(column.wrapping_mul(8));

@@ -1,27 +1,35 @@
-{ A reconstruction, written for Octant from the 1995 method.
-  It draws one red disc against the clock. }
+{ A reconstruction, written for Octant from the
+  1995 method. It draws one red disc against the
+  clock. }
 program Circle;
 
 uses Crt, Dos, jmodex;
 
 const
   Radius = 180;
-  Ink = 63;
+  CentreX = 180;
+  CentreY = 240;
+  Paint = 63;
 
 var
-  Start, StartFraction, Stop, StopFraction: Word;
+  Start, Start100, Stop, Stop100: Word;
   Shade: Integer;
 
-{ Two level lines of equal length, one above the centre and one below. }
-procedure Chords(X, Y, HalfWidth, Offset, Colour: Integer);
+{ Two level lines of equal length, one above the
+  centre and one below. }
+procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
-  draw_line(X - HalfWidth, Y + Offset, X + HalfWidth, Y + Offset, Colour);
-  draw_line(X - HalfWidth, Y - Offset, X + HalfWidth, Y - Offset, Colour)
+  draw_line(X - Half, Y + Offset,
+    X + Half, Y + Offset, Ink);
+  draw_line(X - Half, Y - Offset,
+    X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge at the widest row.
-  From there the edge moves in by Down / Exact on each row, which is the
-  slope of the circle. R * R has 16 bits and wraps from radius 182. }
+{ A filled circle. One square root finds the edge
+  at the widest row. From there the edge moves in
+  by Down / Exact on each row, which is the slope
+  of the circle. R * R has 16 bits and wraps from
+  radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;
@@ -54,19 +62,24 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   clear_vga_screen(0);
 
-  { A ramp of reds. The DAC keeps six bits, so 64 is black again. }
-  for Shade := 1 to 64 do set_dac_register(Shade, Shade, 0, 0);
+  { A ramp of reds. The DAC keeps six bits, so 64
+    is black again. }
+  for Shade := 1 to 64 do
+    set_dac_register(Shade, Shade, 0, 0);
 
-  { A fault kept: hour, minute and second all go to one variable, and
-    the hour is stored last. Only the hundredths are really compared. }
-  GetTime(Start, Start, Start, StartFraction);
-  Circ(180, 240, Radius, Ink);
-  GetTime(Stop, Stop, Stop, StopFraction);
+  { A fault kept: hour, minute and second all go
+    to one variable, and the hour is stored last.
+    Only the hundredths are really compared. }
+  GetTime(Start, Start, Start, Start100);
+  Circ(CentreX, CentreY, Radius, Paint);
+  GetTime(Stop, Stop, Stop, Stop100);
 
   repeat until KeyPressed;
   BackToText;
-  WriteLn(Start, '.', StartFraction, ' to ', Stop, '.', StopFraction);
-  WriteLn((Stop - Start) * 100 + StopFraction - StartFraction);
+  WriteLn(Start, '.', Start100, ' to ',
+    Stop, '.', Stop100);
+  WriteLn((Stop - Start) * 100 +
+    Stop100 - Start100);
   ReadLn;
   ReadLn
 end.

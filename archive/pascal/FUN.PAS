@@ -1,6 +1,7 @@
-{ Conjecture, written for Octant. The real file is not published: all
-  that is known is that it held the circle routine.
-  Here it scatters flat discs until a key is pressed. }
+{ Conjecture, written for Octant. The real file
+  is not published: all that is known is that it
+  held the circle routine. Here it scatters flat
+  discs until a key is pressed. }
 program Fun;
 
 uses Crt, jmodex;
@@ -12,16 +13,21 @@ const
 var
   Size: Integer;
 
-{ Two level lines of equal length, one above the centre and one below. }
-procedure Chords(X, Y, HalfWidth, Offset, Colour: Integer);
+{ Two level lines of equal length, one above the
+  centre and one below. }
+procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
-  draw_line(X - HalfWidth, Y + Offset, X + HalfWidth, Y + Offset, Colour);
-  draw_line(X - HalfWidth, Y - Offset, X + HalfWidth, Y - Offset, Colour)
+  draw_line(X - Half, Y + Offset,
+    X + Half, Y + Offset, Ink);
+  draw_line(X - Half, Y - Offset,
+    X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge at the widest row.
-  From there the edge moves in by Down / Exact on each row, which is the
-  slope of the circle. R * R has 16 bits and wraps from radius 182. }
+{ A filled circle. One square root finds the edge
+  at the widest row. From there the edge moves in
+  by Down / Exact on each row, which is the slope
+  of the circle. R * R has 16 bits and wraps from
+  radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;
@@ -54,7 +60,8 @@ begin
   if set_vga_modex(7, Width, Height, 1) = 0 then Halt;
   Randomize;
   repeat
-    { The library does not clip, so each disc must fit on the screen. }
+    { The library does not clip, so each disc
+      must fit on the screen. }
     Size := 4 + Random(1 + Random(70));
     Circ(Size + 2 + Random(Width - 2 * Size - 4),
       Size + 2 + Random(Height - 2 * Size - 4), Size, 32 + Random(48));

@@ -1,6 +1,7 @@
-{ Conjecture, written for Octant. The real file is not published: all
-  that is known is that it held the circle routine.
-  Here the shaded balls are written straight to video memory. }
+{ Conjecture, written for Octant. The real file
+  is not published: all that is known is that it
+  held the circle routine. Here the shaded balls
+  are written straight to video memory. }
 program Fun1;
 
 uses Crt, jmodex;
@@ -12,8 +13,9 @@ const
 var
   Size: Integer;
 
-{ One level line, stored straight into video memory. A byte is four
-  pixels wide, and the map mask says which of them a store reaches. }
+{ One level line, stored straight into video
+  memory. A byte is four pixels wide, and the map
+  mask says which of them a store reaches. }
 procedure Line(Left, Right, Y: Integer; Colour: Byte);
 var
   First, Last: Word;
@@ -40,16 +42,19 @@ begin
   Mem[$A000:Last] := Colour
 end;
 
-{ Two level lines of equal length, one above the centre and one below. }
-procedure Chords(X, Y, HalfWidth, Offset, Colour: Integer);
+{ Two level lines of equal length, one above the
+  centre and one below. }
+procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
-  Line(X - HalfWidth, X + HalfWidth, Y + Offset, Colour);
-  Line(X - HalfWidth, X + HalfWidth, Y - Offset, Colour)
+  Line(X - Half, X + Half, Y + Offset, Ink);
+  Line(X - Half, X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge at the widest row.
-  From there the edge moves in by Down / Exact on each row, which is the
-  slope of the circle. R * R has 16 bits and wraps from radius 182. }
+{ A filled circle. One square root finds the edge
+  at the widest row. From there the edge moves in
+  by Down / Exact on each row, which is the slope
+  of the circle. R * R has 16 bits and wraps from
+  radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;
@@ -70,12 +75,14 @@ begin
   end
 end;
 
-{ Seven ramps of 32 shades from colour 32 up: dark, to a hue, to white. }
+{ Seven ramps of 32 shades from colour 32 up:
+  dark, to a hue, to white. }
 procedure MakeRamps;
 const
   Hues: array[0..6, 0..2] of Byte = (
-    (63, 10, 12), (63, 36, 4), (58, 54, 10), (10, 52, 26),
-    (6, 40, 63), (26, 18, 63), (58, 14, 50));
+    (63, 10, 12), (63, 36, 4), (58, 54, 10),
+    (10, 52, 26), (6, 40, 63), (26, 18, 63),
+    (58, 14, 50));
 var
   Hue, Shade, Gun: Integer;
   Level: array[0..2] of Integer;
@@ -93,7 +100,8 @@ begin
     end
 end;
 
-{ Ever smaller and lighter discs, drifting towards the light. }
+{ Ever smaller and lighter discs, drifting
+  towards the light. }
 procedure Ball(X, Y, R, Hue: Integer);
 var
   Shade, Drift: Integer;

@@ -1,6 +1,8 @@
-{ Conjecture, written for Octant. The real file is not published: all
-  that is known is that it held the circle routine without its radius.
-  Here that serves as a pen, for circles that roll on circles. }
+{ Conjecture, written for Octant. The real file
+  is not published: all that is known is that it
+  held the circle routine without its radius.
+  Here that serves as a pen, for circles that
+  roll on circles. }
 program Fun2;
 
 uses Crt, jmodex;
@@ -9,8 +11,9 @@ const
   Width = 360;
   Height = 480;
 
-{ One level line, stored straight into video memory. A byte is four
-  pixels wide, and the map mask says which of them a store reaches. }
+{ One level line, stored straight into video
+  memory. A byte is four pixels wide, and the map
+  mask says which of them a store reaches. }
 procedure Line(Left, Right, Y: Integer; Colour: Byte);
 var
   First, Last: Word;
@@ -37,15 +40,16 @@ begin
   Mem[$A000:Last] := Colour
 end;
 
-{ Two level lines of equal length, one above the centre and one below. }
-procedure Chords(X, Y, HalfWidth, Offset, Colour: Integer);
+{ Two level lines of equal length, one above the
+  centre and one below. }
+procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
-  Line(X - HalfWidth, X + HalfWidth, Y + Offset, Colour);
-  Line(X - HalfWidth, X + HalfWidth, Y - Offset, Colour)
+  Line(X - Half, X + Half, Y + Offset, Ink);
+  Line(X - Half, X + Half, Y - Offset, Ink)
 end;
 
-{ The circle routine without its radius. Two passes leave a blob three
-  pixels across. }
+{ The circle routine without its radius. Two
+  passes leave a blob three pixels across. }
 procedure Circ(X, Y, Colour: Integer);
 var
   Across, Down: Integer;
@@ -63,12 +67,14 @@ begin
   end
 end;
 
-{ Seven ramps of 32 shades from colour 32 up: dark, to a hue, to white. }
+{ Seven ramps of 32 shades from colour 32 up:
+  dark, to a hue, to white. }
 procedure MakeRamps;
 const
   Hues: array[0..6, 0..2] of Byte = (
-    (63, 10, 12), (63, 36, 4), (58, 54, 10), (10, 52, 26),
-    (6, 40, 63), (26, 18, 63), (58, 14, 50));
+    (63, 10, 12), (63, 36, 4), (58, 54, 10),
+    (10, 52, 26), (6, 40, 63), (26, 18, 63),
+    (58, 14, 50));
 var
   Hue, Shade, Gun: Integer;
   Level: array[0..2] of Integer;
@@ -86,8 +92,9 @@ begin
     end
 end;
 
-{ The path of a point on a wheel that turns Loops times while it goes
-  five times round the centre. }
+{ The path of a point on a wheel that turns Loops
+  times while it goes five times round the
+  centre. }
 procedure Rosette(Orbit, Wheel, Loops, Hue: Integer);
 const
   Dots = 1200;

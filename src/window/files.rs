@@ -1,19 +1,23 @@
-//! Importing and exporting from the window. Dialogs and work both run on other threads.
+//! Importing and exporting from the window. The file dialog is drawn in it, so it needs nothing of
+//! the desktop, and the work runs on other threads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use bevy::prelude::*;
+use bevy_egui::{EguiPrimaryContextPass, egui};
+use egui_file_dialog::{DialogState, FileDialog};
 use octant_archive::{Archive, Outcome, View, attach, find_listings};
 use octant_machine::{Diagnostic, PeriodTime};
 
+use super::desk::Desk;
 use super::exhibit::Exhibit;
 use super::job::{self, Job};
 use super::kiosk::Kiosk;
 use super::library::Notice;
 use super::race::Track;
-use super::{Library, Order, Phase};
+use super::{Layer, Library, Order, Phase};
 use crate::export::{Export, StillStyle, Subject};
 
 const EXPORT_LIMIT: PeriodTime = PeriodTime::from_secs(300);
@@ -22,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Transfers>();
     let drops = import_dropped_files.run_if(not(resource_exists::<Kiosk>));
     app.add_systems(Update, (drops, report_transfers).in_set(Phase::Input));
+    app.add_systems(EguiPrimaryContextPass, draw_dialog.in_set(Layer::Overlay));
 }
 
 #[derive(Clone, Copy)]
@@ -36,16 +41,43 @@ pub enum FileOrder {
     AskToImport,
     Import(Vec<PathBuf>),
     AskToExport(Format),
+    Export(Format, PathBuf),
 }
 
 #[derive(Resource, Default)]
 pub struct Transfers {
+    /// With the format to export, or `None` to import.
+    dialog: Option<(FileDialog, Option<Format>)>,
+    /// Where the last dialog was left.
+    folder: Option<PathBuf>,
     jobs: Vec<Option<Job<Vec<Order>>>>,
     /// In percent, plus one. 0 while nothing is being exported.
     progress: Arc<AtomicU32>,
 }
 
 impl Transfers {
+    fn ask(&mut self, format: Option<Format>) {
+        let (title, name) = match format {
+            None => ("Import listings, saved articles or disk images", ""),
+            Some(Format::Still(_)) => ("Export the picture", "picture.png"),
+            Some(Format::Animation) => ("Export an animation", "animation.gif"),
+            Some(Format::Scoreboard) => ("Export the scoreboard", "scoreboard.csv"),
+            Some(Format::Site) => ("Export web pages into a new folder", "exhibit"),
+        };
+        let dialog = FileDialog::new().title(title).default_file_name(name).show_devices(false);
+        let mut dialog =
+            dialog.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).default_size([720.0, 420.0]);
+        if let Some(folder) = &self.folder {
+            dialog = dialog.initial_directory(folder.clone());
+        }
+        if format.is_some() {
+            dialog.save_file()
+        } else {
+            dialog.pick_multiple()
+        }
+        self.dialog = Some((dialog, format));
+    }
+
     pub fn progress(&self) -> Option<f32> {
         self.progress.load(Ordering::Relaxed).checked_sub(1).map(|percent| percent as f32 / 100.0)
     }
@@ -74,24 +106,42 @@ impl FileOrder {
     pub fn carry_out(self, world: &mut World) {
         let archive = world.resource::<Library>().archive.clone();
         let job = match self {
-            Self::AskToImport => Job::start(move || {
-                let dialog =
-                    rfd::FileDialog::new().set_title("Import listings, articles or disk images");
-                dialog.pick_files().map_or_else(Vec::new, |paths| import(&archive, &paths))
-            }),
-            Self::Import(paths) => Job::start(move || import(&archive, &paths)),
+            Self::AskToImport => return world.resource_mut::<Transfers>().ask(None),
             Self::AskToExport(format) => {
+                return world.resource_mut::<Transfers>().ask(Some(format));
+            }
+            Self::Import(paths) => Job::start(move || import(&archive, &paths)),
+            Self::Export(format, path) => {
                 let subject = subject(world, archive, format);
-                let progress = world.resource::<Transfers>().progress.clone();
+                let percent = world.resource::<Transfers>().progress.clone();
                 Job::start(move || {
-                    let notice = subject.and_then(|subject| export(&subject, format, &progress));
-                    let notice = notice.unwrap_or_else(|problem| Some(Notice::Problem(problem)));
-                    notice.map(Order::Notify).into_iter().collect()
+                    let written =
+                        subject.and_then(|subject| export(&subject, format, &path, &percent));
+                    let done = |()| Notice::News(format!("Exported to {}", path.display()));
+                    vec![Order::Notify(written.map_or_else(Notice::Problem, done))]
                 })
             }
         };
         world.resource_mut::<Transfers>().jobs.push(Some(job));
     }
+}
+
+fn draw_dialog(mut desk: Desk, mut transfers: ResMut<Transfers>) {
+    let Some((dialog, format)) = &mut transfers.dialog else { return };
+    let (order, chosen) = match (dialog.update(&desk.context()).state().clone(), *format) {
+        (DialogState::Open, _) => return,
+        (DialogState::Picked(path), Some(format)) => {
+            (Some(FileOrder::Export(format, path.clone())), Some(path))
+        }
+        (DialogState::PickedMultiple(paths), _) => {
+            (Some(FileOrder::Import(paths.clone())), paths.into_iter().next())
+        }
+        _ => (None, None),
+    };
+    transfers.dialog = None;
+    transfers.folder =
+        chosen.and_then(|path| Some(path.parent()?.to_owned())).or(transfers.folder.take());
+    order.into_iter().for_each(|order| desk.order(Order::File(order)));
 }
 
 fn import(archive: &Archive, paths: &[PathBuf]) -> Vec<Order> {
@@ -121,20 +171,13 @@ fn subject(world: &World, archive: Archive, format: Format) -> Result<Subject, D
     }
 }
 
-/// `None` if the dialog was cancelled.
 fn export(
     subject: &Subject,
     format: Format,
+    path: &Path,
     percent: &AtomicU32,
-) -> Result<Option<Notice>, Diagnostic> {
-    let dialog = rfd::FileDialog::new().set_title("Export");
-    let (path, style) = match format {
-        Format::Still(style) => (dialog.set_file_name("picture.png").save_file(), style),
-        Format::Animation => (dialog.set_file_name("animation.gif").save_file(), default()),
-        Format::Scoreboard => (dialog.set_file_name("scoreboard.csv").save_file(), default()),
-        Format::Site => (dialog.pick_folder(), default()),
-    };
-    let Some(path) = path else { return Ok(None) };
+) -> Result<(), Diagnostic> {
+    let style = if let Format::Still(style) = format { style } else { default() };
     let progress = |share: f32| {
         let now = (share * 100.0) as u32 + 1;
         if percent.swap(now, Ordering::Relaxed) != now {
@@ -142,10 +185,9 @@ fn export(
         }
     };
     progress(0.0);
-    let written =
-        Export { path: &path, style, limit: EXPORT_LIMIT, progress: &progress }.write(subject);
+    let written = Export { path, style, limit: EXPORT_LIMIT, progress: &progress }.write(subject);
     percent.store(0, Ordering::Relaxed);
-    written.map(|()| Some(Notice::News(format!("Exported to {}", path.display()))))
+    written
 }
 
 fn import_dropped_files(

@@ -62,7 +62,7 @@ fn reset_for_next_visitor(
 ) {
     if kiosk.has_visitor && kiosk.due <= Instant::now() {
         settings.stored = kiosk.settings.clone();
-        sheet.is_open = false;
+        (settings.is_enlarged, sheet.is_open) = (false, false);
         catalogue.query.clear();
         egui::Popup::close_all(context.get_mut());
     }

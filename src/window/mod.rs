@@ -19,6 +19,7 @@ mod screen;
 mod screenshot;
 mod settings;
 mod shortcuts;
+mod stopwatch;
 mod theme;
 mod tour;
 mod widgets;
@@ -71,12 +72,14 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, store: Store) -> Result<(), 
         navigation::check(&library.archive, &view, is_unattended)?;
     }
     check_display()?;
-    octant_crt::has_driver()?;
 
     let (settings, problem) = Settings::load(&library.store, !is_unattended && !args.kiosk);
     library.notices.extend(problem);
     let mut app = App::new();
-    explaining_failure(|| add_bevy(&mut app, args, &settings))?;
+    // The driver is asked after a failure only, because asking opens and closes the display, and
+    // an X server with no other client then restarts under the window.
+    explaining_failure(|| add_bevy(&mut app, args, &settings))
+        .map_err(|failure| octant_crt::has_driver().err().unwrap_or(failure))?;
     app.insert_resource(library).insert_resource(settings);
     app.configure_sets(Update, (Phase::Input, Phase::Navigate, Phase::Emulate).chain());
     app.configure_sets(
@@ -86,7 +89,7 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, store: Store) -> Result<(), 
     app.add_plugins((job::plugin, theme::plugin, desk::plugin, screen::plugin, settings::plugin));
     app.add_plugins((library::plugin, navigation::plugin, chrome::plugin, files::plugin));
     app.add_plugins((browse::plugin, exhibit::plugin, compare::plugin, race::plugin));
-    app.add_plugins((lineage::plugin, tour::plugin, shortcuts::plugin));
+    app.add_plugins((lineage::plugin, tour::plugin, shortcuts::plugin, stopwatch::plugin));
     app.world_mut().write_message(Order::show(view));
     if args.kiosk {
         kiosk::install(&mut app, Duration::from_secs(args.idle.into()), args.view.is_none());

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use octant_machine::{Direction, Frame, Input, Machine, PeriodTime, Stride, Timeline};
+use octant_machine::{
+    Direction, Frame, HISTORY_MEMORY, Input, Machine, PeriodTime, Stride, Timeline,
+};
 use octant_race::Pacing;
 
-/// For the snapshots of all lanes. An observer's traces take up to the rest of 128 MB.
-const HISTORY_MEMORY: usize = 96 << 20;
 /// The host's time for emulation in one frame.
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
 /// Real seconds that a paced race takes.

@@ -47,6 +47,8 @@ pub struct Settings {
     pub stored: Stored,
     /// A tour's choice, which lasts for its step only.
     pub cued_square_pixels: Option<bool>,
+    /// Whether an exhibit shows its screen alone.
+    pub is_enlarged: bool,
     /// Where changes go, and what is there.
     file: Option<(PathBuf, Stored)>,
 }
@@ -70,7 +72,7 @@ impl Settings {
         stored.window_size =
             (stored.window_size.0.clamp(320, 8192), stored.window_size.1.clamp(320, 8192));
         let file = (saves && problem.is_none()).then(|| (path, stored.clone()));
-        (Self { stored, cued_square_pixels: None, file }, problem)
+        (Self { stored, cued_square_pixels: None, is_enlarged: false, file }, problem)
     }
 
     pub fn look(&self) -> Look {

@@ -38,6 +38,7 @@ pub enum Shortcut {
     GiveKeyboard,
     TakeKeyboard,
     Inspect,
+    Enlarge,
     ZoomIn,
     ZoomOut,
     Tidy,
@@ -96,6 +97,7 @@ const SECTIONS: [(&str, &[Binding]); 3] = [
             (Shortcut::GiveKeyboard, PLAIN, Key::Enter, "Give the keys to the program"),
             (Shortcut::TakeKeyboard, PLAIN, Key::F12, "Take them back"),
             (Shortcut::Inspect, PLAIN, Key::I, "Inspect: arrows point, Enter goes there"),
+            (Shortcut::Enlarge, PLAIN, Key::F, "The screen alone, or with its panels"),
             (Shortcut::ZoomIn, PLAIN, Key::Z, "Zoom in"),
             (Shortcut::ZoomOut, PLAIN, Key::X, "Zoom out"),
             (Shortcut::Tidy, PLAIN, Key::T, "Tidy layout"),
@@ -121,7 +123,10 @@ impl Shortcut {
         let is_taken = context.text_edit_focused()
             || context.any_popup_open()
             || is_for_widgets && context.memory(|memory| memory.focused().is_some());
+        let is_behind_dialog =
+            self != Self::Help && context.memory(|memory| memory.top_modal_layer().is_some());
         (modifiers == CONTROL || !is_taken)
+            && !is_behind_dialog
             && context.input_mut(|input| input.consume_key(modifiers, key))
     }
 

@@ -45,6 +45,7 @@ const HEADING: f32 = 19.0;
 const TITLE: f32 = 28.0;
 /// The layout is made for this window, and is enlarged to suit a bigger one.
 const NATURAL_WINDOW: egui::Vec2 = vec2(1440.0, 860.0);
+const CRAMPED_WIDTH: f32 = 1180.0;
 
 pub(super) fn plugin(app: &mut App) {
     let before_drawing = (dress, scale_to_window).after(EguiPreUpdateSet::InitContexts);
@@ -115,7 +116,7 @@ fn dress(mut context: Single<&mut EguiContext>, mut is_dressed: Local<bool>) {
 }
 
 fn fonts() -> egui::FontDefinitions {
-    let mut fonts = egui::FontDefinitions::empty();
+    let mut fonts = egui::FontDefinitions::default();
     let faces = [
         ("sans", dejavu::sans_condensed::regular()),
         ("serif", dejavu::serif_condensed::regular()),
@@ -129,8 +130,10 @@ fn fonts() -> egui::FontDefinitions {
         (FontFamily::Monospace, ["mono", "sans"]),
         (serif(), ["serif", "sans"]),
     ];
-    fonts.families =
-        families.map(|(family, names)| (family, names.map(String::from).into())).into();
+    // egui's own fonts stay behind ours, for the file dialog's icons.
+    for (family, names) in families {
+        fonts.families.entry(family).or_default().splice(..0, names.map(String::from));
+    }
     fonts
 }
 
@@ -183,6 +186,7 @@ fn scale_to_window(
     settings: Res<Settings>,
 ) {
     let roominess = (vec2(window.width(), window.height()) / NATURAL_WINDOW).min_elem();
-    let steps = (roominess * 8.0).floor().max(8.0);
+    let least = if window.width() < CRAMPED_WIDTH { 7.0 } else { 8.0 };
+    let steps = (roominess * 8.0).floor().max(least);
     context.get_mut().set_zoom_factor(steps / 8.0 * settings.stored.text_size.clamp(0.5, 2.0));
 }

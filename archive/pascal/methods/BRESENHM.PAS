@@ -1,5 +1,6 @@
-{ Written for Octant, to race the methods on one machine.
-  Bresenham's circle, in whole numbers only. }
+{ Written for Octant, to race the methods on one
+  machine. Bresenham's circle, in whole numbers
+  only. }
 program Bresenham;
 
 uses Crt, jmodex;
@@ -13,7 +14,8 @@ const
 var
   X, Y, Decision: Integer;
 
-{ A point and its mirror images across both axes. }
+{ A point and its mirror images across both
+  axes. }
 procedure Mirror(X, Y: Integer);
 begin
   set_point(CentreX + X, CentreY + Y, Ink);
@@ -26,7 +28,8 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   X := Radius;
   Y := 0;
-  { The sign of Decision tells which of the two next pixels is nearer. }
+  { The sign of Decision tells which of the two
+    next pixels is nearer. }
   Decision := 3 - 2 * Radius;
   while Y <= X do
   begin

@@ -1,5 +1,6 @@
-{ Written for Octant, to race the methods on one machine.
-  The 1983 potential function, which only adds and subtracts. }
+{ Written for Octant, to race the methods on one
+  machine. The 1983 potential function, which
+  only adds and subtracts. }
 program Potential;
 
 uses Crt, jmodex;
@@ -14,7 +15,8 @@ var
   X, Y: Integer;
   Miss, Straight, Diagonal: Integer;
 
-{ A point and its mirror images across both axes. }
+{ A point and its mirror images across both
+  axes. }
 procedure Mirror(X, Y: Integer);
 begin
   set_point(CentreX + X, CentreY + Y, Ink);
@@ -27,8 +29,9 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   X := Radius;
   Y := 0;
-  { Miss is X * X + Y * Y - Radius * Radius. Of the two pixels that can
-    come next, take the one that keeps it nearer to zero. }
+  { Miss is X * X + Y * Y - Radius * Radius. Of
+    the two pixels that can come next, take the
+    one that keeps it nearer to zero. }
   Miss := 0;
   repeat
     Mirror(X, Y);

@@ -1,5 +1,6 @@
-{ Written for Octant, to race the methods on one machine.
-  Square roots for one octant, mirrored eight ways. }
+{ Written for Octant, to race the methods on one
+  machine. Square roots for one octant, mirrored
+  eight ways. }
 program RootOctant;
 
 uses Crt, jmodex;
@@ -13,7 +14,8 @@ const
 var
   X, Y: Integer;
 
-{ A point and its mirror images across both axes. }
+{ A point and its mirror images across both
+  axes. }
 procedure Mirror(X, Y: Integer);
 begin
   set_point(CentreX + X, CentreY + Y, Ink);

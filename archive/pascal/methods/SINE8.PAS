@@ -1,5 +1,6 @@
-{ Written for Octant, to race the methods on one machine.
-  Sines and cosines for one octant, mirrored eight ways. }
+{ Written for Octant, to race the methods on one
+  machine. Sines and cosines for one octant,
+  mirrored eight ways. }
 program SineOctant;
 
 uses Crt, jmodex;
@@ -14,7 +15,8 @@ var
   Degrees, X, Y: Integer;
   Angle: Real;
 
-{ A point and its mirror images across both axes. }
+{ A point and its mirror images across both
+  axes. }
 procedure Mirror(X, Y: Integer);
 begin
   set_point(CentreX + X, CentreY + Y, Ink);

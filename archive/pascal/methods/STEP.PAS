@@ -1,5 +1,6 @@
-{ Written for Octant, to race the methods on one machine.
-  The 1995 step as an outline: each row costs one divide. }
+{ Written for Octant, to race the methods on one
+  machine. The 1995 step as an outline: each row
+  costs one divide. }
 program Step;
 
 uses Crt, jmodex;
@@ -14,7 +15,8 @@ var
   X, Y: Integer;
   Exact: Real;
 
-{ A point and its mirror images across both axes. }
+{ A point and its mirror images across both
+  axes. }
 procedure Mirror(X, Y: Integer);
 begin
   set_point(CentreX + X, CentreY + Y, Ink);

@@ -182,21 +182,11 @@ impl Entry {
     /// How to attach the original, if the entry lacks one.
     pub fn import_advice(&self) -> Option<String> {
         let original = self.original.as_ref().filter(|_| self.import().is_none())?;
-        Some(match (&original.fingerprint, &original.name) {
-            (Some(_), _) => {
-                "To see the original, save the page it was published on and import it: \
-                             `octant import FILE`."
-                    .to_owned()
-            }
-            (None, Some(name)) => {
-                format!("If you have the file, import it: `octant import {name}`.")
-            }
-            (None, None) => {
-                format!(
-                    "If you have the listing, import it: `octant import FILE --as {}`.",
-                    self.id
-                )
-            }
-        })
+        let how = match (&original.fingerprint, &original.name) {
+            (Some(_), _) => "save the page it was published on, and use File > Import".to_owned(),
+            (None, Some(name)) => format!("if you have {name}, use File > Import"),
+            (None, None) => format!("if you have it, run: octant import FILE --as {}", self.id),
+        };
+        Some(format!("To add the original, {how}."))
     }
 }

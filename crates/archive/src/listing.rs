@@ -208,7 +208,8 @@ impl Listing {
         let before = &self.source.text()[..number.start];
         let statement =
             before.trim_end_matches(['=', ':', ' ']).rfind([';', ':', '\n']).map_or(0, |at| at + 1);
-        Some(self.source.text()[statement..number.end].trim())
+        let words = self.source.text()[statement..number.end].trim();
+        Some(words.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' '))
     }
 
     /// The diff against another entry, with the older on the left if that is known.

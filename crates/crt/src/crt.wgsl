@@ -188,5 +188,8 @@ fn tube(corner: Corner) -> @location(0) vec4f {
     let beyond = length(max(abs(place - 0.5) - 0.5, vec2f(0.0)));
     let spill = textureSampleLevel(halo, smoothly, place, 0.0).rgb * exp(-beyond * 160.0);
     let falloff = 1.0 - 0.09 * dot(flat, flat);
-    return vec4f((mix(colour, spill, GLOW) + GLASS * (2.0 - dot(flat, flat) * 0.7)) * falloff, 1.0);
+    // Near black, eight bits would draw the glass's faint gradient as rings. Noise breaks them up.
+    let grain = fract(52.9829 * fract(dot(corner.pixel.xy, vec2f(0.0671106, 0.0058372)))) - 0.5;
+    let glass = GLASS * (2.0 - dot(flat, flat) * 0.7) + grain * 0.0005;
+    return vec4f((mix(colour, spill, GLOW) + glass) * falloff, 1.0);
 }

@@ -33,6 +33,6 @@ pub use probe::{Cell, NoProbe, Probe, Work};
 pub use setup::{Folder, MemoryFolder, Preload, Setup};
 pub use source::{FileId, Site, SiteId, Source, SourceMap, Span};
 pub use time::PeriodTime;
-pub use timeline::{Direction, Observer, Stride, Timeline};
+pub use timeline::{Direction, HISTORY_MEMORY, Observer, Stride, Timeline};
 pub use trace::{SiteProfile, Stamp, Trace};
 pub use unattended::run_unattended;

@@ -26,7 +26,7 @@ pub(super) fn draw(
 ) {
     let Some(View::Entry(name)) = &navigator.view else { return };
     let archive = desk.library.archive.clone();
-    if desk.is_touring() || archive.entries().len() < 2 {
+    if desk.is_touring() || desk.settings.is_enlarged || archive.entries().len() < 2 {
         return;
     }
     let entry = archive
@@ -37,7 +37,7 @@ pub(super) fn draw(
         let pane = Pane {
             name: "list",
             side: egui::Panel::left,
-            shares: [0.17, 0.1, 0.3],
+            shares: [0.16, 0.1, 0.3],
             room: ui.available_width(),
             fill: theme::PANEL,
         };

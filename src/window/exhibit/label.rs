@@ -10,17 +10,21 @@ use crate::window::{Order, theme, widgets};
 
 /// The rest are in `octant check`.
 const MOST_WARNINGS: usize = 5;
+const SLIDER_ROOM: f32 = 180.0;
+const MOST_PARTNERS: usize = 6;
 
 pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
     let entry = exhibit.listing.entry.clone();
     ui.label(theme::note(entry.facts().join(" · ")));
-    ui.horizontal_wrapped(|ui| {
-        diff_buttons(ui, desk, exhibit);
-        sliders(ui, exhibit);
-    });
+    if !exhibit.partners.is_empty() || exhibit.versions.len() > 1 || !exhibit.sliders.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            diff_buttons(ui, desk, exhibit);
+            sliders(ui, exhibit);
+        });
+    }
     desk.markdown(ui, &entry.label);
     if let Some(advice) = exhibit.import_advice.as_ref().filter(|_| !desk.is_kiosk()) {
-        ui.label(theme::note(advice.replace('`', "")));
+        ui.label(theme::note(advice));
     }
     if let Ok(run) = &exhibit.run {
         run.lane()
@@ -34,8 +38,17 @@ pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
 
 fn diff_buttons(ui: &mut Ui, desk: &mut Desk, exhibit: &Exhibit) {
     let listing = &exhibit.listing;
-    for (title, id) in &exhibit.partners {
-        if ui.button(format!("Diff with {title}")).clicked() {
+    for (title, id) in exhibit.partners.iter().take(MOST_PARTNERS) {
+        if ui
+            .add(
+                egui::Button::new(format!(
+                    "Diff with {}",
+                    title.split(':').next().unwrap_or(title)
+                ))
+                .truncate(),
+            )
+            .clicked()
+        {
             desk.order(Order::show(listing.diff_with(id)));
         }
     }
@@ -57,7 +70,13 @@ fn sliders(ui: &mut Ui, exhibit: &mut Exhibit) {
         let slider = egui::Slider::new(value, *least..=*most)
             .clamping(egui::SliderClamping::Edits)
             .text(name.as_str());
-        ui.spacing_mut().slider_width = 90.0;
+        ui.spacing_mut().slider_width = 80.0;
+        // A slider is several widgets, which do not wrap as one.
+        if ui.available_size_before_wrap().x < SLIDER_ROOM
+            && ui.cursor().left() > ui.max_rect().left()
+        {
+            ui.end_row();
+        }
         if ui.add(if is_whole { slider.integer() } else { slider.max_decimals(4) }).changed() {
             exhibit.cue.set.insert(name.clone(), *value);
             is_changed = true;

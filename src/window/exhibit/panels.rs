@@ -18,28 +18,8 @@ const LOW: f32 = 560.0;
 pub(super) fn draw(mut desk: Desk, mut exhibit: ResMut<Exhibit>) {
     let exhibit = &mut *exhibit;
     desk.draw("exhibit", |ui, desk| {
-        let (width, height) = ui.available_size().into();
-        let side = Pane {
-            name: "source",
-            side: egui::Panel::right,
-            shares: [0.41, 0.2, 0.6],
-            room: width,
-            fill: theme::WELL,
-        };
-        side.show(ui, desk, |ui, desk| side_panel(ui, desk, exhibit));
-        if !desk.is_touring() {
-            let below = Pane {
-                name: "label",
-                side: egui::Panel::bottom,
-                shares: [0.3, 0.12, 0.55],
-                room: height,
-                fill: theme::PANEL,
-            };
-            below.show(ui, desk, |ui, desk| label_and_timing(ui, desk, exhibit));
-        } else if let (Ok(run), true) = (&exhibit.run, height > LOW) {
-            egui::Panel::bottom("counts")
-                .frame(theme::panel(theme::PANEL))
-                .show(ui, |ui| timing::in_one_line(ui, run));
+        if !desk.settings.is_enlarged {
+            surroundings(ui, desk, exhibit);
         }
         egui::CentralPanel::default()
             .frame(theme::panel(theme::WALL))
@@ -48,6 +28,32 @@ pub(super) fn draw(mut desk: Desk, mut exhibit: ResMut<Exhibit>) {
             ui.request_repaint();
         }
     });
+}
+
+fn surroundings(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
+    let (width, height) = ui.available_size().into();
+    let side = Pane {
+        name: "source",
+        side: egui::Panel::right,
+        shares: [0.43, 0.2, 0.6],
+        room: width,
+        fill: theme::WELL,
+    };
+    side.show(ui, desk, |ui, desk| side_panel(ui, desk, exhibit));
+    if !desk.is_touring() {
+        let below = Pane {
+            name: "label",
+            side: egui::Panel::bottom,
+            shares: [0.3, 0.12, 0.55],
+            room: height,
+            fill: theme::PANEL,
+        };
+        below.show(ui, desk, |ui, desk| label_and_timing(ui, desk, exhibit));
+    } else if let (Ok(run), true) = (&exhibit.run, height > LOW) {
+        egui::Panel::bottom("counts")
+            .frame(theme::panel(theme::PANEL))
+            .show(ui, |ui| timing::in_one_line(ui, run));
+    }
 }
 
 fn label_and_timing(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {

@@ -121,13 +121,15 @@ impl SourcePanel {
         }
     }
 
-    fn lay_out(&self, columns: usize) -> Sheet {
-        let source = self.sources.file(self.file);
-        let is_assembly = Language::by_extension(source.name()) == Some(Language::Assembly6502);
+    /// A BASIC program's further files are the machine code that it calls.
+    fn language_of_file(&self) -> Language {
         let is_preload = self.language == Language::AtariBasic && self.file != FileId(0);
-        let language =
-            if is_assembly || is_preload { Language::Assembly6502 } else { self.language };
-        let page = Page::new(source, language, self.layout).wrapped(columns);
+        if is_preload { Language::Assembly6502 } else { self.language }
+    }
+
+    fn lay_out(&self, columns: usize) -> Sheet {
+        let page = Page::new(self.sources.file(self.file), self.language_of_file(), self.layout)
+            .wrapped(columns);
         let mut sites: HashMap<usize, Vec<SiteId>> = HashMap::new();
         for (site, id) in
             self.sources.sites.iter().zip(0..).filter(|(site, _)| site.file == self.file)
@@ -157,7 +159,13 @@ impl SourcePanel {
             && ui.input(|input| input.is_scrolling() || input.pointer.any_down());
         self.follow(ui, running, run.is_some_and(|run| run.playback.is_moving(false)));
 
-        let digits = self.sources.file(self.file).line_count().to_string().len() as f32;
+        // BASIC's lines have numbers of their own.
+        let is_basic = self.language_of_file() == Language::AtariBasic;
+        let digits = if is_basic {
+            0.0
+        } else {
+            self.sources.file(self.file).line_count().to_string().len() as f32
+        };
         let gutter = COUNT_WIDTH + SHARE_WIDTH + digits * code::character_width(ui) + 17.0;
         let width = ui.available_width();
         let columns = code::columns_in(ui, width - gutter - 4.0);
@@ -320,7 +328,7 @@ impl SourcePanel {
                 );
             }
         }
-        if sheet.page.is_numbered(index) {
+        if sheet.page.is_numbered(index) && sheet.page.language != Language::AtariBasic {
             let number = sheet.page.lines[index].number;
             ui.painter().text(
                 rect.left_center() - vec2(13.0, 0.0),

@@ -62,17 +62,15 @@ pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
         || status(run, *has_keyboard),
         |author| RichText::new(author.sentence).color(theme::POINTER),
     );
-    let inspect = Button::new("Inspect").selected(viewer.is_inspecting).small();
+    let is_enlarged = &mut desk.settings.is_enlarged;
     egui::Sides::new().shrink_left().truncate().height(20.0).show(
         ui,
         |ui| ui.label(status),
         |ui| {
-            viewer.is_inspecting ^= ui
-                .add(inspect)
-                .on_hover_text(
-                    "Click a pixel to go to the moment it was drawn. Scroll to zoom.  (I)",
-                )
-                .clicked()
+            let enlarge = ui.add(Button::new("⛶").selected(*is_enlarged).small());
+            *is_enlarged ^= enlarge.on_hover_text(Shortcut::Enlarge.hint()).clicked()
+                || Shortcut::Enlarge.pressed(ui);
+            viewer.inspect_button(ui, Button::small);
         },
     );
     let key = |at| Tick { at, label: String::new(), colour: theme::MUTED };
@@ -146,13 +144,10 @@ fn status(run: &Run, has_keyboard: bool) -> RichText {
         }
         (Stop::Ended, _) => theme::muted("The program has ended."),
         _ if has_keyboard => accent("Your keys go to the program. F12 takes them back.".to_owned()),
-        (Stop::WaitingForKey, _) => {
-            theme::muted("Waiting for a key. Click the screen or press Enter, then type.")
+        (Stop::WaitingForKey, _) => theme::muted("Waiting for a key. Click the screen, then type."),
+        (_, Some(length)) => {
+            accent(format!("Slowed to {}: it really takes {length}.", run.playback.speed.name()))
         }
-        (_, Some(length)) => accent(format!(
-            "Slowed to {} for watching: it really takes {length}.",
-            run.playback.speed.name()
-        )),
         _ if run.playback.is_playing => theme::muted("Running."),
         _ => theme::muted("Paused."),
     }

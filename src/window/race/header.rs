@@ -14,12 +14,7 @@ pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, track: &mut Track) {
         choose_race(ui, desk, track);
         choose_lanes(ui, desk, track);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let inspect = ui.add(Button::new("Inspect").selected(track.viewer.is_inspecting));
-            track.viewer.is_inspecting ^= inspect
-                .on_hover_text(
-                    "Click a pixel to go to the moment it was drawn. Scroll to zoom.  (I)",
-                )
-                .clicked();
+            track.viewer.inspect_button(ui, |button| button);
             true_circle(ui, track);
             radius(ui, track);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

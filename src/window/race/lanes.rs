@@ -16,7 +16,7 @@ const GAP: f32 = 12.0;
 const TITLE_HEIGHT: f32 = 24.0;
 const FOOT_HEIGHT: f32 = 34.0;
 /// Beside a screen, the text needs this much.
-const SIDE_WIDTH: f32 = 150.0;
+const SIDE_WIDTH: f32 = 128.0;
 const TRACE_BUDGET: Duration = Duration::from_millis(8);
 
 /// Lanes have letters, so that they are not told apart by colour alone or confused with places.
@@ -59,8 +59,14 @@ fn berths(room: Rect, count: usize) -> Vec<Berth> {
         let height = (cell.y - taken.y).min((cell.x - taken.x) * 0.75).max(12.0);
         (height, columns, is_beside, cell, taken)
     };
-    let plans = (1..=count).flat_map(|columns| [(columns, true), (columns, false)]).map(plan);
-    let Some((height, columns, is_beside, cell, taken)) = plans.max_by(|a, b| a.0.total_cmp(&b.0))
+    // Beside the screen there is room for all the counts, which is worth a slightly smaller one.
+    let merit = |height: f32, is_beside| if is_beside { height * 1.2 } else { height };
+    let plans = (1..=count)
+        .map(|rows| count.div_ceil(rows))
+        .flat_map(|columns| [(columns, true), (columns, false)])
+        .map(plan);
+    let Some((height, columns, is_beside, cell, taken)) =
+        plans.max_by(|a, b| merit(a.0, a.2).total_cmp(&merit(b.0, b.2)))
     else {
         return Vec::new();
     };
@@ -212,10 +218,9 @@ fn describe(ui: &Ui, heat: &Heat, index: usize, rect: Rect, author: Option<&str>
         );
         lines.push((standing.version.clone(), theme::small_font(), theme::FAINT));
     } else {
-        let setting = Some(setting.0).filter(|text| !text.is_empty());
-        lines.push(note(setting.into_iter().chain(counts).collect::<Vec<_>>().join(" · ")));
+        lines.push(note(counts.collect::<Vec<_>>().join(" · ")));
     }
-    let pitch = if rect.height() > FOOT_HEIGHT { 18.0 } else { 16.0 };
+    let pitch = if rect.height() > FOOT_HEIGHT { 17.0 } else { 16.0 };
     for (row, (text, font, colour)) in
         lines.into_iter().enumerate().take((rect.height() / pitch + 0.1) as usize)
     {

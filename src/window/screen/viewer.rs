@@ -1,6 +1,8 @@
 //! Looking closely at a screen: zooming, panning and pointing at a pixel.
 
-use bevy_egui::egui::{self, Key, Modifiers, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{
+    self, Button, Key, Modifiers, Pos2, Rect, Response, Sense, Stroke, Ui, vec2,
+};
 use octant_crt::{Geometry, Zoom};
 use octant_machine::Frame;
 use octant_race::Circle;
@@ -37,6 +39,16 @@ impl Viewer {
     /// Centres on a frame pixel.
     pub fn zoom_to(&mut self, frame: &Frame, (x, y, factor): (f32, f32, f32)) {
         self.zoom = Zoom::new([x / frame.width as f32, y / frame.height as f32], factor);
+    }
+
+    pub fn inspect_button<'a>(
+        &mut self,
+        ui: &mut Ui,
+        style: impl FnOnce(Button<'a>) -> Button<'a>,
+    ) {
+        let button = ui.add(style(Button::new("Inspect").selected(self.is_inspecting)));
+        let hint = "Click a pixel to go to the moment it was drawn. Scroll to zoom.  (I)";
+        self.is_inspecting ^= button.on_hover_text(hint).clicked();
     }
 
     /// Call it before whatever else wants the arrow keys.

@@ -124,15 +124,16 @@ fn timeline(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
     let bar = |right: f32| Rect::from_x_y_ranges(track.min..=right, y - 2.0..=y + 2.0);
     painter.rect_filled(bar(track.max), 2, theme::RULE);
     painter.rect_filled(bar(x(playback.clock())), 2, theme::ACCENT);
-    for Tick { at, label, colour } in ticks {
+    let mut in_order: Vec<&Tick> = ticks.iter().collect();
+    in_order.sort_by_key(|tick| tick.at);
+    // Labels of close finishes stand side by side, and not on each other.
+    let mut free_from = f32::MIN;
+    for Tick { at, label, colour } in in_order {
         painter.vline(x(*at), y - 6.0..=y + 6.0, (2.0, *colour));
-        painter.text(
-            pos2(x(*at), y - 7.0),
-            Align2::CENTER_BOTTOM,
-            label,
-            theme::small_font(),
-            *colour,
-        );
+        let foot = pos2(x(*at).max(free_from), y - 7.0);
+        free_from =
+            painter.text(foot, Align2::CENTER_BOTTOM, label, theme::small_font(), *colour).right()
+                + 5.0;
     }
     painter.circle(pos2(x(playback.clock()), y), 6.0, theme::ACCENT, (2.0, theme::WALL));
     super::focus_ring(ui, &response);

@@ -25,7 +25,7 @@ const NEAR_COPY: f32 = 0.75;
 pub struct Lineage {
     /// Default versions in date order, the undated last.
     pub files: Vec<Listing>,
-    /// Those in two files or more, the most widespread first.
+    /// Those in two files or more, the long and widespread first.
     pub families: Vec<Family>,
 }
 
@@ -126,7 +126,11 @@ impl Lineage {
         let mut families: Vec<Family> = families.into_iter().map(|(family, _)| family).collect();
         families.retain(|family| family.file_count() > 1);
         families.sort_by_cached_key(|family| {
-            (family.name == routines::MAIN, std::cmp::Reverse(family.file_count()))
+            let length = family.members[0].span.range().len();
+            (
+                family.name == routines::MAIN,
+                std::cmp::Reverse(length * (family.file_count() - 1).pow(2)),
+            )
         });
         Self { files, families }
     }

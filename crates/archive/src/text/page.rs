@@ -100,8 +100,8 @@ impl Page {
             };
             let is_late = |&at: &usize| at >= full / 2;
             let after_space = text[..full].rfind(' ').filter(is_late);
-            let after =
-                after_space.or_else(|| text[..full].rfind([',', ';', ':', '(']).filter(is_late));
+            let after = after_space
+                .or_else(|| text[..full].rfind([',', ';', ':', '(', '+', '*']).filter(is_late));
             let end = rest.span.start + after.map_or(full, |at| at + 1) as u32;
             pieces.push(Line { span: Span { end, ..rest.span }, ..rest });
             (rest.span.start, rest.indent) = (end, hanging);

@@ -16,6 +16,9 @@ use self::playhead::{Logged, Playhead, SLICE};
 pub use self::stepping::{Direction, Stride};
 use crate::{Input, Machine, PeriodTime, Stop};
 
+/// For the snapshots of all the timelines on show. An [`Observer`]'s traces come on top.
+pub const HISTORY_MEMORY: usize = 96 << 20;
+
 pub struct Timeline {
     head: Playhead,
     inputs: Vec<Logged>,

@@ -50,7 +50,8 @@ fn the_rom_font_is_where_programs_look_for_it() {
           r.AX := $1130; r.BH := 3; Intr($10, r);
           for y := 8 * Ord('A') to 8 * Ord('A') + 7 do
           begin
-            Inc(same, Ord(Mem[$F000:$FA6E + y] = Mem[r.ES:r.BP + y])); ink := ink or Mem[r.ES:r.BP + y]
+            Inc(same, Ord(Mem[$F000:$FA6E + y] = Mem[r.ES:r.BP + y]));
+            ink := ink or Mem[r.ES:r.BP + y]
           end;
           Write(same, ' ', ink <> 0, ' ', r.CX, ' ', r.DL)
         end.",
@@ -65,7 +66,8 @@ fn the_video_state_can_be_saved_and_restored() {
             "uses Dos;
             var r: Registers; state: Pointer;
             procedure Video(ax: Word); begin r.AX := ax; r.CX := 7; Intr($10, r) end;
-            procedure Transfer(ax: Word); begin r.ES := Seg(state^); r.BX := Ofs(state^); Video(ax) end;
+            procedure Transfer(ax: Word); begin r.ES := Seg(state^); r.BX := Ofs(state^);
+            Video(ax) end;
             begin
               Video($12); Video($1C00); GetMem(state, 64 * r.BX); Transfer($1C01);
               Video($13); Transfer($1C02); Video($0F00); Write(r.AL)
@@ -91,7 +93,8 @@ fn the_console_scrolls_a_graphics_screen_too() {
         let source = format!(
             "var i: Integer;
             begin
-              asm mov ax, {mode}; int 10h; mov ax, 0C02h; xor bx, bx; mov cx, 5; mov dx, {row}; int 10h end;
+              asm mov ax, {mode}; int 10h; mov ax, 0C02h; xor bx, bx; mov cx, 5;
+              mov dx, {row}; int 10h end;
               for i := 0 to Mem[$40:$84] do WriteLn
             end."
         );

@@ -52,8 +52,10 @@ fn an_installed_driver_is_detected_by_the_programs_function_even_if_that_is_nest
 
 #[test]
 fn an_svga_driver_is_named() {
-    let source = "uses Graph; var d, m: Integer; begin d := InstallUserDriver('Svga256', nil); m := 2;\nInitGraph(d, m, '') end.";
-    is_refused(source, 2, "mode 2 of the graphics driver SVGA256");
+    let source = "uses Graph; var d, m: Integer;
+        begin d := InstallUserDriver('Svga256', nil); m := 2;
+        InitGraph(d, m, '') end.";
+    is_refused(source, 3, "mode 2 of the graphics driver SVGA256");
 }
 
 #[test]
@@ -71,7 +73,8 @@ fn drawing_before_init_graph_halts() {
 fn angles_go_anticlockwise_from_three_o_clock() {
     draws(
         &in_graph(
-            "SetFillStyle(SolidFill, 2); PieSlice(4, 4, 0, 90, 4); SetColor(3); Graph.Arc(4, 4, 180, 270, 4)",
+            "SetFillStyle(SolidFill, 2); PieSlice(4, 4, 0, 90, 4); SetColor(3);
+            Graph.Arc(4, 4, 180, 270, 4)",
         ),
         &[
             "....11...",
@@ -87,7 +90,8 @@ fn angles_go_anticlockwise_from_three_o_clock() {
     );
     prints(
         &in_graph(
-            "Ellipse(100, 100, 60, 180, 40, 20); GetArcCoords(arc); with arc do Write(XStart, ' ', YStart, ' ', XEnd, ' ', YEnd)",
+            "Ellipse(100, 100, 60, 180, 40, 20); GetArcCoords(arc);
+            with arc do Write(XStart, ' ', YStart, ' ', XEnd, ' ', YEnd)",
         ),
         "120 83 60 100",
     );
@@ -107,7 +111,8 @@ fn a_filled_ellipse_has_about_the_area_of_one() {
 fn a_flood_fill_goes_round_an_island_and_ends_though_its_pattern_has_holes() {
     draws(
         &in_graph(
-            "Rectangle(0, 0, 6, 6); Rectangle(2, 2, 4, 4); SetFillStyle(LineFill, 2); FloodFill(1, 1, 1)",
+            "Rectangle(0, 0, 6, 6); Rectangle(2, 2, 4, 4); SetFillStyle(LineFill, 2);
+            FloodFill(1, 1, 1)",
         ),
         &["1111111.", "1222221.", "1.111.1.", "1.1.1.1.", "1211121.", "1222221.", "1111111."],
     );
@@ -132,7 +137,8 @@ fn images_are_planes_and_combine_in_five_ways() {
     );
     draws(
         &in_graph(&format!(
-            "{capture} SetColor(5); Line(0, 1, 10, 1); for i := 0 to 4 do PutImage(2 * i, 1, buffer, i)"
+            "{capture} SetColor(5); Line(0, 1, 10, 1);
+            for i := 0 to 4 do PutImage(2 * i, 1, buffer, i)"
         )),
         &["93.........", "93C6D7116C5"],
     );
@@ -142,7 +148,8 @@ fn images_are_planes_and_combine_in_five_ways() {
 fn the_viewport_moves_the_origin_and_clips() {
     draws(
         &in_graph(
-            "Line(0, 1, 5, 1); SetViewPort(1, 1, 3, 2, ClipOn); ClearViewPort; SetColor(2); Line(-30000, 1, 30000, 1)",
+            "Line(0, 1, 5, 1); SetViewPort(1, 1, 3, 2, ClipOn); ClearViewPort; SetColor(2);
+            Line(-30000, 1, 30000, 1)",
         ),
         &["......", "1...11", ".222..", "......"],
     );
@@ -172,7 +179,8 @@ fn text_stays_in_the_box_that_its_size_and_justification_give() {
     {
         let machine = finish(
             load(&in_graph(&format!(
-                "SetTextStyle({style}); SetTextJustify(RightText, BottomText); OutTextXY(400, 200, 'Egypt');
+                "SetTextStyle({style}); SetTextJustify(RightText, BottomText);
+                OutTextXY(400, 200, 'Egypt');
                 RestoreCrtMode; Write(TextWidth('Egypt'), ' ', TextHeight('Egypt'))"
             ))),
             "",

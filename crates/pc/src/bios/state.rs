@@ -1,4 +1,4 @@
-//! What the video BIOS tells of its state, and saving and restoring it (interrupt 10h, 1Bh and 1Ch).
+//! Reporting, saving and restoring the video state (interrupt 10h, 1Bh and 1Ch).
 
 use octant_machine::Probe;
 

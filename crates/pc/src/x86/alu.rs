@@ -159,6 +159,8 @@ mod tests {
 
     use super::*;
 
+    type Operation<'a> = &'a dyn Fn(&mut Flags, u32, u32) -> u32;
+
     proptest! {
         #[test]
         fn sums_and_differences_have_the_flags_of_rusts_own(a: u16, b: u16) {
@@ -176,7 +178,7 @@ mod tests {
         fn a_shift_or_rotation_is_the_same_as_so_many_by_one(value: u32, count in 1..32u32) {
             use Rotation::*;
             for size in [Size::Byte, Size::Word, Size::Dword] {
-                let operations: [&dyn Fn(&mut Flags, u32, u32) -> u32; 6] = [
+                let operations: [Operation; 6] = [
                     &|flags, a, n| flags.shift_left(a, 0, n, size),
                     &|flags, a, n| flags.shift_right(a, 0, n, size),
                     &|flags, a, n| flags.rotate(Left, a, n, size),
@@ -195,9 +197,11 @@ mod tests {
         }
 
         #[test]
-        fn signed_division_truncates_and_refuses_what_does_not_fit(a in any::<i32>(), b in any::<i16>(), scale in 0..24u32) {
+        fn signed_division_truncates_and_refuses_what_does_not_fit(
+            a in any::<i32>(), b in any::<i16>(), scale in 0..24u32,
+        ) {
             let a = a >> scale;
-            let quotient = a.checked_div(b.into()).and_then(|quotient| i16::try_from(quotient).ok());
+            let quotient = a.checked_div(b.into()).and_then(|whole| i16::try_from(whole).ok());
             let ours = divide((a as u32).into(), (b as u16).into(), true, Size::Word);
             let expected = quotient.map(|quotient| (quotient, (a % i32::from(b)) as i16));
             prop_assert_eq!(ours.map(|(q, r)| (q as i16, r as i16)), expected);

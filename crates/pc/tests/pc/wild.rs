@@ -75,7 +75,8 @@ fn fragment() -> impl Strategy<Value = Vec<u8>> {
     );
     let poll = (any::<u8>(), 0x74..=0x75u8)
         .prop_map(|(mask, jump)| vec![0xBA, 0xDA, 3, 0xEC, 0xA8, mask & 9, jump, 0xFB]);
-    prop_oneof![1 => prop::collection::vec(any::<u8>(), 1..6), 2 => out, 2 => service, 2 => string, 6 => native, 1 => poll]
+    let noise = prop::collection::vec(any::<u8>(), 1..6);
+    prop_oneof![1 => noise, 2 => out, 2 => service, 2 => string, 6 => native, 1 => poll]
 }
 
 /// A computer with every unit started, in one of several kinds of mode.
@@ -106,7 +107,10 @@ fn advance<P: Probe>(pc: &mut Pc, deadline: PeriodTime, probe: &mut P) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1995), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1995),
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn any_program_ends_in_the_same_state_however_it_is_sliced_or_traced(

@@ -6,6 +6,7 @@
 
 use std::cmp::Ordering;
 
+use octant_machine::SiteId;
 use octant_pc::{FarPtr, Native};
 
 use crate::fault::Fault;
@@ -13,12 +14,17 @@ use crate::layout::{DATA_START, POOL_START};
 use crate::real::RealFormat;
 use crate::runtime::Routine;
 
-/// An operand: a linear address, or, if negative, an offset from SS:BP less [`Slot::FRAME_BIAS`].
+/// An operand: a linear address, or an offset from SS:BP. It is laid out so that finding either
+/// takes three instructions of the host and no branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slot(pub i32);
+#[repr(Rust, packed)]
+pub struct Slot {
+    pub offset: i32,
+    /// All ones if the frame's address is to be added.
+    pub frame_mask: i8,
+}
 
 impl Slot {
-    pub const FRAME_BIAS: i32 = 1 << 24;
     /// Ten zero bytes.
     pub const ZERO: Self = Self::pool(0);
     /// The VM keeps copies of BP and SS here, so that they can be parts of an [`Address`].
@@ -28,19 +34,19 @@ impl Slot {
     pub const RESERVED: usize = 16;
 
     pub const fn pool(offset: u16) -> Self {
-        Self(POOL_START as i32 + offset as i32)
+        Self { offset: POOL_START as i32 + offset as i32, frame_mask: 0 }
     }
 
     pub fn global(offset: u16) -> Self {
-        Self(DATA_START as i32 + i32::from(offset))
+        Self { offset: DATA_START as i32 + i32::from(offset), frame_mask: 0 }
     }
 
     pub const fn local(offset: i32) -> Self {
-        Self(offset - Self::FRAME_BIAS)
+        Self { offset, frame_mask: -1 }
     }
 
     pub fn plus(self, bytes: i32) -> Self {
-        Self(self.0 + bytes)
+        Self { offset: self.offset + bytes, ..self }
     }
 }
 
@@ -52,6 +58,8 @@ pub struct Address {
     pub index: Slot,
     pub scale: u16,
     pub displacement: u16,
+    /// Turbo Pascal would load ES for it. Assembler code that forgets to often works for that reason.
+    pub through_es: bool,
 }
 
 /// `DS:((index and mask) * scale + displacement)`: the short way to a global array.
@@ -291,6 +299,13 @@ pub enum Op {
     Jump(Label),
     JumpEqual8(Test),
     JumpUnequal8(Test),
+    /// Jumps if whether a byte of a global array is `value` equals `equal`.
+    JumpOnElement8 {
+        element: Element,
+        value: u8,
+        equal: bool,
+        target: Label,
+    },
     JumpEqual16(Test),
     JumpUnequal16(Test),
     /// Unsigned after both operands are xored with the word, which is $8000 for signed ones.
@@ -384,6 +399,7 @@ impl Op {
         match self {
             Self::Jump(target)
             | Self::Call { target, .. }
+            | Self::JumpOnElement8 { target, .. }
             | Self::JumpInRange { target, .. }
             | Self::Step8(Step { target, .. })
             | Self::Step16(Step { target, .. }) => Some(target),
@@ -413,13 +429,27 @@ impl Op {
     }
 }
 
+/// What an instruction is to the statement that it belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Inner,
+    /// The first, so the machine may stop or be interrupted before it.
+    Start,
+    /// The first after a call.
+    Resume,
+}
+
 #[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
 pub struct Instruction {
     pub op: Op,
     /// In x86 instructions until linking, then in nanoseconds.
     pub cost: u32,
-    /// A statement starts here, so the machine may stop or be interrupted.
-    pub starts_statement: bool,
-    /// A jump is a pass of a loop, or arithmetic is the program's own and not a library's.
+    /// The part of `cost` that is arithmetic.
+    pub arithmetic: u32,
+    /// Library code has none.
+    pub site: Option<SiteId>,
+    pub role: Role,
+    /// A jump is a pass of a loop, or anything else is the program's own and not a library's.
     pub counted: bool,
 }

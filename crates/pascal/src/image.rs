@@ -140,6 +140,11 @@ impl Image {
             .copy_from_slice(bytes);
     }
 
+    pub fn add_to_word(&mut self, at: Location, addend: u16) {
+        let word = &self.segments[at.segment.0 as usize][at.offset as usize..];
+        self.write(at, &u16::from_le_bytes([word[0], word[1]]).wrapping_add(addend).to_le_bytes());
+    }
+
     pub fn append(&mut self, segment: SegmentId, bytes: &[u8]) -> Location {
         let start = self.reserve(segment, bytes.len() as u32);
         self.write(start, bytes);

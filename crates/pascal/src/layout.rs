@@ -14,8 +14,8 @@ pub const LARGEST_VARIABLE: u32 = 65_535;
 pub const DATA_SEGMENT: u16 = PSP_SEGMENT + 0x10;
 pub const DATA_START: u32 = DATA_SEGMENT as u32 * PARAGRAPH;
 
-/// The VM's constants lie above 1 MB, where no guest pointer reaches.
-pub const POOL_START: u32 = 0x10_0000;
+/// The VM's constants lie where a PC has room for adapters' ROMs, so the guest's stores miss them.
+pub const POOL_START: u32 = 0xD_0000;
 
 /// What the stack check leaves free for interrupts and for reporting the error.
 pub const STACK_RESERVE: u16 = 512;

@@ -22,6 +22,7 @@ mod generate;
 mod image;
 mod layout;
 mod lexer;
+mod omf;
 mod program;
 mod real;
 mod runtime;

@@ -7,32 +7,13 @@ use std::sync::Arc;
 use octant_machine::{Diagnostic, SiteId, SourceMap};
 use octant_pc::FarPtr;
 
-use crate::bytecode::Instruction;
+use crate::bytecode::{Instruction, Role};
 use crate::image::SegmentId;
 use crate::types::{TypeId, Types};
-
-/// What the probe is told when an instruction runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Report {
-    Nothing,
-    Start,
-    Resume,
-}
-
-/// What only observers need to know of an instruction.
-#[derive(Clone, Copy, Debug)]
-pub struct Mark {
-    pub site: Option<SiteId>,
-    pub report: Report,
-    /// The part of the instruction's cost that is arithmetic, in the same unit.
-    pub arithmetic: u32,
-}
 
 /// The linker's output.
 pub struct Executable {
     pub code: Vec<Instruction>,
-    /// One for each instruction.
-    pub marks: Vec<Mark>,
     /// The paragraph at which each segment starts.
     pub paragraphs: Vec<u16>,
     /// For each byte from `traps_start` on, the instruction that a trap there leads to.
@@ -50,6 +31,10 @@ pub struct Executable {
 }
 
 impl Executable {
+    pub fn starts_statement(&self, index: u32) -> bool {
+        self.code.get(index as usize).is_some_and(|instruction| instruction.role == Role::Start)
+    }
+
     /// The instruction that a guest address stands for.
     #[inline]
     pub fn instruction_at(&self, address: FarPtr) -> Option<u32> {

@@ -75,7 +75,7 @@ pub enum TypeKind {
     Routine(SignatureId),
 }
 
-/// A field as a debugger shows it.
+/// A field as a debugger shows it. An object's ancestor is its first field.
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: Arc<str>,

@@ -35,6 +35,7 @@ impl Compiler<'_> {
                     if position == 0 { '(' } else { ',' }
                 ));
             }
+            self.count_operation()?;
             let start = self.here();
             let is_variable = parameter.mode == Mode::Var || parameter.ty == TypeId::UNTYPED;
             let value = if is_variable {
@@ -115,7 +116,7 @@ impl Compiler<'_> {
                 (value, high)
             }
             _ if let Some(text) = self.constant_text(&value).filter(|_| wanted == TypeId::CHAR) => {
-                let pointer = self.to_pchar(value);
+                let pointer = self.pchar_of(value);
                 (
                     self.dereference(pointer, wanted),
                     Some(self.literal(text.len().max(1) as i32 - 1)),

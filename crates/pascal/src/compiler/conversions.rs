@@ -66,7 +66,7 @@ impl Compiler<'_> {
     }
 
     /// Any number as a real of the given type.
-    pub(super) fn to_real(&self, value: Expr, ty: TypeId, at: Position) -> Result<Expr> {
+    pub(super) fn real_of(&self, value: Expr, ty: TypeId, at: Position) -> Result<Expr> {
         if let Some(constant) = value.real().or(value.ordinal().map(f64::from)) {
             return self.real_constant(constant, ty, at);
         }
@@ -76,13 +76,13 @@ impl Compiler<'_> {
             (_, Repr::Real(RealFormat::Real | RealFormat::Double)) => {
                 self.convert(value, TypeId::LONGINT)
             }
-            _ => self.to_real(value, TypeId::DOUBLE, at)?,
+            _ => self.real_of(value, TypeId::DOUBLE, at)?,
         };
         Ok(self.node(Kind::Convert(Box::new(value)), ty))
     }
 
     /// A string, a character or an array of them, as a string.
-    pub(super) fn to_string(&mut self, value: Expr) -> Result<Expr> {
+    pub(super) fn string_of(&mut self, value: Expr) -> Result<Expr> {
         let constant = |text: &[u8]| {
             Kind::Constant(Constant::Text(text[..text.len().min(LONGEST_STRING)].into()))
         };
@@ -103,7 +103,7 @@ impl Compiler<'_> {
     }
 
     /// A wide boolean as a plain one.
-    pub(super) fn to_boolean(&self, value: Expr) -> Expr {
+    pub(super) fn boolean_of(&self, value: Expr) -> Expr {
         match value.repr {
             Repr::Byte => value,
             _ => self.compare_ordinals(Comparison::UNEQUAL, value, self.literal(0)),
@@ -121,7 +121,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn to_whole_set(&mut self, set: Expr) -> Result<Expr> {
+    pub(super) fn whole_set(&mut self, set: Expr) -> Result<Expr> {
         let ty = self.whole_set_type(set.ty);
         match self.types.kind(set.ty) {
             TypeKind::Set { first, .. } if ty != set.ty => {
@@ -187,7 +187,7 @@ impl Compiler<'_> {
     }
 
     /// What can stand for a `PChar` as one. Anything else is left as it is.
-    pub(super) fn to_pchar(&mut self, value: Expr) -> Expr {
+    pub(super) fn pchar_of(&mut self, value: Expr) -> Expr {
         match self.constant_text(&value) {
             Some(text) => {
                 self.characters(&text, (text.len() + 1).min(u16::MAX.into()), TypeId::PCHAR)
@@ -220,16 +220,16 @@ impl Compiler<'_> {
 
     /// Makes a value fit a variable of the type, or says why it cannot.
     pub(super) fn fit(&mut self, value: Expr, ty: TypeId, at: Position) -> Result<Expr> {
-        let value = if self.types.is_pchar(ty) { self.to_pchar(value) } else { value };
+        let value = if self.types.is_pchar(ty) { self.pchar_of(value) } else { value };
         match (self.types.kind(ty), self.types.kind(value.ty)) {
             (TypeKind::Ordinal(to), TypeKind::Ordinal(from)) if to.family == from.family => {
                 let value = match to.family {
-                    Family::Boolean => self.to_boolean(value),
+                    Family::Boolean => self.boolean_of(value),
                     _ => self.within(value, to, at)?,
                 };
                 Ok(self.convert(value, ty))
             }
-            (TypeKind::Real(_), _) if self.types.is_number(value.ty) => self.to_real(value, ty, at),
+            (TypeKind::Real(_), _) if self.types.is_number(value.ty) => self.real_of(value, ty, at),
             (TypeKind::Ordinal(Ordinal { family: Family::Integer, .. }), TypeKind::Real(_)) => self
                 .fail_with_help(
                     at,
@@ -237,12 +237,12 @@ impl Compiler<'_> {
                     "use `Round` or `Trunc`, or `div` for `/`",
                 ),
             (TypeKind::String | TypeKind::OpenString, _) if self.types.is_textual(value.ty) => {
-                self.to_string(value)
+                self.string_of(value)
             }
             (TypeKind::Set { member: to, .. }, TypeKind::Set { member: from, .. })
                 if self.members_match(to, from) =>
             {
-                self.to_whole_set(value)
+                self.whole_set(value)
             }
             (TypeKind::Pointer(to), TypeKind::Pointer(from)) if self.pointers_match(from, to) => {
                 Ok(Expr { ty, ..value })

@@ -16,6 +16,9 @@ impl Compiler<'_> {
     /// All that comes before a block's `begin`.
     pub(super) fn declarations(&mut self) -> Result<()> {
         self.declaration_sections()?;
+        if self.level() == 0 {
+            self.link_object_files()?;
+        }
         self.check_bodies_were_given()
     }
 

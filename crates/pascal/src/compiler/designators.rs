@@ -301,7 +301,11 @@ impl Compiler<'_> {
             (self.types.size(ty), |repr| !matches!(repr, Repr::Real(_) | Repr::Block(_)));
         let is_sizeless =
             matches!(self.types.kind(value.ty), TypeKind::Untyped | TypeKind::OpenArray(_));
-        if value.is_variable() && (is_sizeless || self.types.size(value.ty) == size) {
+        // The low part of a number is a variable too, as in `Inc(Word(p))`.
+        let is_low_part =
+            is_plain(value.repr) && is_plain(self.types.repr(ty)) && size < value.repr.size();
+        if value.is_variable() && (is_sizeless || is_low_part || self.types.size(value.ty) == size)
+        {
             Ok(self.part(value, 0, ty))
         } else if is_plain(value.repr) && is_plain(self.types.repr(ty)) {
             Ok(self.convert(value, ty))

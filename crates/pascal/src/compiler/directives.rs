@@ -1,5 +1,7 @@
 //! Compiler directives: switches, conditional compilation, includes and memory sizes.
 
+use std::sync::Arc;
+
 use octant_machine::{Charset, Source};
 
 use super::{Compiler, Position, Result};
@@ -30,16 +32,20 @@ fn bit(letter: u8) -> u32 {
 /// What the directives of one unit have said so far.
 pub(super) struct Conditions {
     switches: u32,
+    /// As they were at the last token taken, so that `{$I-} Reset(f) {$I+};` is not checked.
+    in_force: u32,
     defined: Vec<String>,
     open_conditionals: u32,
     /// What `{$L}` has named.
-    pub object_files: Vec<String>,
+    pub object_files: Vec<(String, Position)>,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
+        let switches = b"ADEILSVXY".iter().copied().map(bit).sum();
         Self {
-            switches: b"ADEILSVXY".iter().copied().map(bit).sum(),
+            switches,
+            in_force: switches,
             defined: ["VER70", "MSDOS", "CPU86"].map(String::from).into(),
             open_conditionals: 0,
             object_files: Vec::new(),
@@ -50,6 +56,11 @@ impl Default for Conditions {
 impl Conditions {
     pub fn set(&mut self, switch: Switch, on: bool) {
         self.set_letter(switch as u8, on);
+        self.take_effect();
+    }
+
+    pub fn take_effect(&mut self) {
+        self.in_force = self.switches;
     }
 
     fn set_letter(&mut self, letter: u8, on: bool) {
@@ -87,7 +98,7 @@ fn file_name(argument: &str, extension: &str) -> String {
 
 impl Compiler<'_> {
     pub(super) fn switch(&self, switch: Switch) -> bool {
-        self.scanner.conditions.switches & bit(switch as u8) != 0
+        self.scanner.conditions.in_force & bit(switch as u8) != 0
     }
 
     pub(super) fn directive(&mut self, text: &str, at: Position) -> Result<()> {
@@ -121,7 +132,7 @@ impl Compiler<'_> {
             "ELSE" => self.skip_conditional_text(at)?,
             "ENDIF" => conditions.open_conditionals -= 1,
             "I" => self.include(&file_name(argument, "PAS"), at)?,
-            "L" => conditions.object_files.push(file_name(argument, "OBJ")),
+            "L" => conditions.object_files.push((file_name(argument, "OBJ"), at)),
             "M" => self.memory_sizes(argument, at)?,
             // Overlays, segment attributes, descriptions and resources change nothing here.
             "O" | "C" | "D" | "G" | "R" | "S" => {}
@@ -139,6 +150,10 @@ impl Compiler<'_> {
     fn skip_conditional_text(&mut self, start: Position) -> Result<()> {
         let mut depth = 0;
         while let Some((word, at)) = self.next_word() {
+            // Skipped text may be prose, in which an apostrophe opens no string.
+            if word == Some(Word::Quoted) && !self.spelling(at).ends_with('\'') {
+                self.scanner.input.1 = at.span.start as usize + 1;
+            }
             let Some(text) =
                 directive_text(self.spelling(at)).filter(|_| word == Some(Word::Comment))
             else {
@@ -176,15 +191,22 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// A file of the program's folder, named in any letter case.
-    pub(super) fn read_source(&self, name: &str, at: Position) -> Result<Option<Source>> {
+    /// A file of the program's folder, named in any letter case, and its true name.
+    pub(super) fn read_file(
+        &self,
+        name: &str,
+        at: Position,
+    ) -> Result<Option<(String, Arc<[u8]>)>> {
         let Some(name) = self.setup.folder.find(name) else { return Ok(None) };
         match self.setup.folder.read(&name) {
-            Ok(bytes) => {
-                Ok(Some(Source::new(&name, &Charset::Cp437.decode(&bytes, self.setup.charset))))
-            }
+            Ok(bytes) => Ok(Some((name, bytes))),
             Err(error) => self.fail(at, format!("cannot read {name}: {error}")),
         }
+    }
+
+    pub(super) fn read_source(&self, name: &str, at: Position) -> Result<Option<Source>> {
+        let decode = |bytes: &[u8]| Charset::Cp437.decode(bytes, self.setup.charset);
+        Ok(self.read_file(name, at)?.map(|(name, bytes)| Source::new(&name, &decode(&bytes))))
     }
 
     fn include(&mut self, name: &str, at: Position) -> Result<()> {

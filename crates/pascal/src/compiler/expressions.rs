@@ -96,7 +96,9 @@ impl Compiler<'_> {
                 return self.designator(found, purpose);
             }
             Token::Text | Token::Symbol(Symbol::Caret) => {
-                self.text_constant()?;
+                if token != Token::Text {
+                    self.text_constant()?;
+                }
                 let text = self.take_text()?;
                 return Ok(self.text(text));
             }

@@ -290,7 +290,7 @@ impl Compiler<'_> {
     fn whole_number(&mut self, round: bool, at: Position) -> Result<Expr> {
         let value = self.number_expression()?;
         let ty = self.real_type_for(&[&value]);
-        let value = self.to_real(value, ty, at)?;
+        let value = self.real_of(value, ty, at)?;
         let Some(constant) = value.real() else {
             return Ok(self.node(Kind::ToLong { value: Box::new(value), round }, TypeId::LONGINT));
         };

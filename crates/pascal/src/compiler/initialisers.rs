@@ -1,8 +1,8 @@
 //! The values of typed constants, which go straight into the program's image.
 
 use super::symbols::Meaning;
-use super::{Compiler, Result};
-use crate::image::Location;
+use super::{Compiler, Position, Result};
+use crate::image::{Fixup, Location, Part};
 use crate::lexer::Symbol;
 use crate::tree::{Constant, Kind};
 use crate::types::{TypeId, TypeKind};
@@ -70,9 +70,28 @@ impl Compiler<'_> {
 
     fn simple_initialiser(&mut self, ty: TypeId, at: Location) -> Result<()> {
         let start = self.here();
-        let Kind::Constant(constant) = self.expression_for(ty)?.kind else {
+        let (address, part) = match self.expression_for(ty)?.kind {
+            Kind::Constant(constant) => return self.write_constant(constant, ty, at, start),
+            Kind::Convert(address) => (address, Part::Offset),
+            Kind::HighWord(address) => (address, Part::Segment),
+            _ => return self.not_constant(start),
+        };
+        // `Ofs` or `Seg` of a routine.
+        let (Kind::Constant(Constant::Address(anchor, 0)), 2) = (address.kind, self.types.size(ty))
+        else {
             return self.not_constant(start);
         };
+        self.code.image.fixups.push((at, Fixup { part, anchor }));
+        Ok(())
+    }
+
+    fn write_constant(
+        &mut self,
+        constant: Constant,
+        ty: TypeId,
+        at: Location,
+        start: Position,
+    ) -> Result<()> {
         let size = usize::from(self.types.size(ty));
         let mut bytes = match (constant, self.types.kind(ty)) {
             (Constant::Ordinal(value), _) => value.to_le_bytes().to_vec(),

@@ -28,7 +28,7 @@ impl Compiler<'_> {
     }
 
     /// A sum of constants and offsets. It takes a byte if it is a small constant or follows `<`,
-    /// and a word otherwise or after `>`.
+    /// and a word otherwise or after `>`. A function's own name is its result.
     fn inline_element(&mut self, code: &mut MachineCode) -> Result<()> {
         self.operations = 0;
         let is_byte = self.accept(Symbol::Less)?;
@@ -43,6 +43,15 @@ impl Compiler<'_> {
                     self.advance()?;
                     is_word = true;
                     self.variable_offset(variable.home, start)?
+                }
+                Some(Meaning::Routine(id))
+                    if let (Some(own), Some(result)) =
+                        (self.block().routine, self.block().result)
+                        && own == id =>
+                {
+                    self.advance()?;
+                    is_word = true;
+                    self.variable_offset(result.home, start)?
                 }
                 Some(Meaning::Routine(id)) if self.routines[id.0].special.is_none() => {
                     self.advance()?;

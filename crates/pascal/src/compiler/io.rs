@@ -124,6 +124,7 @@ impl Compiler<'_> {
         if self.accept(Symbol::Open)? {
             for position in 0.. {
                 self.operations = 0;
+                self.check_sizes()?;
                 let at = self.here();
                 let item = if writes { self.expression()? } else { self.variable_reference()? };
                 match self.types.kind(file.ty) {
@@ -164,7 +165,7 @@ impl Compiler<'_> {
             arguments.insert(0, file);
             return self.call_library(&format!("Write{kind}"), arguments);
         }
-        let item = if self.types.is_char_array(item.ty) { self.to_pchar(item) } else { item };
+        let item = if self.types.is_char_array(item.ty) { self.pchar_of(item) } else { item };
         let helper = match self.types.family(item.ty) {
             Some(Family::Boolean) => "WriteBoolean",
             Some(Family::Char) => "WriteChar",

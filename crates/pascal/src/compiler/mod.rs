@@ -8,6 +8,8 @@ mod declarations;
 mod designators;
 mod directives;
 mod expressions;
+mod externals;
+mod frames;
 mod functions;
 mod initialisers;
 mod inline;
@@ -28,8 +30,9 @@ use std::sync::Arc;
 use octant_machine::{Diagnostic, FileId, Setup, SiteId, Source, SourceMap, Span};
 use octant_pc::Pc;
 
+use self::frames::Block;
 use self::objects::Record;
-use self::routines::{Block, Routine, Signature};
+use self::routines::{Routine, Signature};
 use self::scanner::Scanner;
 use self::symbols::{Names, Scope, Visible};
 use self::units::Unit;
@@ -46,6 +49,8 @@ const DEEPEST_NESTING: u32 = 1000;
 const MOST_OPERATIONS: u32 = 5000;
 /// What the two limits above can take of the native stack, with a wide margin.
 pub const STACK_SIZE: usize = 48 << 20;
+/// About a million lines.
+const MOST_INSTRUCTIONS: u32 = 4_000_000;
 const CONVENTIONAL_MEMORY: u32 = 640 << 10;
 const MOST_WARNINGS: usize = 100;
 
@@ -194,7 +199,7 @@ impl Compiler<'_> {
                 format!("more than {MOST_OPERATIONS} operations in one statement"),
             );
         }
-        Ok(())
+        self.check_sizes()
     }
 
     /// Called often enough that nothing grows far past its limit.
@@ -206,6 +211,8 @@ impl Compiler<'_> {
             "more than 64 KB of assembler code and calls in one unit; move routines into another"
         } else if !image.has_room(SegmentId::POOL, 0) {
             "the program takes the addresses of too many routines"
+        } else if self.code.position() > MOST_INSTRUCTIONS {
+            "the program is too long: it has more than four million operations"
         } else if self.code.frame.size >= SEGMENT_SIZE {
             "more than 64 KB of local variables"
         } else {

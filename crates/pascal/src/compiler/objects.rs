@@ -185,7 +185,8 @@ impl Compiler<'_> {
         self.records[heir].parent = Some(parent);
         self.records[heir].link_offset = self.records[id].link_offset;
         self.records[heir].virtual_methods = self.records[id].virtual_methods.clone();
-        self.types.records[heir] = self.types.records[id].clone();
+        let name = self.spelling(self.scanner.previous).into();
+        self.types.records[heir].push(Field { name, ty: parent, offset: 0 });
         Ok(self.types.size(parent))
     }
 

@@ -40,7 +40,7 @@ impl Compiler<'_> {
                 Ok(self.boolean_operation(operator, left, right))
             }
             (Infix::Compare(comparison), ..) if family == Some(Family::Boolean) => {
-                Ok(self.compare_ordinals(comparison, self.to_boolean(left), self.to_boolean(right)))
+                Ok(self.compare_ordinals(comparison, self.boolean_of(left), self.boolean_of(right)))
             }
             (Infix::Compare(comparison), ..) if family.is_some() => {
                 Ok(self.compare_ordinals(comparison, left, right))
@@ -160,7 +160,7 @@ impl Compiler<'_> {
     }
 
     fn boolean_operation(&self, operator: Operator, left: Expr, right: Expr) -> Expr {
-        let (left, right) = (self.to_boolean(left), self.to_boolean(right));
+        let (left, right) = (self.boolean_of(left), self.boolean_of(right));
         match (left.ordinal(), right.ordinal()) {
             (Some(left), Some(right)) => {
                 self.truth(arithmetic::long(operator, left, right) != Ok(0))
@@ -194,7 +194,7 @@ impl Compiler<'_> {
 
     fn real_operation(&self, infix: Infix, left: Expr, right: Expr, at: Position) -> Result<Expr> {
         let ty = self.real_type_for(&[&left, &right]);
-        let operands = Box::new([self.to_real(left, ty, at)?, self.to_real(right, ty, at)?]);
+        let operands = Box::new([self.real_of(left, ty, at)?, self.real_of(right, ty, at)?]);
         let constants = operands[0].real().zip(operands[1].real());
         let operator = match infix {
             Infix::Compare(comparison) => {
@@ -228,7 +228,7 @@ impl Compiler<'_> {
         at: Position,
     ) -> Result<Expr> {
         let ty = self.real_type_for(&[&value]);
-        let value = self.to_real(value, ty, at)?;
+        let value = self.real_of(value, ty, at)?;
         match (function, value.real()) {
             (Function::Negate | Function::Abs, Some(constant)) => self.real_constant(
                 self.folded(arithmetic::float_function(function, constant), at)?,
@@ -269,7 +269,7 @@ impl Compiler<'_> {
         };
         let ty = if has_members(&left) { left.ty } else { right.ty };
         let ty = self.whole_set_type(ty);
-        let mut operands = vec![self.to_whole_set(left)?, self.to_whole_set(right)?];
+        let mut operands = vec![self.whole_set(left)?, self.whole_set(right)?];
         if let (Infix::Operator(operator), Some(left), Some(right)) =
             (infix, operands[0].set(), operands[1].set())
         {
@@ -306,7 +306,7 @@ impl Compiler<'_> {
         at: Position,
     ) -> Result<Expr> {
         let types = [left.ty, right.ty];
-        let (left, right) = (self.to_pchar(left), self.to_pchar(right));
+        let (left, right) = (self.pchar_of(left), self.pchar_of(right));
         let is_pchar = [&left, &right].map(|operand| self.types.is_pchar(operand.ty));
         let are_constant_texts = types
             .iter()

@@ -132,9 +132,13 @@ impl Compiler<'_> {
         self.store(set, changed)
     }
 
-    /// A variable that can be used again without repeating the calls that find it.
+    /// A variable that can be used again without working out where it is.
     pub(super) fn pinned(&mut self, variable: Expr) -> Expr {
-        if !variable.calls {
+        if variable
+            .kind
+            .operands()
+            .all(|operand| operand.kind.operands().next().is_none() && !operand.calls)
+        {
             return variable;
         }
         let (ty, address) = (variable.ty, self.address_of(variable, TypeId::POINTER));

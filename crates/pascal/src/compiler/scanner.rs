@@ -113,6 +113,7 @@ impl Compiler<'_> {
 
     pub(super) fn advance(&mut self) -> Result<()> {
         self.scanner.previous = self.scanner.position;
+        self.scanner.conditions.take_effect();
         let in_pascal = self.scanner.dialect == Dialect::Pascal;
         self.scanner.token = loop {
             let Some((word, at)) = self.next_word() else { break Token::EndOfFile };

@@ -9,13 +9,14 @@ use octant_machine::Source;
 use octant_pc::builtin_unit;
 
 use super::directives::Switch;
+use super::frames::Block;
 use super::functions::STANDARD_FUNCTIONS;
 use super::procedures::STANDARD_PROCEDURES;
-use super::routines::Block;
 use super::scanner::Scanner;
 use super::symbols::{Identifier, Meaning, Name, ScopeId, Visible};
 use super::{Compiler, Position, Result};
 use crate::bytecode::{Label, Op};
+use crate::costs;
 use crate::generate::{Frame, Roots};
 use crate::image::SegmentId;
 use crate::lexer::{Keyword, Symbol, code_words};
@@ -350,6 +351,7 @@ impl Compiler<'_> {
         self.units[unit].initialisation = Some(entry);
         self.body(entry, &[], |this| {
             this.final_block()?;
+            this.code.charge(costs::epilogue(false));
             this.code.emit(Op::Return { near: None, pop: 0 });
             Ok(())
         })

@@ -1,9 +1,8 @@
 //! Calls, with Turbo Pascal's stack layout.
 
 use super::Generator;
-use crate::bytecode::{Guest, Label, Op, Slot};
+use crate::bytecode::{Guest, Label, Op, Role, Slot};
 use crate::costs;
-use crate::program::Report;
 use crate::runtime::{Control, Routine};
 use crate::tree::{Call, Callee, Expr, Kind, Repr};
 
@@ -98,6 +97,6 @@ impl Generator {
         let near = matches!(callee, Callee::Compiled { far: false, .. });
         let segment = if near { self.segment } else { self.image.shared_segment(1) };
         self.image.trap(segment, back);
-        self.report = Report::Resume;
+        self.role = Role::Resume;
     }
 }

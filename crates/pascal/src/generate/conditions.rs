@@ -1,19 +1,33 @@
 //! Conditional jumps, and the tests of loops and `case`.
 
+use octant_pc::Native;
+
 use super::Generator;
 use crate::bytecode::{Comparison, Label, Op, Operator, Slot, Step, Test};
 use crate::costs;
 use crate::real::RealFormat;
-use crate::tree::{Expr, Kind, Repr};
+use crate::tree::{Base, Callee, Expr, Kind, Place, Repr};
 
 /// The VGA's input status register, whose bits follow the beam.
 const STATUS_PORT: i32 = 0x3DA;
+const KEYBOARD_PORT: i32 = 0x60;
 
 /// Whether its value is 0..=255 because it comes from a byte.
 fn is_byte(value: &Expr) -> bool {
     match &value.kind {
         Kind::Convert(inner) if inner.repr == Repr::Byte => true,
         _ => value.repr == Repr::Byte || matches!(value.ordinal(), Some(0..=255)),
+    }
+}
+
+/// A loop that only does this is waiting, and its passes are not the program's work.
+fn polls_keyboard(value: &Expr) -> bool {
+    match &value.kind {
+        Kind::Port(port) => port.ordinal() == Some(KEYBOARD_PORT),
+        Kind::Call(call) => {
+            matches!(call.callee, Callee::Native(native) if Native::find("Crt", "KeyPressed") == Some(native))
+        }
+        _ => false,
     }
 }
 
@@ -71,6 +85,9 @@ impl Generator {
     fn test(&mut self, condition: &Expr, when: bool, target: Label) -> Op {
         let sense = |comparison: Comparison| if when { comparison } else { comparison.negated() };
         let Kind::Compare(comparison, operands) = &condition.kind else {
+            if let Some(op) = self.element_test(condition, 0, !when, target) {
+                return op;
+            }
             let test = Test { left: self.scalar(condition, None), right: Slot::ZERO, target };
             return ordinal_test(test, sense(Comparison::UNEQUAL), condition.repr);
         };
@@ -84,6 +101,16 @@ impl Generator {
         if matches!(comparison, Comparison::EQUAL | Comparison::UNEQUAL)
             && operands.iter().all(is_byte)
         {
+            if let Some(value) = operands[1].ordinal()
+                && let Some(op) = self.element_test(
+                    &operands[0],
+                    value as u8,
+                    comparison == Comparison::EQUAL,
+                    target,
+                )
+            {
+                return op;
+            }
             repr = Repr::Byte;
         } else if repr.size() == 1 {
             repr = Repr::Integer;
@@ -91,6 +118,24 @@ impl Generator {
         let right = self.ordinal(&operands[1], repr.size(), None);
         let left = self.ordinal(&operands[0], repr.size(), None);
         ordinal_test(Test { left, right, target }, comparison, repr)
+    }
+
+    /// One instruction to fetch and compare, if the operand is a byte of a global array.
+    fn element_test(
+        &mut self,
+        operand: &Expr,
+        value: u8,
+        equal: bool,
+        target: Label,
+    ) -> Option<Op> {
+        match &operand.kind {
+            Kind::Variable(place @ Place { base: Base::Data, .. })
+                if operand.repr == Repr::Byte && place.slot().is_none() =>
+            {
+                Some(Op::JumpOnElement8 { element: self.element(place), value, equal, target })
+            }
+            _ => None,
+        }
     }
 
     /// Stores a condition as 0 or 1.
@@ -108,7 +153,7 @@ impl Generator {
     /// Ends a pass of a loop, which goes on at `start` while the condition is `when`. A loop with
     /// no body may be waiting for the beam or the timer, and its passes can then be skipped.
     pub fn loop_while(&mut self, condition: &Expr, when: bool, start: Label, has_body: bool) {
-        self.count_pass();
+        self.ends_pass = has_body || !condition.any(&polls_keyboard);
         let Some(status_mask) = watched_status_bits(condition).filter(|_| !has_body) else {
             return self.branch(condition, when, start);
         };

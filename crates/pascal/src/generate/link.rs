@@ -32,7 +32,7 @@ impl Generator {
         self.segment = self.image.shared_segment(1);
         self.bind_with_trap(resume);
         self.emit(Op::ResumeInterrupted);
-        let Self { image, mut code, mut marks, .. } = self;
+        let Self { image, mut code, .. } = self;
 
         let length = |segment: usize| image.segments[segment].len() as u32;
         let stack_segment = u32::from(DATA_SEGMENT) + paragraphs_for(length(0));
@@ -61,9 +61,9 @@ impl Generator {
         let address = |anchor| location(anchor).map_or(FarPtr::new(0, 0), pointer);
 
         let nanos = pc.clock.instruction_nanos() as u32;
-        for (step, mark) in code.iter_mut().zip(&mut marks) {
+        for step in &mut code {
             step.cost = step.cost.saturating_mul(nanos);
-            mark.arithmetic = mark.arithmetic.saturating_mul(nanos);
+            step.arithmetic = step.arithmetic.saturating_mul(nanos);
             if let Some(target) = step.op.target_mut() {
                 *target = Label(instruction(*target));
             }
@@ -97,7 +97,6 @@ impl Generator {
         }
         Some(Executable {
             code,
-            marks,
             paragraphs: starts.iter().map(|&start| start as u16).collect(),
             traps,
             traps_start,

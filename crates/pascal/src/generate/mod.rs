@@ -12,10 +12,9 @@ use rustc_hash::FxHashMap;
 
 pub use link::Roots;
 
-use crate::bytecode::{Instruction, Label, Op, Slot};
+use crate::bytecode::{Instruction, Label, Op, Role, Slot};
 use crate::costs::Cost;
-use crate::image::{Anchor, Image, MachineCode, SegmentId};
-use crate::program::{Mark, Report};
+use crate::image::{Anchor, Image, Location, MachineCode, SegmentId};
 use crate::tree::{Expr, Repr};
 
 /// Numbers leave this much of the pool to addresses, which have nowhere else to go.
@@ -43,12 +42,11 @@ pub struct Generator {
     pub segment: SegmentId,
     pub frame: Frame,
     code: Vec<Instruction>,
-    marks: Vec<Mark>,
     numbers: FxHashMap<[u8; 10], Slot>,
     addresses: FxHashMap<(Anchor, u16), Slot>,
     site: Option<SiteId>,
     /// What the next instruction will carry.
-    report: Report,
+    role: Role,
     cost: Cost,
     /// The next jump ends a pass of a loop.
     ends_pass: bool,
@@ -61,11 +59,10 @@ impl Default for Generator {
             segment: SegmentId::DATA,
             frame: Frame::default(),
             code: Vec::new(),
-            marks: Vec::new(),
             numbers: FxHashMap::from_iter([([0; 10], Slot::ZERO)]),
             addresses: FxHashMap::default(),
             site: None,
-            report: Report::Nothing,
+            role: Role::Inner,
             cost: Cost::default(),
             ends_pass: false,
         }
@@ -80,12 +77,10 @@ impl Generator {
 
     pub fn emit(&mut self, mut op: Op) {
         let Cost { total, arithmetic } = std::mem::take(&mut self.cost);
-        let report = std::mem::replace(&mut self.report, Report::Nothing);
+        let role = std::mem::replace(&mut self.role, Role::Inner);
         let is_jump = op.target_mut().is_some() && !matches!(op, Op::Call { .. });
         let counted = (!is_jump || std::mem::take(&mut self.ends_pass)) && self.site.is_some();
-        let starts_statement = report == Report::Start;
-        self.code.push(Instruction { op, cost: total, starts_statement, counted });
-        self.marks.push(Mark { site: self.site, report, arithmetic });
+        self.code.push(Instruction { op, cost: total, arithmetic, site: self.site, role, counted });
     }
 
     /// Replaces an instruction that was emitted before all was known.
@@ -99,7 +94,7 @@ impl Generator {
 
     /// Gives what is pending an instruction of its own, before other code can jump in.
     fn settle(&mut self) {
-        if self.cost.total > 0 || self.report == Report::Start {
+        if self.cost.total > 0 || self.role == Role::Start {
             self.emit(Op::Nop);
         }
     }
@@ -107,7 +102,7 @@ impl Generator {
     /// Library code has statements but no sites.
     pub fn begin_statement(&mut self, site: Option<SiteId>) {
         self.settle();
-        (self.site, self.report) = (site, Report::Start);
+        (self.site, self.role) = (site, Role::Start);
     }
 
     /// Blames a site for what fails next, without starting a statement.
@@ -151,21 +146,37 @@ impl Generator {
         self.emit(Op::Jump(target));
     }
 
-    /// Places x86 code that is entered at `entry`. It must leave by itself.
-    pub fn machine_routine(&mut self, entry: Label, code: &MachineCode, goto_targets: &[Label]) {
-        self.image.place(self.segment, code, entry);
-        for &label in [entry].iter().chain(goto_targets) {
-            self.image.binding(label).instruction = Some(self.position());
-            self.emit(Op::Execute(label.into()));
+    /// Makes x86 code at a label something that bytecode can call or jump to.
+    fn way_in(&mut self, label: Label) {
+        self.image.binding(label).instruction = Some(self.position());
+        self.emit(Op::Execute(label.into()));
+    }
+
+    fn place(&mut self, entry: Label, code: &MachineCode, goto_targets: &[Label]) {
+        // The parser is about to refuse a full segment. Until then macros must not fill the host.
+        if self.image.has_room(self.segment, 0) {
+            self.image.place(self.segment, code, entry);
         }
+        [entry].iter().chain(goto_targets).for_each(|&label| self.way_in(label));
+    }
+
+    pub fn machine_routine(&mut self, entry: Label, code: &MachineCode) {
+        self.site = None;
+        self.place(entry, code, &[]);
+    }
+
+    pub fn external_routine(&mut self, entry: Label, at: Location) {
+        self.site = None;
+        self.image.binding(entry).guest = Some(at);
+        self.way_in(entry);
     }
 
     /// Runs x86 code in the middle of Pascal. `goto_targets` are the Pascal labels in it.
     pub fn machine_code(&mut self, code: &MachineCode, goto_targets: &[Label]) {
         let (entry, exit) = (self.label(), self.label());
-        self.machine_routine(entry, code, goto_targets);
+        self.place(entry, code, goto_targets);
         self.bind_with_trap(exit);
-        self.report = Report::Resume;
+        self.role = Role::Resume;
     }
 
     fn temporary(&mut self, size: u16) -> Slot {

@@ -24,7 +24,7 @@ fn masked(index: &Expr) -> Option<(&Expr, u16)> {
 
 impl Generator {
     pub(super) fn far(segment: Slot, offset: Slot, displacement: u16) -> Address {
-        Address { segment, offset, index: Slot::ZERO, scale: 0, displacement }
+        Address { segment, offset, index: Slot::ZERO, scale: 0, displacement, through_es: false }
     }
 
     fn offset_of(place: &Place) -> Sum<'_> {
@@ -47,21 +47,23 @@ impl Generator {
     pub(super) fn locate(&mut self, place: &Place, direct: bool) -> Where {
         match (place.slot(), &place.base) {
             (Some(slot), _) if direct => Where::Slot(slot),
-            (_, Base::Data) => {
-                let sum = Self::offset_of(place);
-                let displacement = sum.constant;
-                if let [(term, scale)] = sum.terms[..]
-                    && let Some((value, mask)) = masked(term)
-                {
-                    let index = self.ordinal(value, 2, None);
-                    return Where::Element(Element { index, mask, scale, displacement });
-                }
-                let terms = self.evaluate_terms(&sum);
-                let (index, scale) = self.index(terms);
-                Where::Element(Element { index, mask: u16::MAX, scale, displacement })
-            }
+            (_, Base::Data) => Where::Element(self.element(place)),
             _ => Where::Far(self.address(place)),
         }
+    }
+
+    /// Of a place in the data segment.
+    pub(super) fn element(&mut self, place: &Place) -> Element {
+        let sum = Self::offset_of(place);
+        let displacement = sum.constant;
+        if let [(term, scale)] = sum.terms[..]
+            && let Some((value, mask)) = masked(term)
+        {
+            return Element { index: self.ordinal(value, 2, None), mask, scale, displacement };
+        }
+        let terms = self.evaluate_terms(&sum);
+        let (index, scale) = self.index(terms);
+        Element { index, mask: u16::MAX, scale, displacement }
     }
 
     fn address(&mut self, place: &Place) -> Address {
@@ -91,12 +93,13 @@ impl Generator {
             index,
             scale,
             displacement: sum.constant,
+            through_es: matches!(place.base, Base::Pointer(_) | Base::Memory(_)),
         }
     }
 
     /// A temporary as an address.
     pub(super) fn address_in_frame(slot: Slot) -> Address {
-        Self::far(Slot::SS, Slot::BP, (slot.0 + Slot::FRAME_BIAS) as u16)
+        Self::far(Slot::SS, Slot::BP, slot.offset as u16)
     }
 
     /// Where a value is, once it is somewhere.

@@ -13,6 +13,7 @@ const fn constant(value: f64) -> Real {
 }
 
 const HALF: Real = constant(0.5);
+const LN_2: Real = constant(consts::LN_2);
 const PI: Real = constant(consts::PI);
 const HALF_PI: Real = constant(consts::FRAC_PI_2);
 const TWO_PI: Real = constant(consts::TAU);
@@ -96,9 +97,10 @@ impl Real {
         Self::from_f64(libm::log(self.to_f64()))
     }
 
+    /// As a power of two whose exponent is a Real, which is where Turbo Pascal's error comes from.
     /// A negative argument goes through the reciprocal, so it overflows and never underflows.
     pub fn exp(self) -> Result<Self, Fault> {
-        Self::from_f64(libm::exp(self.abs().to_f64()))?;
-        Self::from_f64(libm::exp(self.to_f64()))
+        let power = Self::from_f64(libm::exp2(self.abs().over(LN_2)?.to_f64()))?;
+        if self.is_negative() { Self::ONE.over(power) } else { Ok(power) }
     }
 }

@@ -6,20 +6,10 @@ use octant_pc::{FarPtr, Pc, Reg};
 use super::memory::Memory;
 use super::{Call, Exit, State};
 use crate::arithmetic;
-use crate::bytecode::{Op, Step, Three};
+use crate::bytecode::{Op, Role, Step, Three};
 use crate::fault::Fault;
 use crate::layout::STACK_RESERVE;
-use crate::program::{Mark, Program, Report};
-
-#[inline(always)]
-fn report<P: Probe>(mark: &Mark, now: PeriodTime, probe: &mut P) {
-    match (mark.report, mark.site) {
-        (Report::Start, Some(site)) => probe.statement(site, now),
-        (Report::Resume, Some(site)) => probe.resume(site, now),
-        _ => {}
-    }
-    probe.work(Work::Arithmetic, PeriodTime::from_nanos(mark.arithmetic.into()));
-}
+use crate::program::Program;
 
 /// Runs at least one instruction, and goes on until a statement starts with the clock due.
 ///
@@ -33,11 +23,10 @@ pub(super) fn interpret<P: Probe>(
 ) -> Exit {
     let code = &program.executable.code[..];
     let mut memory = Memory::new(pc);
-    let mut index = state.next as usize;
-    let mut instruction = &code[index];
+    let mut rest = code[state.next as usize..].iter();
     // The clock's countdown, which is written back around anything that may look at it.
     let mut left = memory.pc.clock.left;
-    let mut passes = 0;
+    let (mut passes, mut arithmetic) = (0, 0);
 
     macro_rules! timed {
         ($action:expr) => {{
@@ -47,10 +36,28 @@ pub(super) fn interpret<P: Probe>(
             result
         }};
     }
+    macro_rules! index {
+        () => {
+            (code.len() - rest.len() - 1) as u32
+        };
+    }
     macro_rules! now {
         () => {
             if P::ON { timed!(memory.pc.clock.now()) } else { PeriodTime::ZERO }
         };
+    }
+    macro_rules! load {
+        ($read:ident, $set:ident, $to:expr, $from:expr) => {{
+            let from = memory.pointer($from).linear();
+            let value = timed!(memory.pc.$read(from));
+            memory.$set($to, value.into());
+        }};
+    }
+    macro_rules! store {
+        ($get:ident, $write:ident, $to:expr, $from:expr) => {{
+            let (to, value) = (memory.pointer($to).linear(), memory.$get($from));
+            timed!(memory.pc.$write(to, value, probe));
+        }};
     }
     macro_rules! binary {
         ($get:ident, $set:ident, $slots:expr, $operation:expr) => {{
@@ -60,17 +67,31 @@ pub(super) fn interpret<P: Probe>(
         }};
     }
 
+    let entry = (state.next, left);
     let exit = 'exit: loop {
+        let Some(instruction) = rest.next() else { unreachable!("the last instruction is a jump") };
+        if left <= 0 {
+            std::hint::cold_path();
+            if instruction.role == Role::Start && (index!(), left) != entry {
+                break Exit::Due;
+            }
+        }
+
         if P::ON {
-            report(&program.executable.marks[index], now!(), probe);
+            match (instruction.role, instruction.site) {
+                (Role::Start, Some(site)) => probe.statement(site, now!()),
+                (Role::Resume, Some(site)) => probe.resume(site, now!()),
+                _ => {}
+            }
+            arithmetic += u64::from(instruction.arithmetic);
         }
         left -= i64::from(instruction.cost);
-        index = 'next: {
+        let target = 'jump: {
             macro_rules! jump_if {
                 ($holds:expr, $target:expr) => {{
                     passes += u64::from(instruction.counted);
                     if $holds {
-                        break 'next $target.0 as usize;
+                        break 'jump $target.0 as usize;
                     }
                     // Keeps this a branch. As a conditional move, the next instruction's operands
                     // would have to wait for this one's result.
@@ -84,7 +105,7 @@ pub(super) fn interpret<P: Probe>(
                     passes += u64::from(instruction.counted);
                     if value != memory.$get(limit) {
                         memory.$set(variable, value.wrapping_add(step as _));
-                        break 'next target.0 as usize;
+                        break 'jump target.0 as usize;
                     }
                 }};
             }
@@ -92,7 +113,7 @@ pub(super) fn interpret<P: Probe>(
                 () => {
                     if instruction.counted {
                         state.call =
-                            Call { instruction: index as u32, frame: memory.pc.cpu.get(Reg::Bp) };
+                            Call { instruction: index!(), frame: memory.pc.cpu.get(Reg::Bp) };
                     }
                 };
             }
@@ -124,28 +145,14 @@ pub(super) fn interpret<P: Probe>(
                     let now = now!();
                     memory.set_element::<2, P>(element, memory.get(from), probe, now);
                 }
-                Op::Load8(to, ref from) => {
-                    let value = timed!(memory.pc.read8(memory.pointer(from).linear()));
-                    memory.set8(to, value);
-                }
-                Op::Load8To16(to, ref from) => {
-                    let value = timed!(memory.pc.read8(memory.pointer(from).linear()));
-                    memory.set16(to, value.into());
-                }
-                Op::Load16(to, ref from) => {
-                    let value = timed!(memory.pc.read16(memory.pointer(from).linear()));
-                    memory.set16(to, value);
-                }
-                Op::Store8(ref to, from) => {
-                    timed!(memory.pc.write8(memory.pointer(to).linear(), memory.get8(from), probe))
-                }
-                Op::Store16(ref to, from) => timed!(memory.pc.write16(
-                    memory.pointer(to).linear(),
-                    memory.get16(from),
-                    probe
-                )),
+                Op::Load8(to, ref from) => load!(read8, set8, to, from),
+                Op::Load8To16(to, ref from) => load!(read8, set16, to, from),
+                Op::Load16(to, ref from) => load!(read16, set16, to, from),
+                Op::Store8(ref to, from) => store!(get8, write8, to, from),
+                Op::Store16(ref to, from) => store!(get16, write16, to, from),
                 Op::Pointer(to, ref address) => {
-                    memory.set32(to, u32::from(memory.pointer(address)) as i32)
+                    let pointer = memory.pointer(address);
+                    memory.set32(to, u32::from(pointer) as i32);
                 }
 
                 Op::Add8(slots) => binary!(get8, set8, slots, u8::wrapping_add),
@@ -198,6 +205,9 @@ pub(super) fn interpret<P: Probe>(
                 Op::JumpUnequal8(test) => {
                     jump_if!(memory.get8(test.left) != memory.get8(test.right), test.target)
                 }
+                Op::JumpOnElement8 { ref element, value, equal, target } => {
+                    jump_if!((memory.get_element(element) == [value]) == equal, target)
+                }
                 Op::JumpEqual16(test) => {
                     jump_if!(memory.get16(test.left) == memory.get16(test.right), test.target)
                 }
@@ -236,7 +246,10 @@ pub(super) fn interpret<P: Probe>(
                 Op::Push { from, words } => (0..words.into())
                     .rev()
                     .for_each(|word: i32| memory.pc.push(memory.get16(from.plus(2 * word)))),
-                Op::PushPointer(ref address) => memory.pc.push_far(memory.pointer(address)),
+                Op::PushPointer(ref address) => {
+                    let pointer = memory.pointer(address);
+                    memory.pc.push_far(pointer);
+                }
                 Op::Discard(bytes) => memory.drop_stack(bytes),
                 Op::Call { target, far, return_to } => {
                     note_call!();
@@ -244,7 +257,7 @@ pub(super) fn interpret<P: Probe>(
                         memory.pc.push(return_to.address().segment);
                     }
                     memory.pc.push(return_to.address().offset);
-                    break 'next target.0 as usize;
+                    break 'jump target.0 as usize;
                 }
                 Op::Native { native, return_to } => {
                     note_call!();
@@ -267,7 +280,7 @@ pub(super) fn interpret<P: Probe>(
                     );
                     memory.drop_stack(pop);
                     if let Some(next) = program.executable.instruction_at(back) {
-                        break 'next next as usize;
+                        break 'jump next as usize;
                     }
                     memory.pc.cpu.jump(back);
                     break 'exit Exit::MachineCode;
@@ -276,26 +289,21 @@ pub(super) fn interpret<P: Probe>(
                     memory.pc.cpu.set(Reg::Ax, memory.get16(from))
                 }
                 Op::TakeResult { to, size: 2, .. } => memory.set16(to, memory.pc.cpu.get(Reg::Ax)),
-                _ => match timed!(memory.lend().other(
-                    instruction,
-                    index as u32,
-                    state,
-                    program,
-                    probe
-                )) {
-                    Ok(next) => break 'next next as usize,
-                    Err(exit) => break 'exit exit,
-                },
+                _ => {
+                    match timed!(memory.lend().other(instruction, index!(), state, program, probe))
+                    {
+                        Ok(next) => break 'jump next as usize,
+                        Err(exit) => break 'exit exit,
+                    }
+                }
             }
-            index + 1
+            continue 'exit;
         };
-        instruction = &code[index];
-        if left <= 0 && instruction.starts_statement {
-            break Exit::Due;
-        }
+        rest = code[target..].iter();
     };
     memory.pc.clock.left = left;
     memory.pc.counters.iterations += passes;
-    state.next = index as u32;
+    probe.work(Work::Arithmetic, PeriodTime::from_nanos(arithmetic));
+    state.next = index!();
     exit
 }

@@ -1,19 +1,16 @@
 //! How instructions get at their operands.
 
 use octant_machine::{Cell, PeriodTime, Probe};
-use octant_pc::{FarPtr, Pc, RAM_SIZE, Reg, Seg};
+use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg};
 
 use crate::bytecode::{Address, Element, Slot};
 use crate::layout::DATA_START;
 use crate::real::Real;
 
-/// The widest value that is read from a slot in one piece.
-const WIDEST: usize = 16;
-
 /// The computer, as seen from one routine's frame.
 pub(super) struct Memory<'a> {
     pub pc: &'a mut Pc,
-    /// The linear address of SS:BP, plus [`Slot::FRAME_BIAS`].
+    /// The linear address of SS:BP.
     pub frame: i32,
 }
 
@@ -34,20 +31,21 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub fn follow_frame(&mut self) {
         let base = FarPtr::new(self.pc.cpu.segment(Seg::Ss), self.pc.cpu.get(Reg::Bp));
-        self.frame = base.linear() as i32 + Slot::FRAME_BIAS;
+        self.frame = base.linear() as i32;
         self.set16(Slot::BP, base.offset);
         self.set16(Slot::SS, base.segment);
     }
 
-    /// Without a branch. A wild BP gives a wrong place, but one inside the guest.
+    /// A slot's index in RAM. The mask keeps a wild BP inside the guest, and saves a bounds check.
     #[inline(always)]
     pub fn locate(&self, slot: Slot) -> usize {
-        (slot.0.wrapping_add(self.frame & (slot.0 >> 31)) as u32 as usize).min(RAM_SIZE - WIDEST)
+        ((self.frame & i32::from(slot.frame_mask)).wrapping_add(slot.offset) as u32 & ADDRESS_MASK)
+            as usize
     }
 
     #[inline(always)]
     fn at<const N: usize>(&self, address: usize) -> [u8; N] {
-        std::array::from_fn(|index| self.pc.ram()[address + index])
+        *self.pc.ram()[address..].first_chunk().expect("RAM has bytes to spare past the mask")
     }
 
     #[inline(always)]
@@ -58,6 +56,7 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub fn set<const N: usize>(&mut self, slot: Slot, bytes: [u8; N]) {
         let address = self.locate(slot);
+
         self.pc.ram_mut()[address..][..N].copy_from_slice(&bytes);
     }
 
@@ -141,10 +140,14 @@ impl<'a> Memory<'a> {
     }
 
     #[inline(always)]
-    pub fn pointer(&self, address: &Address) -> FarPtr {
-        let indexed = self.get16(address.index).wrapping_mul(address.scale);
+    pub fn pointer(&mut self, address: &Address) -> FarPtr {
+        let (segment, indexed) =
+            (self.get16(address.segment), self.get16(address.index).wrapping_mul(address.scale));
+        if address.through_es {
+            self.pc.cpu.set_segment(Seg::Es, segment);
+        }
         FarPtr::new(
-            self.get16(address.segment),
+            segment,
             self.get16(address.offset).wrapping_add(indexed).wrapping_add(address.displacement),
         )
     }

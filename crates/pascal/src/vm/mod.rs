@@ -60,8 +60,10 @@ enum Exit {
     Due,
     /// CS:IP says where to go on.
     MachineCode,
-    /// To an instruction, with a new frame. The number may have been on the guest's stack.
-    Jump(u32),
+    /// The next instruction needs its frame worked out anew.
+    NewFrame,
+    /// To the statement that an interrupt came before, by a number that was on the guest's stack.
+    Resume(u32),
     Departed(Departure),
 }
 
@@ -137,7 +139,7 @@ impl Vm {
             self.state.next = executable.instruction_at(at).ok_or_else(lost)?;
             self.state.in_machine_code = false;
         }
-        let may_stop = executable.code[self.state.next as usize].starts_statement;
+        let may_stop = executable.starts_statement(self.state.next);
         if may_stop && self.pc.clock.due() && self.pc.service(probe)? == Attention::Interrupt {
             self.pc.push_far(self.state.next.into());
             self.pc.cpu.jump(executable.resume);
@@ -147,10 +149,9 @@ impl Vm {
         match interpret(&mut self.pc, &mut self.state, &self.program, probe) {
             Exit::Due => {}
             Exit::MachineCode => self.state.in_machine_code = true,
-            Exit::Jump(next) if executable.code.get(next as usize).is_some() => {
-                self.state.next = next
-            }
-            Exit::Jump(_) => {
+            Exit::NewFrame => self.state.next += 1,
+            Exit::Resume(next) if executable.starts_statement(next) => self.state.next = next,
+            Exit::Resume(_) => {
                 return Err(Pause::Unsupported(
                     "an interrupt handler has damaged the stack".to_owned(),
                 ));
@@ -218,16 +219,21 @@ impl Vm {
 
     /// The instruction of the program's own code that is running, or has called what is.
     fn current_call(&self) -> Call {
-        let has_source = self.program.executable.marks[self.state.next as usize].site.is_some();
-        match has_source && !self.state.in_machine_code {
-            true => Call { instruction: self.state.next, frame: self.pc.cpu.get(Reg::Bp) },
-            false => self.state.call,
-        }
+        let executable = &self.program.executable;
+        let next = if self.state.in_machine_code {
+            executable.instruction_at(self.pc.cpu.location())
+        } else {
+            Some(self.state.next)
+        };
+        let own = next.filter(|&next| executable.code[next as usize].site.is_some());
+        own.map_or(self.state.call, |instruction| Call {
+            instruction,
+            frame: self.pc.cpu.get(Reg::Bp),
+        })
     }
 
     fn current_site(&self) -> Option<SiteId> {
         let in_assembler = self.pc.code_site().filter(|_| self.state.in_machine_code);
-        in_assembler
-            .or(self.program.executable.marks[self.current_call().instruction as usize].site)
+        in_assembler.or(self.program.executable.code[self.current_call().instruction as usize].site)
     }
 }

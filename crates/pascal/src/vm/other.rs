@@ -6,7 +6,7 @@ use octant_pc::{FarPtr, Reg, Seg};
 use super::memory::Memory;
 use super::{Call, Exit, State};
 use crate::arithmetic;
-use crate::bytecode::{Guest, Instruction, Op, Slot, Three};
+use crate::bytecode::{Address, Guest, Instruction, Op, Slot, Three};
 use crate::fault::Fault;
 use crate::layout::{DATA_SEGMENT, DATA_START, INTERRUPT_NOTE_SIZE, STACK_RESERVE};
 use crate::program::Program;
@@ -30,8 +30,8 @@ impl Memory<'_> {
         match instruction.op {
             Op::Move { to, from, size } => self.set_some(to, self.get(from), size),
             Op::Immediate { to, bytes, size } => self.set_some(to, bytes, size),
-            Op::Load { to, ref from, size } => self.load(to, self.pointer(from), size),
-            Op::Store { ref to, from, size } => self.store(self.pointer(to), from, size, probe),
+            Op::Load { to, ref from, size } => self.load(to, from, size),
+            Op::Store { ref to, from, size } => self.store(to, from, size, probe),
             Op::PortIn { to, port, wide: true } => {
                 let value = self.pc.port_in16(self.get16(port));
                 self.set16(to, value);
@@ -109,22 +109,23 @@ impl Memory<'_> {
             }
             Op::EnterInterrupt { size } => {
                 self.enter_interrupt(size, state.call);
-                return Err(Exit::Jump(index + 1));
+                return Err(Exit::NewFrame);
             }
             Op::ReturnFromInterrupt => {
                 state.call = self.leave_interrupt(program);
-                if let Some(site) = program.executable.marks[state.call.instruction as usize].site {
+                if let Some(site) = program.executable.code[state.call.instruction as usize].site {
                     probe.resume(site, self.pc.clock.now());
                 }
                 return Err(Exit::MachineCode);
             }
-            Op::ResumeInterrupted => return Err(Exit::Jump(self.pc.pop_far().into())),
+            Op::ResumeInterrupted => return Err(Exit::Resume(self.pc.pop_far().into())),
             ref op => self.real(op, instruction.counted, probe)?,
         }
         Ok(index + 1)
     }
 
-    fn load(&mut self, to: Slot, from: FarPtr, size: u8) {
+    fn load(&mut self, to: Slot, from: &Address, size: u8) {
+        let from = self.pointer(from);
         match size {
             4 => {
                 let value = self.pc.read32(from.linear());
@@ -145,7 +146,8 @@ impl Memory<'_> {
     }
 
     /// Turbo Pascal stores a word at a time.
-    fn store<P: Probe>(&mut self, to: FarPtr, from: Slot, size: u8, probe: &mut P) {
+    fn store<P: Probe>(&mut self, to: &Address, from: Slot, size: u8, probe: &mut P) {
+        let to = self.pointer(to);
         let bytes: [u8; 10] = self.get(from);
         for (&word, at) in bytes[..size.into()].as_chunks().0.iter().zip((0..).step_by(2)) {
             self.pc.write16(to.plus(at).linear(), u16::from_le_bytes(word), probe);

@@ -46,7 +46,8 @@ struct Assembly {
 impl Compiler<'_> {
     pub(super) fn asm_statement(&mut self) -> Result<()> {
         let site = self.add_site(self.here());
-        self.code.begin_statement(site);
+        // Its instructions are the statements.
+        self.code.attribute(site);
         let (code, goto_targets) = self.assemble()?;
         self.code.machine_code(&code, &goto_targets);
         Ok(())
@@ -70,8 +71,7 @@ impl Compiler<'_> {
             code.bytes
                 .extend([MOV_AX].into_iter().chain(DATA_SEGMENT.to_le_bytes()).chain(MOV_DS_AX));
         }
-        let (body, goto_targets) = self.assemble()?;
-        code.append(&body);
+        code.append(&self.assemble()?.0);
         code.sites.extend(
             self.add_site(self.scanner.previous).map(|site| (code.bytes.len() as u32, site)),
         );
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         } else {
             Encoder(&mut code).ret(routine.is_far, (arguments > 0).then_some(arguments));
         }
-        self.code.machine_routine(routine.entry, &code, &goto_targets);
+        self.code.machine_routine(routine.entry, &code);
         Ok(())
     }
 

@@ -110,10 +110,11 @@ impl Compiler<'_> {
             },
             (_, "seg") => |_, operand| match (operand.known_segment, operand.fixup) {
                 (Some(segment), _) => Some(Operand::constant(segment.into())),
-                (None, fixup) => Some(Operand {
-                    fixup: Some(Fixup { part: Part::Segment, ..fixup? }),
+                (None, Some(fixup)) => Some(Operand {
+                    fixup: Some(Fixup { part: Part::Segment, ..fixup }),
                     ..Operand::default()
                 }),
+                (None, None) => Some(Operand::constant(operand.value.max(0) >> 16)),
             },
             (_, "type") => |this, operand| match (operand.ty, operand.size) {
                 (Some(ty), _) => Some(Operand::constant(this.types.size(ty).into())),
@@ -152,14 +153,15 @@ impl Compiler<'_> {
                     } else {
                         self.assembler_operators(assembly, u8::MAX)?
                     };
-                    // Unlike an immediate value's, a register's size cannot change.
+                    // `ptr` makes even a number a memory reference. A register's size cannot change.
+                    let is_memory = inner.is_memory || !is_cast;
                     Some(if inner.register.is_some() {
                         inner
                     } else {
-                        Operand { size: operand.size, ty: operand.ty, ..inner }
+                        Operand { size: operand.size, ty: operand.ty, is_memory, ..inner }
                     })
                 }
-                (Token::Symbol(Symbol::OpenBracket), _) => {
+                (Token::Symbol(Symbol::OpenBracket | Symbol::Open), _) => {
                     operand.plus(self.assembler_primary(assembly)?)
                 }
                 (Token::Symbol(Symbol::Dot), _) => {
@@ -275,13 +277,11 @@ impl Compiler<'_> {
 
     /// Something of a Pascal type. An array or string counts as its first element.
     fn of_type(&self, ty: TypeId, value: i32) -> Operand {
-        let size = match self.types.kind(ty) {
-            TypeKind::Array { element, .. } => {
-                return Operand { ty: Some(ty), ..self.of_type(element, value) };
-            }
-            TypeKind::String => 1,
-            _ => self.types.size(ty),
-        };
+        let mut first = ty;
+        while let TypeKind::Array { element, .. } = self.types.kind(first) {
+            first = element;
+        }
+        let size = if self.types.is_string(first) { 1 } else { self.types.size(first) };
         Operand { value, size: Size::Bytes(size), ty: Some(ty), ..Operand::default() }
     }
 

@@ -12,15 +12,20 @@ BYTE    = $CB           ; a pointer that BASIC leaves free
         *= $7000
 
         PLA             ; the count of arguments
-        LDX #0
-TAKE    PLA             ; each argument comes high byte first
-        STA CX+1,X
+        PLA             ; each argument comes high byte first
+        STA CX+1
         PLA
-        STA CX,X
-        INX
-        INX
-        CPX #8
-        BNE TAKE
+        STA CX
+        PLA
+        STA CY+1
+        PLA
+        STA CY
+        PLA             ; only the low bytes of the radius and the pen count
+        PLA
+        STA WIDE
+        PLA
+        PLA
+        STA PEN
         LDA #0
         STA HIGH
         STA MISS
@@ -34,7 +39,7 @@ PASS    LDA WIDE
         JSR FOUR
         LDA HIGH
         CMP WIDE
-        BEQ DONE
+        BEQ RISE
         LDX WIDE
         JSR FOUR
 
@@ -45,7 +50,6 @@ PASS    LDA WIDE
         CLC
         LDA HIGH
         JSR GROW
-        INC HIGH
 
 ; Slanting inwards takes 2*WIDE-1 from it. That misses by less just when
 ; the potential is WIDE or more.
@@ -55,7 +59,7 @@ PASS    LDA WIDE
         TAX
         LDA MISS+1
         SBC #0
-        BMI TEST
+        BMI RISE
         TAY
         DEC WIDE
         SEC
@@ -65,10 +69,11 @@ PASS    LDA WIDE
         TYA
         SBC #0
         STA MISS+1
-TEST    LDA WIDE
+RISE    INC HIGH
+        LDA WIDE
         CMP HIGH
         BCS PASS
-DONE    RTS
+        RTS
 
 ; Adds A and the carry to the potential.
 GROW    ADC MISS
@@ -89,7 +94,7 @@ FOUR    STA ACROSS
         ADC #0
         JSR TWO
         LDA DOWN
-        BEQ GROWN
+        BEQ DRAWN
         SEC
         LDA CY
         SBC DOWN
@@ -112,11 +117,12 @@ TWO     STX ROW
         STA ROW
         LDA BYTE+1
         ADC ROW+1
-        LDX #3
-TIMES8  ASL ROW
+        ASL ROW
         ROL A
-        DEX
-        BNE TIMES8
+        ASL ROW
+        ROL A
+        ASL ROW
+        ROL A
         TAX
         CLC
         LDA ROW
@@ -171,12 +177,10 @@ CLEAR   EOR #$FF
 
 BITS    .BYTE $80,$40,$20,$10,$08,$04,$02,$01
 
-; The arguments, in the order in which they come.
 CX      .WORD 0
 CY      .WORD 0
-WIDE    .WORD 0         ; starts as the radius, of which only the low byte counts
-PEN     .WORD 0
-
+PEN     .BYTE 0
+WIDE    .BYTE 0         ; starts as the radius
 HIGH    .BYTE 0
 MISS    .WORD 0         ; the potential: WIDE^2+HIGH^2-RADIUS^2
 ACROSS  .BYTE 0

@@ -2,8 +2,9 @@
 //!
 //! The tables are those in `tests/reference/atari`. Unless a figure's comment says otherwise, it is
 //! stated in `timing/COSTS.md` or is a difference between rows of `timing/statements.tsv` or
-//! `numbers/expressions.tsv`. "Counted" figures add up the instructions of the routine in its
-//! published listing. "Estimated" figures have no measurement behind them.
+//! `numbers/expressions.tsv`. "Judged" figures are taken from the length of the routine in its
+//! published listing. "Timed" ones were measured in atari800, with an operating system assembled
+//! from that listing. "Estimated" figures have nothing behind them but the period's rule of thumb.
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
@@ -88,9 +89,10 @@ pub mod arithmetic {
         PARSE_ODD_EXPONENT = 190;
         FORMAT = 640;
         FORMAT_TRAILING_ZERO = 16;
-        /// Counted.
+        /// Judged.
         FORMAT_EXPONENT = 150;
-        /// What the functions spend on moving operands, besides the routines above.
+        /// What the functions spend on moving operands. Each one's mean is measured, and its split
+        /// into cases is judged.
         SINE = 2100;
         SINE_REDUCTION = 170;
         SINE_REFLECTION = 200;
@@ -107,7 +109,7 @@ pub mod arithmetic {
         POWER_OF_ZERO = 63;
         /// Saved when the root's first division fails.
         ROOT_OF_ZERO_SAVING = 300;
-        /// Loading one more constant. Counted.
+        /// Loading one more constant. Judged.
         LOAD = 120;
     }
 }
@@ -141,12 +143,15 @@ pub mod expression {
         USR = 860;
         USR_ARGUMENT = 755;
         /// By the number of subscripts.
-        ELEMENT_1 = 2513;
-        ELEMENT_2 = 3263;
+        ELEMENT_1 = 1313;
+        ELEMENT_2 = 2063;
+        /// The parts of those that come after the check of the subscripts. The split is judged.
+        ELEMENT_FOUND = 1200;
+        SUBSTRING_FOUND = 250;
         /// For each bit that is set in the first subscript, which is multiplied by shifting.
         SUBSCRIPT_BIT = 37;
-        SUBSTRING_1 = 1353;
-        SUBSTRING_2 = 2133;
+        SUBSTRING_1 = 1103;
+        SUBSTRING_2 = 1883;
         STRING_COMPARISON = 1438;
         EQUAL_CHARACTER = 100;
     }
@@ -161,15 +166,17 @@ pub mod statement {
         SEARCH_LINE = 63;
         SEARCH_NEAR_LINE = 14;
         LET = 1875;
-        LET_ELEMENT_1 = 3708;
-        LET_ELEMENT_2 = 4448;
+        LET_ELEMENT_1 = 2508;
+        LET_ELEMENT_2 = 3248;
         LET_STRING = 2187;
-        LET_SUBSTRING_1 = 3230;
-        LET_SUBSTRING_2 = 3810;
+        LET_SUBSTRING_1 = 2980;
+        LET_SUBSTRING_2 = 3560;
         COPY_CHARACTER = 17;
-        DIM_ARRAY = 3150;
-        DIM_STRING = 2120;
-        /// Counted.
+        DIM_ARRAY = 2650;
+        DIM_STRING = 1620;
+        /// The part of those that comes after the checks. The split is judged.
+        DIM_ROOM = 500;
+        /// Judged.
         DIM_SECOND = 750;
         IF = 789;
         THEN_LINE = 834;
@@ -187,11 +194,11 @@ pub mod statement {
         NEXT = 1279;
         NEXT_AGAIN = 329;
         TRAP = 807;
-        /// Counted.
+        /// Judged.
         ERROR = 250;
         RESTORE = 131;
         RESTORE_LINE = 835;
-        /// The figures of READ's scan are counted.
+        /// The figures of READ's scan are judged.
         READ = 1015;
         READ_ITEM = 480;
         READ_STRING = 790;
@@ -211,16 +218,18 @@ pub mod statement {
         /// `#` and its expression.
         CHANNEL = 831;
         PUT = 490;
-        /// Counted, as are the next three.
+        /// Judged, as are the next three.
         STORE_RESULT = 1050;
         ARGUMENT = 750;
         INPUT = 400;
         IO = 200;
         PRINT = 153;
-        PRINT_ITEM = 750;
+        /// Before and after the item is worked out. The split is judged.
+        PRINT_ITEM = 450;
+        PRINT_VALUE = 300;
         PRINT_SEPARATOR = 40;
         PRINT_CHARACTER = 35;
-        /// LIST looks each name up from the start of its table. Counted.
+        /// LIST looks each name up from the start of its table. Judged.
         LIST = 1000;
         LIST_LINE = 2300;
         LIST_TOKEN = 110;
@@ -235,11 +244,11 @@ pub mod statement {
 pub mod system {
     costs! {
         VERTICAL_BLANK = 778;
-        /// The part of it that is done even in a critical section. Counted, as are the next two.
+        /// The part of it that is done even in a critical section. Judged, as are the next two.
         VERTICAL_BLANK_CRITICAL = 150;
         ENTER_INTERRUPT = 18;
         SHORT_ROUTINE = 50;
-        /// Counted: one call of the central input and output routine, and each byte that it moves.
+        /// Judged: one call of the central input and output routine, and each byte that it moves.
         CIO = 560;
         CIO_BYTE = 110;
         /// For each bit that a pixel is shifted into or out of its place in a byte.
@@ -252,11 +261,19 @@ pub mod system {
         EDITOR_CONTROL = 1119;
         CURSOR = 228;
         TEXT_WINDOW = 707;
-        /// Counted: a step to the next row, and moving one character along a line.
+        /// The editor's other work was timed, from here to `RENUMBER_ROW`.
         NEXT_ROW = 190;
-        SHIFT_CHARACTER = 430;
-        /// Counted: noting where lines begin after a row is inserted or deleted.
-        RENUMBER_ROWS = 4500;
+        /// For each row between the cursor and the start of its logical line.
+        CONTINUED_ROW = 85;
+        CURSOR_MOVE = 210;
+        BACKSPACE = 580;
+        TAB_STEP = 200;
+        /// Moving one character along its line.
+        DELETE_CHARACTER = 500;
+        INSERT_CHARACTER = 540;
+        /// Noting anew whether a row begins a line, after one above it is inserted or deleted.
+        INSERT_ROW = 1200;
+        RENUMBER_ROW = 175;
         SCROLL = 100;
         SCROLL_ROW = 650;
         CLEAR_BYTE = 11;
@@ -265,14 +282,15 @@ pub mod system {
         OPEN_SCREEN = 1200;
         OPEN_SCREEN_ROW = 52;
         DISPLAY_LIST_BYTE = 68;
-        /// Counted.
+        /// Judged.
         KEY = 350;
         /// Estimated: a drive of the period moves about 1,000 bytes a second.
         DISK_BYTE = 1000;
         DISK_OPEN = 500_000;
     }
 
-    /// By graphics mode, from `timing/modes.tsv`, for a pixel that needs no shift.
+    /// By graphics mode, from `timing/modes.tsv`, for a pixel that needs no shift. Fills in the text
+    /// modes are estimated.
     pub const PUT_PIXEL: [u16; 16] =
         [804, 761, 761, 775, 799, 805, 829, 835, 848, 811, 811, 811, 791, 791, 829, 835];
     pub const GET_PIXEL: [u16; 16] =
@@ -283,9 +301,9 @@ pub mod system {
         [650, 620, 620, 641, 658, 664, 685, 692, 707, 671, 671, 671, 650, 650, 685, 692];
 
     /// Scan lines that pass before the serial bus gives up on a device: 28 tries of two frames, the
-    /// first of them cut short. Counted.
+    /// first of them cut short. Timed.
     pub const SERIAL_TIMEOUT_LINES: u32 = 55 * 262 + 131;
-    /// Scan lines that a key click lasts, and clicks in the bell. Counted.
+    /// Scan lines that a key click lasts, and clicks in the bell. Timed.
     pub const CLICK_LINES: u32 = 128;
     pub const BELL_CLICKS: u32 = 33;
 }

@@ -90,13 +90,13 @@ fn warning(source: &Source, line: &TextLine, parsed: &syntax::Line) -> Option<Di
     let foreign = line.first_foreign.map(|index| (index, &source.text()[at(index).range()]));
     Some(match (parsed.fault, foreign) {
         _ if number == DIRECT_LINE => {
-            let is_ritual = matches!(
-                Keyword::starting(line.keys.trim_ascii()),
-                (Keyword::Run | Keyword::New, 3)
-            );
+            let text = line.keys.trim_ascii();
+            let is_harmless =
+                matches!(Keyword::starting(text).0, Keyword::Run | Keyword::New | Keyword::Rem)
+                    || b";#".contains(&text[0]);
             let left_out =
                 Diagnostic::warning("this line has no number from 0 to 32767, so it is left out");
-            (!is_ritual).then(|| left_out.at(source, whole))?
+            (!is_harmless).then(|| left_out.at(source, whole))?
         }
         (Some(Fault::TooLong), _) => bad_line("is too long for Atari BASIC").at(source, whole),
         (Some(Fault::TooManyVariables), _) => {

@@ -76,6 +76,7 @@ pub fn parse(keys: &[u8], codes: &[u8], names: &mut Names) -> Line {
         names,
         at: 0,
         furthest: 0,
+        looked_up: (usize::MAX, None),
         depth: 0,
         attempts: 0,
         limit: None,
@@ -114,6 +115,8 @@ struct Parser<'a> {
     names: &'a mut Names,
     at: usize,
     furthest: usize,
+    /// The last place at which an operator was looked for, since many rules look at each.
+    looked_up: (usize, Option<Operator>),
     depth: u8,
     attempts: u32,
     limit: Option<Fault>,
@@ -278,13 +281,13 @@ impl Parser<'_> {
         }
         self.depth += 1;
         let first = self.signed_operand();
-        let mut more = |parser: &mut Self| {
+        let more = |parser: &mut Self| {
             let operator =
                 parser.next_operator().filter(|operator| operator.precedence().is_some())?;
             parser.operator(operator)?;
             parser.signed_operand()
         };
-        while first.is_some() && self.attempt(&mut more).is_some() {}
+        while first.is_some() && self.attempt(more).is_some() {}
         self.depth -= 1;
         first
     }
@@ -420,7 +423,10 @@ impl Parser<'_> {
 
     fn next_operator(&mut self) -> Option<Operator> {
         self.skip_blanks();
-        Operator::starting(self.rest())
+        if self.looked_up.0 != self.at {
+            self.looked_up = (self.at, Operator::starting(self.rest()));
+        }
+        self.looked_up.1
     }
 
     fn operator(&mut self, operator: Operator) -> Matched {

@@ -11,12 +11,14 @@ macro_rules! statements {
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             pub fn spelling(self) -> &'static str {
-                [$($spelling),*][self as usize]
+                const SPELLINGS: &[&str] = &[$($spelling),*];
+                SPELLINGS[self as usize]
             }
 
             /// What may follow it, in the notation of [`super::syntax`].
             pub fn syntax(self) -> &'static str {
-                [$($syntax),*][self as usize]
+                const SYNTAXES: &[&str] = &[$($syntax),*];
+                SYNTAXES[self as usize]
             }
         }
     };
@@ -123,7 +125,8 @@ macro_rules! operators {
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             pub fn spelling(self) -> &'static str {
-                [$($spelling),*][self as usize]
+                const SPELLINGS: &[&str] = &[$($spelling),*];
+                SPELLINGS[self as usize]
             }
         }
     };

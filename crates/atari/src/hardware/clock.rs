@@ -1,8 +1,11 @@
 //! The beam's clock, and the share of it that ANTIC leaves to the processor.
 //!
 //! Work is charged in processor [`Cycles`]. A [`Timetable`], made from the display list, turns them
-//! into places on the screen and so into time. Work may be charged far ahead: the events that it
-//! passed are then due, and are handled at the next stopping point.
+//! into places on the screen. Period time is exact at the start of each frame, and within one it is
+//! shared evenly among the processor's cycles, which puts it at most 2 ms from the beam's.
+//!
+//! Work may be charged far ahead: the events that it passed are then due, and are handled at the
+//! next stopping point.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -20,11 +23,13 @@ pub const FRAME_CYCLES: u32 = LINE_CYCLES * LINES as u32;
 
 /// 1,789,772.5 machine cycles a second are this many in this many nanoseconds.
 const RATE: (u64, u64) = (715_909, 400_000_000);
+/// A processor cycle's share of a frame is kept in units of this many to the nanosecond.
+const FINE: u64 = 1 << 16;
 
 /// ANTIC takes its cycles from the middle of a line, and leaves about these at either end.
 const FREE_MARGIN: u32 = 9;
 
-/// A program starts half way down the screen, where a part of a frame gives it a fair share.
+/// Nobody knows where the beam is at RUN. From here, a first GRAPHICS waits its average time.
 const STARTING_LINE: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +43,8 @@ pub enum Event {
 pub struct Timetable {
     /// Processor cycles before each line, and before the next frame.
     line_starts: [u16; LINES + 1],
+    /// One processor cycle, with its share of what ANTIC takes.
+    cycle_length: u64,
     events: Vec<(Cycles, Event)>,
     settings: [u16; 3],
     list_address: u16,
@@ -68,6 +75,8 @@ impl Timetable {
             antic.extent.map_or((0, 0), |(least, most)| (least, usize::from(most - least) + 1));
         Self {
             line_starts,
+            cycle_length: duration(FRAME_CYCLES.into()).nanos() * FINE
+                / u64::from(line_starts[LINES]),
             events,
             settings: Self::settings(registers),
             list_address,
@@ -137,35 +146,41 @@ pub struct Clock {
     next_event_at: Cycles,
     deadline_at: Cycles,
     next_event: usize,
-    /// In machine cycles, as are the next two.
+    deadline: PeriodTime,
+    frames: u64,
+    /// Nanoseconds from the start of the first frame to the start of this one, and to RUN.
     frame_start: u64,
-    deadline: u64,
-    /// What the display took in earlier frames, and its interrupts up to now.
-    taken: u64,
+    origin: u64,
+    /// The timetable's, kept at hand.
+    cycle_length: u64,
+    /// The processor cycles of earlier frames, less all that interrupts have had.
+    given: i64,
     timetable: Arc<Timetable>,
 }
 
 /// The deadline is not part of the machine's state.
 impl Hash for Clock {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.cycle, self.next_event, self.frame_start, self.taken).hash(state);
+        (self.cycle, self.next_event, self.frames, self.given).hash(state);
         self.timetable.line_starts.hash(state);
     }
 }
 
 impl Clock {
-    const ORIGIN: u64 = STARTING_LINE as u64 * LINE_CYCLES as u64;
-
     pub fn new(timetable: Timetable) -> Self {
+        let cycle = timetable.line_starts[STARTING_LINE];
         Self {
-            cycle: Cycles(timetable.line_starts[STARTING_LINE].into()),
+            cycle: Cycles(cycle.into()),
             horizon: Cycles(0),
             next_event_at: timetable.events[0].0,
             deadline_at: Cycles(0),
             next_event: 0,
+            deadline: PeriodTime::ZERO,
+            frames: 0,
             frame_start: 0,
-            deadline: 0,
-            taken: 0,
+            origin: u64::from(cycle) * timetable.cycle_length / FINE,
+            cycle_length: timetable.cycle_length,
+            given: -i64::from(cycle),
             timetable: Arc::new(timetable),
         }
     }
@@ -174,8 +189,10 @@ impl Clock {
         &self.timetable
     }
 
+    #[inline(always)]
     pub fn now(&self) -> PeriodTime {
-        duration((self.frame_start + self.timetable.beam_at(self.cycle)) - Self::ORIGIN)
+        let in_frame = u64::from(self.cycle.0) * self.cycle_length / FINE;
+        PeriodTime::from_nanos((self.frame_start + in_frame).saturating_sub(self.origin))
     }
 
     /// Machine cycles since the first line that ANTIC can display.
@@ -185,7 +202,7 @@ impl Clock {
 
     /// All that the display and its interrupts have taken from the processor.
     pub fn lost_to_display(&self) -> PeriodTime {
-        duration(self.taken + self.timetable.beam_at(self.cycle) - u64::from(self.cycle.0))
+        self.now() - duration(u64::from(self.cycle.0).saturating_add_signed(self.given))
     }
 
     #[inline(always)]
@@ -205,7 +222,7 @@ impl Clock {
 
     pub fn charge_interrupt(&mut self, cycles: Cycles) {
         self.charge(cycles);
-        self.taken += u64::from(cycles.0);
+        self.given -= i64::from(cycles.0);
     }
 
     /// The processor cycles that pass while the beam moves on by some machine cycles.
@@ -241,8 +258,7 @@ impl Clock {
     }
 
     pub fn set_deadline(&mut self, deadline: PeriodTime) {
-        let (whole, rest) = (deadline.nanos() / RATE.1, deadline.nanos() % RATE.1);
-        self.deadline = Self::ORIGIN + whole * RATE.0 + (rest * RATE.0).div_ceil(RATE.1);
+        self.deadline = deadline;
         self.place_deadline();
     }
 
@@ -266,9 +282,11 @@ impl Clock {
     #[inline]
     pub fn start_frame(&mut self, changed: Option<Timetable>) {
         self.cycle.0 -= self.timetable.total();
-        self.taken += u64::from(FRAME_CYCLES - self.timetable.total());
-        self.frame_start += u64::from(FRAME_CYCLES);
+        self.given += i64::from(self.timetable.total());
+        self.frames += 1;
+        self.frame_start = duration(self.frames * u64::from(FRAME_CYCLES)).nanos();
         if let Some(timetable) = changed {
+            self.cycle_length = timetable.cycle_length;
             self.timetable = Arc::new(timetable);
         }
         self.place_deadline();
@@ -282,10 +300,16 @@ impl Clock {
     }
 
     fn place_deadline(&mut self) {
-        let beam = self.deadline.saturating_sub(self.frame_start);
-        let in_this_frame = beam < FRAME_CYCLES.into();
-        self.deadline_at =
-            if in_this_frame { self.timetable.cycle_at(beam as u32) } else { Cycles(u32::MAX) };
+        const OVER_A_FRAME: u64 = 20_000_000;
+        self.deadline_at = match self
+            .deadline
+            .nanos()
+            .saturating_add(self.origin)
+            .saturating_sub(self.frame_start)
+        {
+            ahead @ ..OVER_A_FRAME => Cycles((ahead * FINE).div_ceil(self.cycle_length) as u32),
+            _ => Cycles(u32::MAX),
+        };
         self.horizon = self.next_event_at.min(self.deadline_at);
     }
 }

@@ -28,57 +28,63 @@ const VISIBLE_CLOCKS: Range<usize> = 34..222;
 /// against players.
 pub type Collisions = [u8; 16];
 
+/// Where the four players' patterns and then the missiles' were fetched from.
+pub type Sources = [Option<u16>; 5];
+
+/// Loads the graphics registers, as ANTIC does at the start of a line. `None` if all are empty.
+#[inline]
+pub fn fetch_sprites(memory: &Memory, registers: &mut Registers, line: usize) -> Option<Sources> {
+    let scan_line = (line as u32 + FIRST_SCAN_LINE) as u16;
+    let (control, base) = (registers[DMACTL], u16::from(registers[PMBASE]) << 8);
+    let address = |strip: u16| match control & SINGLE_LINE_PLAYERS {
+        0 => (base & 0xFC00) + strip * 128 + scan_line / 2,
+        _ => (base & 0xF800) + strip * 256 + scan_line,
+    };
+    // A delayed object keeps its old pattern through even lines.
+    let delayed = if scan_line.is_multiple_of(2) { registers[VDELAY] } else { 0 };
+    let mut sources = [None; 5];
+    if control & PLAYER_DMA != 0 && registers[GRACTL] & 2 != 0 {
+        for player in (0..4).filter(|player| delayed & 0x10 << player == 0) {
+            sources[player] = Some(address(4 + player as u16));
+            registers[GRAFP0 + player] = memory[address(4 + player as u16)];
+        }
+    }
+    if control & (PLAYER_DMA | MISSILE_DMA) != 0 && registers[GRACTL] & 1 != 0 {
+        let kept: u8 = (0..4).map(|missile| (delayed >> missile & 1) * (3 << (2 * missile))).sum();
+        sources[4] = Some(address(3));
+        registers[GRAFM] = registers[GRAFM] & kept | memory[address(3)] & !kept;
+    }
+    (GRAFP0..=GRAFM).any(|register| registers[register] != 0).then_some(sources)
+}
+
 /// The players and missiles on one scan line.
 pub struct Sprites {
     /// For each colour clock, a bit for each player and then for each missile that covers it.
     clocks: [u8; LINE_WIDTH / 2],
-    /// Where the players' bytes and then the missiles' came from.
-    sources: [Option<u16>; 5],
+    /// The clocks from the first to the last that may be covered.
+    pub extent: Range<usize>,
+    sources: Sources,
 }
 
 impl Sprites {
-    /// Loads the graphics registers, as ANTIC does at the start of a line. `None` if all are empty.
-    #[inline]
-    pub fn fetch(memory: &Memory, registers: &mut Registers, line: usize) -> Option<Self> {
-        if !registers.has_sprites() {
-            return None;
-        }
-        let scan_line = (line as u32 + FIRST_SCAN_LINE) as u16;
-        let (control, base) = (registers[DMACTL], u16::from(registers[PMBASE]) << 8);
-        let address = |strip: u16| match control & SINGLE_LINE_PLAYERS {
-            0 => (base & 0xFC00) + strip * 128 + scan_line / 2,
-            _ => (base & 0xF800) + strip * 256 + scan_line,
-        };
-        // A delayed object keeps its old pattern through even lines.
-        let delayed = if scan_line.is_multiple_of(2) { registers[VDELAY] } else { 0 };
-        let mut sources = [None; 5];
-        if control & PLAYER_DMA != 0 && registers[GRACTL] & 2 != 0 {
-            for player in (0..4).filter(|player| delayed & 0x10 << player == 0) {
-                sources[player] = Some(address(4 + player as u16));
-                registers[GRAFP0 + player] = memory[address(4 + player as u16)];
-            }
-        }
-        if control & (PLAYER_DMA | MISSILE_DMA) != 0 && registers[GRACTL] & 1 != 0 {
-            let kept: u8 =
-                (0..4).map(|missile| (delayed >> missile & 1) * (3 << (2 * missile))).sum();
-            sources[4] = Some(address(3));
-            registers[GRAFM] = registers[GRAFM] & kept | memory[address(3)] & !kept;
-        }
-        (GRAFP0..=GRAFM)
-            .any(|register| registers[register] != 0)
-            .then(|| Self::place(registers, sources))
-    }
-
-    fn place(registers: &Registers, sources: [Option<u16>; 5]) -> Self {
-        let mut clocks = [0; LINE_WIDTH / 2];
+    pub fn new(registers: &Registers, sources: Sources) -> Self {
+        let (mut clocks, mut first, mut end) = ([0; LINE_WIDTH / 2], VISIBLE_CLOCKS.end, 0);
         for object in 0..8 {
             let (position, pattern, width) = shape(registers, object);
+            if pattern == 0 {
+                continue;
+            }
+            (first, end) = (first.min(position), end.max(position + 8 * width));
             for bit in (0..8).filter(|bit| pattern << bit & 0x80 != 0) {
                 let covered = clocks.iter_mut().skip(position + bit * width).take(width);
                 covered.for_each(|objects| *objects |= 1 << object);
             }
         }
-        Self { clocks, sources }
+        Self {
+            clocks,
+            extent: first.max(VISIBLE_CLOCKS.start)..end.min(VISIBLE_CLOCKS.end),
+            sources,
+        }
     }
 
     /// Where the pixel of the foremost object at a place is stored.
@@ -130,8 +136,28 @@ impl Signal {
         for (colour, place) in colours.iter_mut().zip(first..) {
             let objects = sprites.clocks[place / 2];
             if objects != 0 {
-                *colour = mix(registers, objects, self.playfield_at(special_mode, place));
+                *colour = self.colour_with_objects(registers, objects, place);
             }
+        }
+    }
+
+    fn colour_with_objects(&self, registers: &Registers, mut objects: u8, place: usize) -> u8 {
+        let special_mode = registers[PRIOR] >> 6;
+        if special_mode == 0 {
+            return mix(registers, objects, self.playfield[place]);
+        }
+        let nibble = self.nibble(special_mode, place);
+        // The first four of the nine colours are the players', and rank as players.
+        if special_mode == NINE_COLOURS && nibble < 4 {
+            objects |= 1 << nibble;
+        }
+        let colour = mix(registers, objects, self.playfield_at(special_mode, place));
+        // The fifth player takes the place of the background, and is shaded or tinted as that is.
+        let is_fifth_player = registers[PRIOR] & FIFTH_PLAYER != 0 && objects & 15 == 0;
+        if is_fifth_player && special_mode != NINE_COLOURS {
+            modulate(special_mode, colour, nibble)
+        } else {
+            colour
         }
     }
 
@@ -146,12 +172,12 @@ impl Signal {
 
     pub fn collide(&self, registers: &Registers, collisions: &mut Collisions) {
         let Some(sprites) = &self.sprites else { return };
-        for clock in VISIBLE_CLOCKS.filter(|&clock| sprites.clocks[clock] != 0) {
+        for clock in sprites.extent.clone().filter(|&clock| sprites.clocks[clock] != 0) {
             let objects = sprites.clocks[clock];
             let touched = |place| match self.playfield_at(registers[PRIOR] >> 6, place) {
                 LIT => 1 << (PF2 - PF0),
                 BACKGROUND => 0,
-                PF2 if self.high_resolution => 0,
+                PF2 if self.high_resolution && registers[PRIOR] >> 6 == 0 => 0,
                 playfield => 1 << (playfield - PF0),
             };
             let playfields: u8 = touched(2 * clock) | touched(2 * clock + 1);
@@ -207,12 +233,19 @@ fn plain_colour(registers: &Registers, playfield: u8) -> u8 {
 fn special_colour(registers: &Registers, nibble: u8) -> u8 {
     let background = colour_in(registers, COLBK);
     match (registers[PRIOR] >> 6, nibble) {
-        (SIXTEEN_SHADES, _) => background | nibble,
         (NINE_COLOURS, 0..8) => colour_in(registers, COLPM0 + usize::from(nibble)),
         (NINE_COLOURS, 8..12) => background,
         (NINE_COLOURS, _) => colour_in(registers, COLPF0 + usize::from(nibble & 3)),
-        (_, 0) => background & HUE,
-        _ => background | nibble << 4,
+        (special_mode, _) => modulate(special_mode, background, nibble),
+    }
+}
+
+/// In the sixteen-colour modes a pixel gives the luminance or the hue.
+fn modulate(special_mode: u8, colour: u8, nibble: u8) -> u8 {
+    match (special_mode, nibble) {
+        (SIXTEEN_SHADES, _) => colour | nibble,
+        (_, 0) => colour & HUE,
+        _ => colour | nibble << 4,
     }
 }
 

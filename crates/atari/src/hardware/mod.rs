@@ -49,7 +49,8 @@ pub struct Board {
     /// The frame that the beam is drawing, and the one before it.
     raster: Raster,
     previous_raster: Raster,
-    collisions: Collisions,
+    /// `None` until the program first clears or reads them, so that others do not pay for them.
+    collisions: Option<Collisions>,
     /// The lines of this frame that have been searched for collisions.
     collided_lines: usize,
     noise: u64,
@@ -65,7 +66,7 @@ impl Board {
             controls: Controls::default(),
             raster: Raster::default(),
             previous_raster: Raster::default(),
-            collisions: Collisions::default(),
+            collisions: None,
             collided_lines: 0,
             noise: seed.into(),
         }
@@ -102,8 +103,12 @@ impl Board {
             (register, _) if POTS.contains(&register) => NO_PADDLE,
             (register, _) if (TRIG0..PAL).contains(&register) => u8::from(register != PAL - 1),
             (_, Some(register @ 0..16)) => {
-                self.collide_up_to_beam();
-                self.collisions[register]
+                if self.collisions.is_none() {
+                    self.collisions = Some(Collisions::default());
+                    self.collide_up_to(DISPLAY_LINES);
+                }
+                self.collide_up_to(self.lines_drawn());
+                self.collisions.unwrap_or_default()[register]
             }
             (_, Some(..DMACTL)) => 0x0F,
             (_, Some(VCOUNT)) => {
@@ -125,7 +130,7 @@ impl Board {
             }
             Some(HITCLR) => {
                 self.collided_lines = self.lines_drawn();
-                self.collisions = Collisions::default();
+                self.collisions = Some(Collisions::default());
             }
             Some(NMIST) => self.registers[NMIST] = 0,
             Some(register) => {
@@ -172,14 +177,13 @@ impl Board {
         ((self.clock.beam() / LINE_CYCLES) as usize).min(DISPLAY_LINES)
     }
 
-    fn collide_up_to_beam(&mut self) {
-        self.collide_up_to(self.lines_drawn());
-    }
-
     #[inline]
     fn collide_up_to(&mut self, end: usize) {
-        if self.registers.has_sprites() && end > self.collided_lines {
-            self.raster.collide(&self.memory, self.collided_lines..end, &mut self.collisions);
+        if let Some(collisions) = &mut self.collisions
+            && self.registers.has_sprites()
+            && end > self.collided_lines
+        {
+            self.raster.collide(&self.memory, self.collided_lines..end, collisions);
             self.collided_lines = end;
         }
     }

@@ -75,11 +75,19 @@ impl Placement {
     }
 }
 
-pub fn fetch(memory: &Memory, line: &ScanLine, registers: &Registers) -> [u8; LINE_WIDTH] {
+/// Places that are not `wanted` may be left as background.
+pub fn fetch(
+    memory: &Memory,
+    line: &ScanLine,
+    registers: &Registers,
+    wanted: Range<usize>,
+) -> [u8; LINE_WIDTH] {
     let mut places = [BACKGROUND; LINE_WIDTH];
     let Placement { start, byte_width, shown } = Placement::new(line, registers);
     let bytes = places[start..].chunks_exact_mut(byte_width).zip(0..line.bytes);
-    for (places, index) in bytes {
+    let [first, last] =
+        [wanted.start, wanted.end].map(|place| place.saturating_sub(start) / byte_width);
+    for (places, index) in bytes.take(last + 1).skip(first) {
         let byte = memory[line.byte_address(index)];
         let pattern = if line.mode < 8 { glyph_row(memory, line, registers, byte) } else { byte };
         match line.mode {

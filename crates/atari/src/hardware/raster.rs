@@ -6,7 +6,7 @@ use octant_machine::Cell;
 
 use super::antic::{Antic, ScanLine};
 use super::clock::LINE_CYCLES;
-use super::gtia::{Collisions, Signal, Sprites};
+use super::gtia::{self, Collisions, Signal, Sources, Sprites};
 use super::memory::Memory;
 use super::playfield::{self, Placement};
 use super::registers::{Register, Registers};
@@ -56,16 +56,24 @@ struct Line<'a> {
     number: usize,
     scan: ScanLine,
     registers: Registers,
-    sprites: Option<Sprites>,
+    sprites: Option<Sources>,
     writes: &'a [Write],
 }
 
 impl Line<'_> {
-    fn signal(&mut self, memory: &Memory) -> Signal {
+    /// With `whole` unset, the playfield is fetched only where there are players or missiles.
+    #[inline(always)]
+    fn signal(&self, memory: &Memory, whole: bool) -> Signal {
+        let sprites = self.sprites.map(|sources| Sprites::new(&self.registers, sources));
+        let wanted = match &sprites {
+            // A pixel of GTIA's own modes reaches a little to either side.
+            Some(Sprites { extent, .. }) if !whole => 2 * extent.start - 8..2 * extent.end + 8,
+            _ => 0..playfield::LINE_WIDTH,
+        };
         Signal {
-            playfield: playfield::fetch(memory, &self.scan, &self.registers),
+            playfield: playfield::fetch(memory, &self.scan, &self.registers, wanted),
             high_resolution: playfield::is_high_resolution(self.scan.mode),
-            sprites: self.sprites.take(),
+            sprites,
         }
     }
 }
@@ -94,7 +102,7 @@ impl Raster {
         let mut colours = vec![0; WIDTH * HEIGHT];
         self.scan(memory, LINES, |mut line| {
             let row = &mut colours[(line.number - FIRST_LINE) * WIDTH..][..WIDTH];
-            let signal = line.signal(memory);
+            let signal = line.signal(memory, true);
             let mut done = 0;
             for write in line.writes {
                 let column = write.column().max(done);
@@ -110,9 +118,9 @@ impl Raster {
     /// Where every pixel is stored, row by row.
     pub fn cells(&self, memory: &Memory) -> Vec<Option<Cell>> {
         let mut cells = Vec::with_capacity(WIDTH * HEIGHT);
-        self.scan(memory, LINES, |mut line| {
+        self.scan(memory, LINES, |line| {
             let placement = Placement::new(&line.scan, &line.registers);
-            let signal = line.signal(memory);
+            let signal = line.signal(memory, true);
             let registers = &line.registers;
             cells.extend((FIRST_PLACE..FIRST_PLACE + WIDTH).map(|place| match &signal.sprites {
                 Some(sprites) if signal.shows_sprite(registers, place) => {
@@ -125,9 +133,9 @@ impl Raster {
     }
 
     pub fn collide(&self, memory: &Memory, lines: Range<usize>, collisions: &mut Collisions) {
-        self.scan(memory, lines, |mut line| {
+        self.scan(memory, lines, |line| {
             if line.sprites.is_some() {
-                line.signal(memory).collide(&line.registers, collisions);
+                line.signal(memory, false).collide(&line.registers, collisions);
             }
         });
     }
@@ -147,7 +155,7 @@ impl Raster {
             let scan = antic.next_line(memory, &registers);
             // A delayed player still shows what was fetched for the line before.
             if number + 1 >= lines.start {
-                let sprites = Sprites::fetch(memory, &mut registers, number);
+                let sprites = gtia::fetch_sprites(memory, &mut registers, number);
                 if number >= lines.start {
                     visit(Line { number, scan, registers, sprites, writes });
                 }

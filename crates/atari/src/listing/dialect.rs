@@ -8,6 +8,7 @@ use super::text::TextLine;
 use super::words::words;
 use crate::basic::syntax::{self, Role};
 use crate::basic::tables::DIRECT_LINE;
+use crate::processor::assembler::is_mnemonic;
 
 const TURBO: &str = "Turbo-BASIC XL";
 const MICROSOFT: &str = "Microsoft BASIC";
@@ -25,7 +26,7 @@ const WORDS: [(&str, &str, &str); 3] = [
     (
         MICROSOFT,
         "DEF DEFINT DEFSNG DEFDBL RANDOMIZE SCREEN PSET PRESET LINE SWAP HOME HGR HPLOT VTAB HTAB KEY \
-         WIDTH USING CLEAR OPTION",
+         WIDTH USING CLEAR OPTION DEFSTR PLAY RESUME",
         "LEFT$ RIGHT$ MID$ STRING$ SPACE$ TAB SPC TAN FIX CINT",
     ),
     (EITHER, "ELSE WHILE WEND CLS CIRCLE PAINT MOD", "INKEY$ INSTR HEX$"),
@@ -42,6 +43,8 @@ pub struct Survey {
     lines: usize,
     sound_lines: usize,
     has_numbers: bool,
+    /// Bad lines with a mnemonic among their first words.
+    instructions: usize,
     signs: Vec<Sign>,
     dimensioned: HashSet<Vec<u8>>,
 }
@@ -56,6 +59,10 @@ impl Survey {
         let is_bad = parsed.fault.is_some();
         self.sound_lines += usize::from(!is_bad);
         let (words, mut sign) = (words(line, parsed), None);
+        let mut first_words =
+            line.keys.split(|&key| key == b' ').filter(|word| !word.is_empty()).take(7);
+        self.instructions +=
+            usize::from(is_bad && first_words.any(|word| is_mnemonic(word) && word != b"AND"));
         for (index, word) in words.iter().enumerate() {
             let text = &line.keys[word.range.clone()];
             if word.role == Some(Role::Dimension) {
@@ -65,12 +72,10 @@ impl Survey {
             let is_call = text.ends_with(b"$") || after == Some(&b'(');
             let is_statement = word.role.is_none() && after != Some(&b'=');
             if word.kind != LexemeKind::Name || !(is_call || is_statement) {
-                sign = sign.or_else(|| microsoft_syntax(line, &words[index..]).filter(|_| is_bad));
+                sign = sign.or_else(|| foreign_syntax(line, &words[index..]).filter(|_| is_bad));
                 continue;
             }
-            let lists = |list: &str| {
-                list.split(' ').any(|known| known.as_bytes().eq_ignore_ascii_case(text))
-            };
+            let lists = |list: &str| list.split(' ').any(|known| known.as_bytes() == text);
             let known = WORDS.iter().find(|(_, statements, functions)| {
                 is_statement && lists(statements) || is_call && lists(functions)
             });
@@ -88,6 +93,11 @@ impl Survey {
     pub fn verdict(mut self, source: &Source) -> Result<Option<Diagnostic>, Diagnostic> {
         self.signs.retain(|sign| !self.dimensioned.contains(sign.word.as_bytes()));
         let name = source.name();
+        if self.instructions > self.sound_lines {
+            return Err(Diagnostic::error(format!(
+                "{name} is 6502 assembly language, not Atari BASIC"
+            )));
+        }
         let count = |dialect| self.signs.iter().filter(|sign| sign.dialect == dialect).count();
         let likeliest = if count(MICROSOFT) > count(TURBO) { MICROSOFT } else { TURBO };
         let Some(sign) =
@@ -111,13 +121,18 @@ impl Survey {
     }
 }
 
-/// Statements that Atari BASIC has too, in forms that it does not.
-fn microsoft_syntax(line: &TextLine, words: &[syntax::Word]) -> Option<Sign> {
+/// Signs that Atari BASIC lacks, and its own statements in forms that it does not take.
+fn foreign_syntax(line: &TextLine, words: &[syntax::Word]) -> Option<Sign> {
     let first = &words[0];
     let next = line.keys[first.range.end..].trim_ascii_start().first();
     let (dialect, word) = match (&line.keys[first.range.clone()], next) {
         (b"INPUT", Some(b'"')) => (EITHER, "INPUT with a prompt"),
         (b"NEXT", None | Some(b':')) => (MICROSOFT, "NEXT without a variable"),
+        (b"'", _) => (MICROSOFT, "'"),
+        (b"%", Some(b'0'..=b'3')) => (TURBO, "%0 to %3"),
+        (b"%", _) => (MICROSOFT, "%"),
+        (b"_", _) => (TURBO, "_"),
+        (b"-", Some(b'-')) if first.range.end + 1 >= line.keys.len() => (TURBO, "--"),
         _ => return None,
     };
     Some(Sign { dialect, word: word.to_owned(), span: line.span(first.range.clone()) })

@@ -59,13 +59,10 @@ impl TextLine {
         syntax::parse(&self.keys, &self.codes, &mut Names::default())
     }
 
-    /// Whether it is right as it stands, with a capital in a keyword or name.
+    /// Whether it is right as it stands, with a keyword in capitals.
     fn is_in_capitals(&self) -> bool {
         let line = self.parse();
-        let mut code = line
-            .words
-            .iter()
-            .filter(|word| matches!(word.kind, LexemeKind::Keyword | LexemeKind::Name));
+        let mut code = line.words.iter().filter(|word| word.kind == LexemeKind::Keyword);
         line.fault.is_none() && code.any(|word| self.keys[word.range.start].is_ascii_uppercase())
     }
 }

@@ -1,45 +1,45 @@
 //! The transcendental functions, by the methods of `numbers/ARITHMETIC.md` in the reference data.
 //!
 //! Operands are in the ROM's order, because a product's cost depends on its left one. Constants
-//! are written as stored: the exponent, then the digits.
+//! are written as stored: two hexadecimal digits of sign and exponent, then ten decimal ones.
 
 use super::MathError::{BadValue, Overflow};
 use super::{BIAS, Computed, Number};
 use crate::costs::{Cycles, arithmetic as cost};
 
-const TWO: Number = Number(0x40_02_0000_0000);
-const HALF: Number = Number(0x3F_50_0000_0000);
-const NEARLY_ONE: Number = Number(0x3F_99_9999_9999);
-const NINETY: Number = Number(0x40_90_0000_0000);
-const HALF_PI: Number = Number(0x40_01_5707_9632);
-const QUARTER_PI: Number = Number(0x3F_78_5398_1634);
-const ONE_DEGREE: Number = Number(0x3F_01_7453_2925);
-const ROOT_OF_TEN: Number = Number(0x40_03_1622_7766);
-const LOG_OF_E: Number = Number(0x3F_43_4294_4819);
-const RANDOM_RANGE: Number = Number(0x42_06_5536_0000);
+const TWO: Number = Number(0x4002_0000_0000);
+const HALF: Number = Number(0x3F50_0000_0000);
+const NEARLY_ONE: Number = Number(0x3F99_9999_9999);
+const NINETY: Number = Number(0x4090_0000_0000);
+const HALF_PI: Number = Number(0x4001_5707_9632);
+const QUARTER_PI: Number = Number(0x3F78_5398_1634);
+const ONE_DEGREE: Number = Number(0x3F01_7453_2925);
+const ROOT_OF_TEN: Number = Number(0x4003_1622_7766);
+const LOG_OF_E: Number = Number(0x3F43_4294_4819);
+const RANDOM_RANGE: Number = Number(0x4206_5536_0000);
 const ROOT_STEPS: usize = 7;
 
 /// Coefficients, from the highest power down.
 #[rustfmt::skip]
 const SINE: [u64; 6] = [
-    0xBD_03_5514_9939, 0x3E_01_6044_2752, 0xBE_46_8175_4355, 0x3F_07_9692_6239, 0xBF_64_5964_0867,
-    0x40_01_5707_9632,
+    0xBD03_5514_9939, 0x3E01_6044_2752, 0xBE46_8175_4355, 0x3F07_9692_6239, 0xBF64_5964_0867,
+    0x4001_5707_9632,
 ];
 #[rustfmt::skip]
 const ARCTANGENT: [u64; 11] = [
-    0x3E_16_0544_4900, 0xBE_95_6838_4500, 0x3F_02_6879_9416, 0xBF_04_9278_9080, 0x3F_07_0315_2000,
-    0xBF_08_9229_1244, 0x3F_11_0840_0911, 0xBF_14_2831_5604, 0x3F_19_9998_7744, 0xBF_33_3333_3113,
-    0x3F_99_9999_9999,
+    0x3E16_0544_4900, 0xBE95_6838_4500, 0x3F02_6879_9416, 0xBF04_9278_9080, 0x3F07_0315_2000,
+    0xBF08_9229_1244, 0x3F11_0840_0911, 0xBF14_2831_5604, 0x3F19_9998_7744, 0xBF33_3333_3113,
+    0x3F99_9999_9999,
 ];
 #[rustfmt::skip]
 const LOGARITHM: [u64; 10] = [
-    0x3F_49_1557_1108, 0xBF_51_7049_4708, 0x3F_39_2057_6195, 0xBF_04_3963_0355, 0x3F_10_0930_1264,
-    0x3F_09_3908_0460, 0x3F_12_4258_4742, 0x3F_17_3712_0608, 0x3F_28_9529_7117, 0x3F_86_8588_9644,
+    0x3F49_1557_1108, 0xBF51_7049_4708, 0x3F39_2057_6195, 0xBF04_3963_0355, 0x3F10_0930_1264,
+    0x3F09_3908_0460, 0x3F12_4258_4742, 0x3F17_3712_0608, 0x3F28_9529_7117, 0x3F86_8588_9644,
 ];
 #[rustfmt::skip]
 const ROOT_OF_POWER_OF_TEN: [u64; 10] = [
-    0x3D_17_9419_0000, 0x3D_57_3305_0000, 0x3E_05_5476_6200, 0x3E_32_1962_2700, 0x3F_01_6860_3036,
-    0x3F_07_3203_2741, 0x3F_25_4334_5675, 0x3F_66_2737_3050, 0x40_01_1512_9255, 0x3F_99_9999_9999,
+    0x3D17_9419_0000, 0x3D57_3305_0000, 0x3E05_5476_6200, 0x3E32_1962_2700, 0x3F01_6860_3036,
+    0x3F07_3203_2741, 0x3F25_4334_5675, 0x3F66_2737_3050, 0x4001_1512_9255, 0x3F99_9999_9999,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,7 +38,7 @@ pub type Computed = Result<Number, MathError>;
 
 impl Number {
     pub const ZERO: Self = Self(0);
-    pub const ONE: Self = Self(0x40_01_0000_0000);
+    pub const ONE: Self = Self(0x4001_0000_0000);
 
     #[inline]
     pub fn from_bytes([head, a, b, c, d, e]: [u8; 6]) -> Self {

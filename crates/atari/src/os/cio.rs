@@ -6,7 +6,8 @@ use octant_machine::atascii::EOL;
 use super::locations::{HATABS, IOCB};
 use super::modes::Request;
 use super::{Io, Missing, Os, Unfinished, rom};
-use crate::costs::system as cost;
+use crate::costs::{Cycles, system as cost};
+use crate::hardware::clock::{LINE_CYCLES, LINES};
 
 /// The result of an operation. From 128 on it is an error, which BASIC reports by that number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -221,7 +222,7 @@ impl Os {
         let named = self.named_device(channel);
         // An unknown device is called for on the serial bus, as the printer is.
         if matches!(named, Err(Unfinished::Failed(_)) | Ok((_, Device::Printer))) {
-            self.let_lines_pass(cost::SERIAL_TIMEOUT_LINES);
+            self.time_out();
         }
         let (slot, device) = named?;
         let [options, mode] = self.board.memory.array(channel.field(ICAX1));
@@ -333,7 +334,15 @@ impl Os {
         }
     }
 
-    fn use_disk(&mut self, cycles: crate::costs::Cycles) {
+    /// Waits in vain for a device. The vertical blanks on the way will charge their own share.
+    pub fn time_out(&mut self) {
+        let (clock, lines) = (&mut self.board.clock, cost::SERIAL_TIMEOUT_LINES);
+        clock.charge(
+            clock.cycles_in(lines * LINE_CYCLES) - cost::VERTICAL_BLANK * (lines / LINES as u32),
+        );
+    }
+
+    fn use_disk(&mut self, cycles: Cycles) {
         self.vigil.progress = true;
         self.board.clock.charge(cycles);
     }

@@ -10,7 +10,7 @@ use super::locations::*;
 use super::modes::{Request, TEXT_COLUMNS, TEXT_ROWS, WINDOW_ROWS};
 use super::screen::{CLEAR_SCREEN, from_screen_code};
 use super::{Io, Os};
-use crate::costs::system as cost;
+use crate::costs::{Cycles, system as cost};
 
 const ESCAPE: u8 = 27;
 const UP: u8 = 28;
@@ -134,9 +134,12 @@ impl Os {
     fn obey<P: Probe>(&mut self, code: u8, probe: &mut P) {
         let ((column, row), rows) = (self.cursor(), self.rows());
         let (left, right) = self.margins();
+        // POSITION leaves the logical column stale, and only what moves the cursor finds it again.
         let logical_column = self.board.memory[LOGCOL];
+        let moves = matches!(code, UP..=RIGHT | TAB);
+        self.board.clock.charge_for(Work::Drawing, cost::CURSOR_MOVE * moves.into(), probe);
         match code {
-            ESCAPE => self.board.memory[ESCFLG] = 0x80,
+            ESCAPE => return self.board.memory[ESCFLG] = 0x80,
             UP | DOWN => {
                 let row = if code == UP { row.checked_sub(1).unwrap_or(rows - 1) } else { row + 1 };
                 let row = if row < rows { row } else { 0 };
@@ -146,9 +149,9 @@ impl Os {
             LEFT => self.set_cursor(if column > left { column - 1 } else { right }, row),
             RIGHT => self.set_cursor(if column < right { column + 1 } else { left }, row),
             CLEAR_SCREEN => self.clear_screen(probe),
-            BACKSPACE => self.backspace(probe),
+            BACKSPACE if u16::from(logical_column) != left => self.backspace(probe),
             TAB => self.tab(probe),
-            EOL => self.next_row(true, probe),
+            EOL => return self.next_row(true, probe),
             DELETE_LINE => {
                 let first = self.first_row_of(row);
                 for _ in 0..self.rows_in_line(first) {
@@ -160,9 +163,9 @@ impl Os {
             CLEAR_TAB | SET_TAB => {
                 let (address, bit) = tab_stop(logical_column);
                 let stops = &mut self.board.memory[address];
-                *stops = if code == SET_TAB { *stops | bit } else { *stops & !bit };
+                return *stops = if code == SET_TAB { *stops | bit } else { *stops & !bit };
             }
-            BELL => self.click(cost::BELL_CLICKS),
+            BELL => return self.click(cost::BELL_CLICKS),
             DELETE => self.delete_character(probe),
             INSERT => self.insert_character(probe),
             _ => {}
@@ -174,19 +177,17 @@ impl Os {
         let ((column, row), (left, right)) = (self.cursor(), self.margins());
         if column > left {
             self.set_cursor(column - 1, row);
-        } else if !self.starts_line(row) {
-            self.drop_row_if_blank(row, probe);
-            self.set_cursor(right, row - 1);
         } else {
-            return;
+            self.drop_row_if_blank(row, probe);
+            self.set_cursor(right, row.saturating_sub(1));
         }
-        self.board.clock.charge_for(Work::Drawing, cost::SHIFT_CHARACTER, probe);
+        self.board.clock.charge_for(Work::Drawing, cost::BACKSPACE, probe);
         self.plot(b' ', probe);
     }
 
     fn tab<P: Probe>(&mut self, probe: &mut P) {
         loop {
-            self.board.clock.charge_for(Work::Drawing, cost::NEXT_ROW, probe);
+            self.board.clock.charge_for(Work::Drawing, cost::TAB_STEP, probe);
             let (column, row) = self.cursor();
             if column < self.margins().1 {
                 self.set_cursor(column + 1, row);
@@ -207,7 +208,7 @@ impl Os {
     fn delete_character<P: Probe>(&mut self, probe: &mut P) {
         let (column, row) = self.cursor();
         let places = self.rest_of_line(column, row);
-        self.shift_characters(places.into_iter(), probe);
+        self.shift_characters(&places, cost::DELETE_CHARACTER, probe);
         let last_row = self.first_row_of(row) + self.rows_in_line(self.first_row_of(row)) - 1;
         if last_row > row {
             self.drop_row_if_blank(last_row, probe);
@@ -224,15 +225,16 @@ impl Os {
             self.insert_row(false, probe);
             self.set_cursor(column, row);
         }
-        self.shift_characters(self.rest_of_line(column, row).into_iter().rev(), probe);
+        let mut places = self.rest_of_line(column, row);
+        places.reverse();
+        self.shift_characters(&places, cost::INSERT_CHARACTER, probe);
     }
 
     /// Gives each place the next one's character, and the last a space.
-    fn shift_characters<P: Probe>(&mut self, places: impl Iterator<Item = u16>, probe: &mut P) {
-        let mut places = places.peekable();
-        while let Some(place) = places.next() {
-            self.board.clock.charge_for(Work::Drawing, cost::SHIFT_CHARACTER, probe);
-            match places.peek() {
+    fn shift_characters<P: Probe>(&mut self, places: &[u16], each: Cycles, probe: &mut P) {
+        self.board.clock.charge_for(Work::Drawing, each * places.len() as u32, probe);
+        for (index, &place) in places.iter().enumerate() {
+            match places.get(index + 1) {
                 Some(&next) => self.move_screen_bytes(next, place, 1, probe),
                 None => self.blank(place, 1, probe),
             }
@@ -253,7 +255,7 @@ impl Os {
         let end = places.get(line.len()).or(places.last());
         let offset = end.map(|end| end.wrapping_sub(self.address_of(0, 0)));
         self.set_cursor(0, offset.map_or(row, |offset| (offset / TEXT_COLUMNS) as u8));
-        self.board.clock.charge(cost::SHIFT_CHARACTER * places.len() as u32);
+        self.board.clock.charge(cost::DELETE_CHARACTER * places.len() as u32);
         self.next_row(true, probe);
         self.show_cursor();
         Ok(line)
@@ -279,9 +281,11 @@ impl Os {
         let (row, (left, right)) = (self.cursor().1, self.margins());
         let below = self.rows().saturating_sub(row.saturating_add(1));
         let start = self.address_of(0, row);
+        let renumbering =
+            cost::RENUMBER_ROW * TEXT_ROWS.saturating_sub(row.saturating_add(1)).into();
         self.board.clock.charge_for(
             Work::Drawing,
-            cost::RENUMBER_ROWS + cost::SCROLL_ROW * below.into(),
+            cost::INSERT_ROW + renumbering + cost::SCROLL_ROW * below.into(),
             probe,
         );
         self.move_screen_bytes(
@@ -306,7 +310,11 @@ impl Os {
     }
 
     fn remove_row<P: Probe>(&mut self, row: u8, probe: &mut P) {
-        self.board.clock.charge_for(Work::Drawing, cost::RENUMBER_ROWS, probe);
+        self.board.clock.charge_for(
+            Work::Drawing,
+            cost::RENUMBER_ROW * TEXT_ROWS.saturating_sub(row).into(),
+            probe,
+        );
         self.move_rows_up(row, probe);
     }
 
@@ -353,6 +361,7 @@ impl Os {
     fn find_logical_column(&mut self) {
         let (column, row) = self.cursor();
         let rows_before = row - self.first_row_of(row);
+        self.board.clock.charge(cost::CONTINUED_ROW * rows_before.into());
         self.board.memory[LOGCOL] =
             rows_before.wrapping_mul(TEXT_COLUMNS as u8).wrapping_add(column as u8);
     }

@@ -29,9 +29,20 @@ pub fn install(memory: &mut Memory) {
     }
 }
 
+/// Programs count on a blank top row, as in inverse video. A letter that reaches it gives up the
+/// row that is most like the one above.
 fn letter(character: char) -> Glyph {
+    const BASELINE: usize = 6;
     let rows = BASIC_FONTS.get(character).or_else(|| LATIN_FONTS.get(character));
-    rows.unwrap_or_default().map(u8::reverse_bits)
+    let mut rows = rows.unwrap_or_default().map(u8::reverse_bits);
+    let likest = (1..=BASELINE).min_by_key(|&row| {
+        ((rows[row] ^ rows[row - 1]).count_ones(), rows[row] | rows[row - 1] != 0)
+    });
+    if let Some(row) = likest.filter(|_| rows[0] != 0 && character.is_ascii()) {
+        rows[..=row].rotate_right(1);
+        rows[0] = 0;
+    }
+    rows
 }
 
 /// The pixels for which `is_set(x, y)`.

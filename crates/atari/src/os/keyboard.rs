@@ -9,7 +9,7 @@ use super::locations::*;
 use super::vigil::{CONSOLE, KEYBOARD, STICK, TRIGGER};
 use super::{Io, Os, Unfinished, Wait};
 use crate::costs::system as cost;
-use crate::hardware::clock::{LINE_CYCLES, LINES};
+use crate::hardware::clock::LINE_CYCLES;
 use crate::hardware::controls::{
     self, CAPS_KEY, CONTROL, END_OF_FILE_KEY, INVERSE_KEY, NOTHING, SHIFT, Switch,
 };
@@ -89,14 +89,7 @@ impl Os {
 
     /// Clicks are silent, but they are timed by the beam and take as long.
     pub(super) fn click(&mut self, times: u32) {
-        self.let_lines_pass(times * cost::CLICK_LINES);
-    }
-
-    /// Waits for the beam. The vertical blanks on the way will charge their own share.
-    pub(super) fn let_lines_pass(&mut self, lines: u32) {
         let clock = &mut self.board.clock;
-        clock.charge(
-            clock.cycles_in(lines * LINE_CYCLES) - cost::VERTICAL_BLANK * (lines / LINES as u32),
-        );
+        clock.charge(clock.cycles_in(times * cost::CLICK_LINES * LINE_CYCLES));
     }
 }

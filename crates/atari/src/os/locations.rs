@@ -6,6 +6,7 @@ pub const POKMSK: u16 = 16;
 pub const BRKKEY: u16 = 17;
 /// Frames counted in three bytes, the highest first.
 pub const RTCLOK: u16 = 18;
+pub const SOUNDR: u16 = 65;
 /// Not 0 while the vertical blank must keep short.
 pub const CRITIC: u16 = 66;
 pub const ATRACT: u16 = 77;
@@ -24,6 +25,8 @@ pub const OLDCHR: u16 = 93;
 pub const OLDADR: u16 = 94;
 /// The cursor's column in its logical line.
 pub const LOGCOL: u16 = 99;
+/// Left pointing at the end of the display list.
+pub const SAVADR: u16 = 104;
 pub const RAMTOP: u16 = 106;
 /// The row and column at which the line being typed began.
 pub const BUFSTR: u16 = 108;
@@ -66,6 +69,8 @@ pub const BOTSCR: u16 = 703;
 pub const PCOLR0: u16 = 704;
 pub const COLOR0: u16 = 708;
 pub const COLOR4: u16 = 712;
+pub const KRPDEL: u16 = 729;
+pub const KEYREP: u16 = 730;
 pub const NOCLIK: u16 = 731;
 pub const RAMSIZ: u16 = 740;
 pub const MEMTOP: u16 = 741;

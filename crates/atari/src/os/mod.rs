@@ -26,6 +26,7 @@ use std::sync::Arc;
 use octant_machine::{Cell, Counters, NoProbe, Probe, Setup};
 
 use self::vigil::Wait;
+pub use self::vigil::may_be_input;
 use self::{disk::Disk, locations::*, transcript::Transcript, view::Still, vigil::Vigil};
 use crate::hardware::memory::RAM_END;
 use crate::hardware::registers::{NMIEN, VBI};
@@ -111,9 +112,12 @@ impl Os {
         let memory = &mut os.board.memory;
         rom::install(memory);
         let top = (RAM_END >> 8) as u8;
-        let bytes = [(RAMTOP, top), (RAMSIZ, top), (LMARGN, 2), (RMARGN, 39), (POKMSK, 0xC0)];
-        let keyboard = [(CH, keyboard::NO_KEY), (SHFLOK, keyboard::CAPITALS), (BRKKEY, 0xFF)];
-        for (location, value) in bytes.into_iter().chain(keyboard) {
+        let bytes = [(RAMTOP, top), (RAMSIZ, top), (LMARGN, 2), (RMARGN, 39), (SOUNDR, 3)];
+        let keyboard =
+            [(CH, keyboard::NO_KEY), (SHFLOK, keyboard::CAPITALS), (KRPDEL, 48), (KEYREP, 6)];
+        for (location, value) in
+            bytes.into_iter().chain(keyboard).chain([(POKMSK, 0xC0), (BRKKEY, 0x80)])
+        {
             memory[location] = value;
         }
         memory.put_word(MEMLO, FREE_MEMORY);
@@ -167,6 +171,7 @@ impl Os {
         let (start, end) = (usize::from(to), usize::from(to) + usize::from(length));
         let touches = |range: Range<usize>| start < range.end && range.start < end;
         let is_plain = end <= RAM_END.into()
+            && from >= HATABS
             && from.checked_add(length).is_some_and(|end| end <= CHIPS.start)
             && !touches(self.picture_bytes())
             && !touches(self.watched.start.into()..self.watched.end.into());
@@ -187,7 +192,6 @@ impl Os {
             }
             return;
         }
-        self.vigil.notice_reads(from..from + length);
         self.vigil.progress |= memory.bytes(from, length.into()) != memory.bytes(to, length.into());
         memory.move_bytes(from, to, length.into());
         if P::ON {
@@ -221,8 +225,9 @@ impl Os {
         if changed != 0 {
             self.watched_changed |= self.watched.contains(&address);
             if self.picture_bytes().contains(&address.into()) {
-                bits = self.mode().whole_pixels(changed);
-                self.count_pixels((bits.count_ones() / u32::from(self.mode().bits)).into());
+                let pixels;
+                (bits, pixels) = self.mode().whole_pixels(changed);
+                self.count_pixels(pixels.into());
             }
         }
         if P::ON {
@@ -237,6 +242,7 @@ impl Os {
 
     fn count_pixels(&mut self, pixels: u64) {
         self.counters.pixels += pixels;
-        self.counters.last_pixel_at = self.board.clock.now();
+        // An interrupt routine runs at its own moment, which may be before the statement's end.
+        self.counters.last_pixel_at = self.counters.last_pixel_at.max(self.board.clock.now());
     }
 }

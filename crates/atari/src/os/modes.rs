@@ -86,10 +86,16 @@ impl Mode {
         0xFF >> (8 - self.bits)
     }
 
-    /// Widens some bits of a byte to all those of the pixels that they are in.
-    pub fn whole_pixels(&self, bits: u8) -> u8 {
-        let pixels = (0..8).step_by(self.bits.into()).map(|shift| self.mask() << shift);
-        pixels.filter(|pixel| pixel & bits != 0).sum()
+    /// Widens some bits of a byte to all those of the pixels that they are in, and counts those.
+    #[inline]
+    pub fn whole_pixels(&self, bits: u8) -> (u8, u32) {
+        let pairs = bits | bits >> 1;
+        let lowest_bits = match self.bits {
+            1 => bits,
+            2 => pairs & 0x55,
+            _ => (pairs | pairs >> 2) & 0x11,
+        };
+        (lowest_bits.wrapping_mul(self.mask()), lowest_bits.count_ones())
     }
 
     fn can_have_window(&self) -> bool {
@@ -201,6 +207,7 @@ impl Os {
         let memory = &mut self.board.memory;
         memory.put_bytes(address, &list);
         memory.put_word(SDLSTL, address);
+        memory.put_word(SAVADR, address.wrapping_add(list.len() as u16 - 3));
         memory.put_word(MEMTOP, address.wrapping_sub(1));
         self.board.clock.charge(cost::DISPLAY_LIST_BYTE * list.len() as u32);
         if !request.keep_picture {

@@ -3,10 +3,8 @@
 //! A loop is idle if it comes back to the same read of an input with nothing changed on the way:
 //! it will then do the same for ever, until the input changes.
 
-use std::ops::Range;
-
 use super::locations::*;
-use crate::hardware::{CONSOLE_KEYS, KBCODE, PORTA, SKSTAT, TRIG0};
+use crate::hardware::{CHIPS, CONSOLE_KEYS, KBCODE, PORTA, SKSTAT, TRIG0};
 
 /// Reads of inputs after which the one being watched for is taken to be outside the loop.
 const LONGEST_LOOP: u8 = 16;
@@ -43,6 +41,11 @@ pub struct Vigil {
     polls: u8,
 }
 
+#[inline(always)]
+pub fn may_be_input(address: u16) -> bool {
+    (PADDL0..=CH).contains(&address) || CHIPS.contains(&address)
+}
+
 impl Vigil {
     #[inline]
     pub fn notice_read(&mut self, address: u16) {
@@ -50,15 +53,10 @@ impl Vigil {
             CH | CH1 | KEYDEL => self.notice_poll(KEYBOARD),
             PADDL0..STRIG0 => self.notice_poll(STICK),
             _ if (STRIG0..STRIG0 + 4).contains(&address) => self.notice_poll(TRIGGER),
-            _ => self.notice_reads(address..address + 1),
+            // The timers and the clock change by themselves.
+            CDTMV1..SDMCTL => self.progress = true,
+            _ => self.progress |= (RTCLOK..RTCLOK + 3).contains(&address),
         }
-    }
-
-    /// The clock and the timers change by themselves.
-    #[inline]
-    pub fn notice_reads(&mut self, range: Range<u16>) {
-        let touches = |start: u16, end: u16| range.start < end && start < range.end;
-        self.progress |= touches(RTCLOK, RTCLOK + 3) || touches(CDTMV1, SDMCTL);
     }
 
     pub fn notice_chip_read(&mut self, register: u16) {

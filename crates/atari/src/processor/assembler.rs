@@ -28,6 +28,10 @@ pub struct Piece {
     pub instruction: Option<Span>,
 }
 
+pub fn is_mnemonic(word: &[u8]) -> bool {
+    word.len() == 3 && OPCODES.iter().any(|(name, ..)| name.as_bytes().eq_ignore_ascii_case(word))
+}
+
 /// Cuts 6502 source into words.
 pub fn assembly_lexemes(text: &str) -> Vec<Lexeme> {
     let mut lexemes = Vec::new();
@@ -55,8 +59,7 @@ pub fn assembly_lexemes(text: &str) -> Vec<Lexeme> {
             '.' => (LexemeKind::Directive, word()),
             '$' | '%' | '0'..='9' => (LexemeKind::Number, word()),
             'A'..='Z' | 'a'..='z' | '_' => {
-                let is_mnemonic =
-                    OPCODES.iter().any(|(name, ..)| name.eq_ignore_ascii_case(&rest[..word()]));
+                let is_mnemonic = is_mnemonic(&rest.as_bytes()[..word()]);
                 (if is_mnemonic { LexemeKind::Keyword } else { LexemeKind::Name }, word())
             }
             _ => (LexemeKind::Symbol, first.len_utf8()),

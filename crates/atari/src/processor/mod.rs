@@ -16,12 +16,13 @@ use octant_machine::{Probe, SiteId};
 use crate::costs::{Cycles, system as cost};
 use crate::hardware::memory::RAM_END;
 use crate::os::locations::{CRITIC, FR0, VDSLST, VVBLKI};
-use crate::os::{Missing, Os};
+use crate::os::{Missing, Os, may_be_input};
 
 /// Addresses in BASIC's ROM that stand for BASIC itself: where USR returns to, and where an
 /// interrupt of BASIC does.
 const AFTER_USR: u16 = 0xB0B0;
 const IN_BASIC: u16 = 0xB0C0;
+const SHORTEST_INSTRUCTION: Cycles = Cycles(2);
 const STACK_PAGE: u16 = 0x100;
 /// About how deep BASIC's own calls leave the stack.
 const BASIC_STACK: u8 = 0xF5;
@@ -169,15 +170,12 @@ impl Processor {
 
     /// Runs until a stopping point, a wait, or the end of the routine or interrupt.
     pub fn run<P: Probe>(&mut self, os: &mut Os, probe: &mut P) -> Result<(), Fault> {
-        let mut cpu = CPU::new(Wiring { os, probe, moved_from: None, missing: None }, Nmos6502);
-        while !cpu.memory.os.board.clock.must_pause() {
-            let address = self.registers.program_counter;
-            if address < RAM_END {
-                self.step(&mut cpu)?;
-            } else {
-                self.call_rom(address, cpu.memory.os, cpu.memory.probe)?;
+        while !os.board.clock.must_pause() {
+            match self.registers.program_counter {
+                ..RAM_END => self.execute(os, probe)?,
+                address => self.call_rom(address, os, probe)?,
             }
-            let (os, now) = (&mut *cpu.memory.os, &self.registers);
+            let now = &self.registers;
             match self.interrupted {
                 Some(before)
                     if (before.address, before.stack)
@@ -200,56 +198,78 @@ impl Processor {
         Ok(())
     }
 
+    /// Runs instructions until there is something else to look at.
+    fn execute<P: Probe>(&mut self, os: &mut Os, probe: &mut P) -> Result<(), Fault> {
+        let mut cpu = CPU::new(Wiring { os, probe, moved_from: None, missing: None }, Nmos6502);
+        cpu.registers = self.registers;
+        let result = loop {
+            match self.step(&mut cpu) {
+                Ok(true)
+                    if cpu.registers.program_counter < RAM_END
+                        && !cpu.memory.os.board.clock.must_pause() => {}
+                result => break result,
+            }
+        };
+        self.registers = cpu.registers;
+        result.map(drop)
+    }
+
+    /// Says whether the next instruction can follow at once.
     #[inline(always)]
-    fn step<P: Probe>(&mut self, cpu: &mut CPU<Wiring<P>, Nmos6502>) -> Result<(), Fault> {
-        let address = self.registers.program_counter;
+    fn step<P: Probe>(&mut self, cpu: &mut CPU<Wiring<P>, Nmos6502>) -> Result<bool, Fault> {
+        let (address, accumulator) = (cpu.registers.program_counter, cpu.registers.accumulator);
         if let Some(&site) = self.sites.get(&address) {
             self.site = Some(site);
             if P::ON {
                 cpu.memory.probe.statement(site, cpu.memory.os.board.clock.now());
             }
         }
-        if cpu.memory.os.board.memory.array(address) == [0; 3] {
-            return Err(Fault::EmptyMemory(address));
+        let (instruction, mode, operand) =
+            cpu.fetch_next_and_decode().ok_or(Fault::Jammed(address))?;
+        let mut before_poll = None;
+        match (instruction, operand) {
+            (Instruction::JAM, _) => return Err(Fault::Jammed(address)),
+            (Instruction::BRK, _) if cpu.memory.os.board.memory.array(address) == [0; 3] => {
+                return Err(Fault::EmptyMemory(address));
+            }
+            (_, OpInput::UseAddress { address: read, .. }) if may_be_input(read) => {
+                before_poll = Some(Registers { program_counter: address, ..cpu.registers });
+            }
+            _ => {}
         }
-        (cpu.registers, cpu.cycles) = (self.registers, 0);
-        let decoded = cpu.fetch_next_and_decode().filter(|decoded| decoded.0 != Instruction::JAM);
-        let (instruction, mode, operand) = decoded.ok_or(Fault::Jammed(address))?;
 
-        // An instruction reaches memory in its last cycles, so most of it is charged beforehand.
-        let early = u32::from(instruction.base_cycles(mode));
-        self.charge(Cycles(early), cpu.memory.os);
-        cpu.memory.moved_from = self.source.filter(|_| instruction == Instruction::STA);
+        // A store must come later than the stopping point before it.
+        self.charge(SHORTEST_INSTRUCTION, cpu.memory.os);
+        (cpu.cycles, cpu.memory.moved_from) =
+            (0, self.source.filter(|_| instruction == Instruction::STA));
         cpu.execute_instruction((instruction, mode, operand));
         let os = &mut *cpu.memory.os;
-        self.charge(Cycles(cpu.cycles as u32) - Cycles(early), os);
+        self.charge(Cycles(cpu.cycles as u32) - SHORTEST_INSTRUCTION, os);
         if let Some(missing) = cpu.memory.missing {
             return Err(Fault::Missing(missing));
         }
-        if os.vigil.polled && self.begins_to_wait(os) {
-            return Ok(());
+        if let Some(before) = before_poll.filter(|before| self.begins_to_wait(before, os)) {
+            cpu.registers = before;
+            return Ok(false);
         }
         match (instruction, operand) {
             (Instruction::LDA, OpInput::UseAddress { address, .. }) => self.source = Some(address),
             (Instruction::LDA | Instruction::AND | Instruction::ORA | Instruction::EOR, _) => {
                 self.source = None
             }
-            _ if cpu.registers.accumulator != self.registers.accumulator => self.source = None,
+            _ if cpu.registers.accumulator != accumulator => self.source = None,
             (Instruction::JMP, _) => {
                 os.counters.iterations += u64::from(cpu.registers.program_counter <= address)
             }
             (_, OpInput::UseRelative(offset)) => os.counters.iterations += u64::from(offset >> 15),
             _ => {}
         }
-        self.registers = cpu.registers;
-        Ok(())
+        Ok(instruction != Instruction::RTI)
     }
 
-    fn begins_to_wait(&self, os: &mut Os) -> bool {
+    fn begins_to_wait(&self, registers: &Registers, os: &mut Os) -> bool {
         os.vigil.progress |= self.interrupted.is_some() || os.has_interrupt_routines();
-        os.begins_to_wait(|| {
-            BuildHasherDefault::<DefaultHasher>::new().hash_one(values(&self.registers))
-        })
+        os.begins_to_wait(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(values(registers)))
     }
 
     #[inline(always)]

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use octant_machine::LexemeKind;
+
 use super::likeness::{as_name, as_number, is_natural, is_word_key, shape, shapes};
 use super::{Draft, Edit, shown};
-use crate::basic::syntax::{Fault, Role};
+use crate::basic::syntax::{Fault, Role, Word};
 use crate::basic::tables::DIRECT_LINE;
 use crate::basic::tokens::{Keyword, Operator};
 
@@ -15,10 +17,16 @@ const AFTER_FAULT: usize = 2;
 /// Changes that are tried in one line, and in a whole listing. They bound the time.
 const TRIES_IN_LINE: usize = 400;
 const TRIES_IN_LISTING: usize = 40_000;
+const LONGEST_KEYWORD: usize = 8;
 const LONGEST_LINE: usize = 400;
 
-/// For each shape of word in the listing's code, its spellings with how sure each is to be a name.
-type Vocabulary = HashMap<Vec<u8>, Vec<(Vec<u8>, usize)>>;
+/// How the listing is written.
+struct Vocabulary {
+    /// For each shape of word in its code, the likeliest name and how often that is seen.
+    names: HashMap<Vec<u8>, (Vec<u8>, usize)>,
+    /// Whether it runs keywords and names together, so that words cannot be told by their spaces.
+    is_crunched: bool,
+}
 
 pub fn mend(drafts: &mut [Draft]) {
     if drafts.iter().all(|draft| fault(draft).is_none()) {
@@ -31,7 +39,7 @@ pub fn mend(drafts: &mut [Draft]) {
     {
         let allowed = TRIES_IN_LINE.min(tries_left);
         let mut tries = allowed;
-        if let Some(mended) = search(draft, &vocabulary, &mut tries) {
+        if let Some(mended) = search(draft, &vocabulary, true, &mut tries) {
             *draft = mended;
         }
         tries_left -= allowed - tries;
@@ -47,19 +55,29 @@ fn fault(draft: &Draft) -> Option<usize> {
     }
 }
 
-/// Depth first. Of the changes that get further, the one that gets furthest is followed first.
-fn search(draft: &Draft, vocabulary: &Vocabulary, tries: &mut usize) -> Option<Draft> {
+/// Depth first, following the change that gets furthest. Two faults can hide each other, so one
+/// change that gets no further is allowed after each that does.
+fn search(
+    draft: &Draft,
+    vocabulary: &Vocabulary,
+    may_stall: bool,
+    tries: &mut usize,
+) -> Option<Draft> {
     let Some(at) = fault(draft) else { return Some(draft.clone()) };
     let left_over = |draft: &Draft| fault(draft).map_or(0, |at| draft.keys.len() + 1 - at);
-    let mut better = Vec::new();
+    let mut steps = Vec::new();
     for edit in candidates(&draft.keys, at, vocabulary) {
         *tries = tries.checked_sub(1)?;
         let mut changed = draft.clone();
         changed.apply(edit);
-        better.extend((left_over(&changed) < left_over(draft)).then_some(changed));
+        steps.extend(
+            (left_over(&changed) < left_over(draft) + usize::from(may_stall)).then_some(changed),
+        );
     }
-    better.sort_by_key(left_over);
-    better.iter().find_map(|changed| search(changed, vocabulary, tries))
+    steps.sort_by_key(left_over);
+    steps.iter().find_map(|changed| {
+        search(changed, vocabulary, left_over(changed) < left_over(draft), tries)
+    })
 }
 
 /// The likelier kinds of damage come first.
@@ -67,38 +85,77 @@ fn candidates(keys: &[u8], fault: usize, vocabulary: &Vocabulary) -> Vec<Edit> {
     let near = fault.saturating_sub(BEFORE_FAULT)..fault + AFTER_FAULT;
     let mut words = code_words(keys);
     words.retain(|word| word.end >= near.start && word.start <= near.end + 1);
-    let (mut keywords, mut known, mut guessed) = (Vec::new(), Vec::new(), Vec::new());
+    let best_spelling = |word: &[u8]| vocabulary.names.get(&shapes(word));
+    let (mut known, mut keywords, mut guessed) = (Vec::new(), Vec::new(), Vec::new());
     for (index, word) in words.iter().enumerate() {
-        keywords.extend(word.clone().take(BEFORE_FAULT).flat_map(|start| keywords_at(keys, start)));
+        let starts = word
+            .clone()
+            .filter(|start| near.start <= start + LONGEST_KEYWORD && *start <= near.end + 1);
+        keywords.extend(starts.flat_map(|start| keywords_at(keys, start, start == word.start)));
         // The word as it stands, and joined to those that only spaces part it from.
-        let pieces = words[index..]
-            .chunk_by(|one, next| keys[one.end..next.start].trim_ascii().is_empty())
-            .next();
-        for last in pieces.unwrap_or_default().iter().take(3) {
-            let range = word.start..last.end;
+        let is_split = |one: &Range<usize>, next: &Range<usize>| {
+            matches!(&keys[one.end..next.start], b" " | b"  ")
+        };
+        let pieces = words[index..].chunk_by(is_split).next().unwrap_or_default();
+        for count in 1..=pieces.len().min(3) {
+            let range = word.start..pieces[count - 1].end;
             let joined: Vec<u8> =
                 keys[range.clone()].iter().copied().filter(|&key| key != b' ').collect();
             let edit = |text: Vec<u8>, what: &str| {
                 let reason = explain(&keys[range.clone()], &text, what);
                 (text != keys[range.clone()]).then(|| Edit { range: range.clone(), text, reason })
             };
-            let name = vocabulary.get(&shapes(&joined)).and_then(|spellings| spellings.first());
-            let name =
-                name.and_then(|(name, _)| edit(name.clone(), "which the program uses elsewhere"));
+            let name = best_spelling(&joined)
+                .and_then(|(name, _)| edit(name.clone(), "which the program uses elsewhere"));
             let number = as_number(&joined).and_then(|digits| edit(digits, "a number"));
-            // A capital is a name before it is a digit, and anything else is a digit first.
             known.extend(
                 if joined[0].is_ascii_uppercase() { [name, number] } else { [number, name] }
                     .into_iter()
                     .flatten(),
             );
-            guessed.extend(
-                as_name(&joined).filter(|_| last == word).and_then(|name| edit(name, "a name")),
-            );
+            // Words that the program uses elsewhere are not the pieces of a new name.
+            let is_lone = |piece: &Range<usize>| {
+                let piece = &keys[piece.clone()];
+                best_spelling(piece).is_none_or(|&(_, weight)| weight == 1)
+                    && !spellings().any(|(word, _)| shapes(word.as_bytes()) == shapes(piece))
+            };
+            if count == 1 || count == 2 && pieces[..count].iter().all(is_lone) {
+                guessed.extend(as_name(&joined).and_then(|name| edit(name, "a name")));
+            }
         }
     }
-    let signs = (near.start..near.end.min(keys.len())).filter_map(|at| split_sign(keys, at));
-    keywords.into_iter().chain(known).chain(signs).chain(guessed).collect()
+    let places = near.start..near.end.min(keys.len());
+    let signs = places.clone().filter_map(|at| split_sign(keys, at));
+    let in_code = |at: &usize| vocabulary.is_crunched && words.iter().any(|word| word.contains(at));
+    let characters = places.filter(in_code).flat_map(|at| character_edits(keys, at));
+    known.into_iter().chain(keywords).chain(signs).chain(characters).chain(guessed).collect()
+}
+
+/// One character taken for a digit, or joined to the next word.
+fn character_edits(keys: &[u8], at: usize) -> impl Iterator<Item = Edit> {
+    let edit = |range: Range<usize>, text: Vec<u8>, what| Edit {
+        reason: explain(&keys[range.clone()], &text, what),
+        range,
+        text,
+    };
+    let digit = as_number(&keys[at..=at])
+        .filter(|digit| digit[0] != keys[at])
+        .map(|digit| edit(at..at + 1, digit, "a digit"));
+    let joined = match keys[at..] {
+        [last, b' ', next, ..] if next.is_ascii_alphanumeric() => {
+            Some(edit(at..at + 3, vec![last, next], "inside a word"))
+        }
+        _ => None,
+    };
+    digit.into_iter().chain(joined)
+}
+
+/// Every keyword, and whether it can be abbreviated.
+fn spellings() -> impl Iterator<Item = (&'static str, bool)> {
+    let statements = Keyword::ALL.iter().map(|keyword| (keyword.spelling(), true));
+    statements.chain(
+        Operator::ALL.iter().filter(|word| word.is_word()).map(|word| (word.spelling(), false)),
+    )
 }
 
 fn explain(scanned: &[u8], meant: &[u8], what: &str) -> String {
@@ -107,31 +164,31 @@ fn explain(scanned: &[u8], meant: &[u8], what: &str) -> String {
     format!("{} {damage} {}, {what}", shown(scanned), shown(meant))
 }
 
-/// Keywords that the text at `start` looks like, perhaps with a space inside.
-fn keywords_at(keys: &[u8], start: usize) -> impl Iterator<Item = Edit> {
-    let statements = Keyword::ALL.iter().map(|keyword| keyword.spelling());
-    let spellings = statements.chain(Operator::ALL.iter().map(|operator| operator.spelling()));
-    spellings
-        .map(str::as_bytes)
-        .filter(|word| word.len() > 1 && word[0].is_ascii_uppercase())
-        .filter_map(move |word| {
-            let mut letters =
-                (start..keys.len().min(start + word.len() + 2)).filter(|&at| keys[at] != b' ');
-            let mut end = start;
-            for &wanted in word {
-                end = letters.next().filter(|&at| {
-                    shape(keys[at]) == shape(wanted) || (wanted, shape(keys[at])) == (b'$', b'5')
-                })? + 1;
-            }
-            let scanned = &keys[start..end];
-            // A keyword in small letters was typed so, and is not the scanner's doing.
-            let is_damaged = scanned != word && !scanned.iter().all(u8::is_ascii_lowercase);
-            is_damaged.then(|| Edit {
-                range: start..end,
-                text: word.to_vec(),
-                reason: explain(scanned, word, "a keyword"),
-            })
+/// Keywords, whole or abbreviated, that the text at `start` looks like.
+fn keywords_at(keys: &[u8], start: usize, may_be_split: bool) -> Vec<Edit> {
+    let places = (start..keys.len()).take(LONGEST_KEYWORD + 2);
+    let places: Vec<usize> = places.filter(|&at| !may_be_split || keys[at] != b' ').collect();
+    let looks_like = |&(&at, &wanted): &(&usize, &u8)| {
+        shape(keys[at]) == shape(if wanted == b'$' && keys[at] != b'$' { b'S' } else { wanted })
+    };
+    let edit = |(word, abbreviates): (&str, bool)| {
+        let same = places.iter().zip(word.as_bytes()).take_while(looks_like).count();
+        let mut text = word.as_bytes()[..same].to_vec();
+        if same < word.len() {
+            places.get(same).filter(|&&at| abbreviates && same > 0 && keys[at] == b'.')?;
+            text.push(b'.');
+        }
+        let range = start..places.get(text.len().checked_sub(1)?)? + 1;
+        let scanned = &keys[range.clone()];
+        // A keyword in small letters was typed so, and is not the scanner's doing.
+        let is_typed = scanned.iter().all(|key| key.is_ascii_lowercase() || *key == b'.');
+        (scanned != text && !is_typed).then(|| Edit {
+            reason: explain(scanned, &text, "a keyword"),
+            range,
+            text,
         })
+    };
+    spellings().filter_map(edit).collect()
 }
 
 /// Spaces inside `<=` and its kind, or before the `$` or `(` that belongs to a name.
@@ -148,13 +205,27 @@ fn split_sign(keys: &[u8], at: usize) -> Option<Edit> {
     Some(Edit { range: start..end + 1, reason: explain(&keys[start..=end], &text, what), text })
 }
 
-/// Runs of letters, digits and points outside strings.
+/// Runs of letters, digits and points outside strings. A statement's name is cut from its run.
 fn code_words(keys: &[u8]) -> Vec<Range<usize>> {
     let (mut words, mut at, mut in_string) = (Vec::new(), 0, false);
     let belongs = |key: &u8| is_word_key(key) || *key == b'.';
     for run in keys.chunk_by(|one, next| belongs(one) && belongs(next)) {
         in_string ^= run == b"\"";
-        words.extend((belongs(&run[0]) && !in_string).then_some(at..at + run.len()));
+        if belongs(&run[0]) && !in_string {
+            let before = keys[..at].trim_ascii_end();
+            let digits = if before.is_empty() {
+                run.iter().take_while(|key| key.is_ascii_digit()).count()
+            } else {
+                0
+            };
+            let starts_statement = before.iter().all(u8::is_ascii_digit)
+                || before.ends_with(b":")
+                || before.ends_with(b"THEN");
+            let keyword = if starts_statement { Keyword::starting(&run[digits..]).1 } else { 0 };
+            let cut = if keyword > 0 { at + digits + keyword } else { at };
+            words
+                .extend([at..cut, cut..at + run.len()].into_iter().filter(|word| !word.is_empty()));
+        }
         at += run.len();
     }
     words
@@ -179,16 +250,22 @@ fn vocabulary(drafts: &[Draft]) -> Vocabulary {
             *weights.entry(&draft.keys[word]).or_default() += 1;
         }
     }
-    let mut vocabulary = Vocabulary::new();
-    for (name, weight) in
-        weights.into_iter().filter(|(word, _)| as_name(word).as_deref() == Some(word))
-    {
-        vocabulary.entry(shapes(name)).or_default().push((name.to_vec(), weight));
-    }
-    for spellings in vocabulary.values_mut() {
-        spellings.sort_by_key(|(name, weight)| {
-            (std::cmp::Reverse((*weight, is_natural(name))), name.clone())
-        });
-    }
-    vocabulary
+    let mut seen: Vec<_> =
+        weights.into_iter().filter(|(word, _)| as_name(word).as_deref() == Some(word)).collect();
+    // Of the names that look alike, the last to go into the map stays.
+    seen.sort_by_key(|&(name, weight)| (weight, is_natural(name), name));
+    let names =
+        seen.into_iter().map(|(name, weight)| (shapes(name), (name.to_vec(), weight))).collect();
+
+    let is_crunched = drafts.iter().filter(|draft| fault(draft).is_none()).any(|draft| {
+        let touch = |[one, next]: &[Word; 2]| {
+            let is_letter = |at: usize| draft.keys[at].is_ascii_alphanumeric();
+            one.kind == LexemeKind::Keyword
+                && one.range.end == next.range.start
+                && is_letter(one.range.end - 1)
+                && is_letter(next.range.start)
+        };
+        draft.parsed.words.array_windows().any(touch)
+    });
+    Vocabulary { names, is_crunched }
 }

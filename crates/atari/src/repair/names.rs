@@ -8,7 +8,7 @@ use octant_machine::LexemeKind;
 
 use super::likeness::{as_number, is_natural, shapes};
 use super::{Draft, Edit, shown};
-use crate::basic::syntax::Role;
+use crate::basic::syntax::{Role, Word};
 use crate::basic::tables::DIRECT_LINE;
 use crate::basic::tokens::{Keyword, Operator};
 
@@ -19,6 +19,10 @@ struct Use {
     role: Role,
     /// A read in the statement that sets the same name, as in `N=N+1`.
     updates: bool,
+    /// Set from a name that looks the same, as in `NI=N1+1`.
+    counts_on: bool,
+    /// The word before it.
+    after: Vec<u8>,
 }
 
 /// A name with its `$` or `(`, and all its uses.
@@ -51,6 +55,13 @@ impl Spelling {
             .any(|used| used.role == Role::Next || used.role == Role::Read && !used.updates)
     }
 
+    fn is_jumped_to(&self) -> bool {
+        use Keyword::*;
+        self.uses.iter().any(|used| {
+            matches!(Keyword::starting(&used.after).0, Goto | GoTo | Gosub | Trap | Restore)
+        })
+    }
+
     /// What is wrong with it, if it stands alone.
     fn flaw(&self) -> Option<&'static str> {
         match (self.is_set(), self.is_used()) {
@@ -68,7 +79,16 @@ impl Spelling {
 }
 
 pub fn mend(drafts: &mut [Draft]) {
-    let is_damaged = drafts.iter().any(|draft| !draft.changes.is_empty());
+    let families = families(drafts);
+    let has_stray = |family: &Vec<Spelling>| {
+        family.iter().any(Spelling::is_set) && !family.iter().all(Spelling::is_set)
+    };
+    // Programs do leave a variable at 0, or set one in vain, so some rules need other damage.
+    let is_damaged =
+        drafts.iter().any(|draft| !draft.changes.is_empty()) || families.values().any(has_stray);
+    let has_line = |digits: &[u8]| {
+        drafts.iter().any(|draft| draft.parsed.number.to_string().as_bytes() == digits)
+    };
     // A line that still makes no sense may be what sets a name, so its words are left alone.
     let unreadable: Vec<&Draft> =
         drafts.iter().filter(|draft| draft.parsed.fault.is_some()).collect();
@@ -88,8 +108,19 @@ pub fn mend(drafts: &mut [Draft]) {
         };
         edits.extend(uses.map(|used| (used.line, edit(used))));
     };
-    for family in families(drafts).values() {
+    for family in families.values() {
         let Some(best) = family.iter().max_by_key(|spelling| spelling.weight()) else { continue };
+        // The damage may have struck the one place that sets a name which is read all over.
+        if let [one, other] = &family[..] {
+            let (rare, common) =
+                if one.uses.len() < other.uses.len() { (one, other) } else { (other, one) };
+            if rare.is_set() && !common.is_set() && common.uses.len() > 2 * rare.uses.len() {
+                let (rare_name, name) = (shown(rare.letters()), shown(common.letters()));
+                let reason = format!("{rare_name} looks like {name}, which is used but never set");
+                respell(&mut rare.uses.iter(), common.letters(), reason);
+                continue;
+            }
+        }
         let is_set = family.iter().any(Spelling::is_set);
         for spelling in family {
             let (name, flaw) = (
@@ -100,14 +131,18 @@ pub fn mend(drafts: &mut [Draft]) {
                 family.iter().find(|other| other.has(Role::Loop) && !other.has(Role::Next));
             match (flaw, looped) {
                 (Some(flaw), _) if !is_set => {
-                    if let Some((text, what)) = misread(spelling, is_damaged) {
+                    if let Some((text, what)) = misread(spelling, |digits| {
+                        is_damaged || spelling.is_jumped_to() && has_line(digits)
+                    }) {
                         let reason =
                             format!("{name} {flaw}, and looks like the {what} {}", shown(&text));
                         respell(&mut spelling.uses.iter(), &text, reason);
                     }
                 }
                 (Some(flaw), _)
-                    if spelling.name != best.name && family.iter().any(Spelling::is_used) =>
+                    if spelling.name != best.name
+                        && family.iter().any(Spelling::is_used)
+                        && (is_damaged || spelling.uses.iter().any(|used| used.counts_on)) =>
                 {
                     let reason = format!("{name} {flaw}, and looks like {}", shown(best.letters()));
                     respell(&mut spelling.uses.iter(), best.letters(), reason);
@@ -135,9 +170,11 @@ pub fn mend(drafts: &mut [Draft]) {
     }
 }
 
-/// What a name that is never set may be instead. Programs do leave a variable at 0 on purpose, so
-/// one made of letters alone is taken for a number only in a listing that has other damage.
-fn misread(spelling: &Spelling, is_damaged: bool) -> Option<(Vec<u8>, &'static str)> {
+/// What a name that is never set may be instead.
+fn misread(
+    spelling: &Spelling,
+    is_likely: impl Fn(&[u8]) -> bool,
+) -> Option<(Vec<u8>, &'static str)> {
     let letters = spelling.letters();
     if spelling.name.ends_with(b"(") || spelling.name.ends_with(b"$") {
         let functions = Operator::ALL.iter().filter(|&&operator| operator >= Operator::Str);
@@ -147,11 +184,12 @@ fn misread(spelling: &Spelling, is_damaged: bool) -> Option<(Vec<u8>, &'static s
             .find(|name| *name != letters && shapes(name) == shapes(letters))
             .map(|name| (name.to_vec(), "function"));
     }
-    let digits =
-        as_number(letters).filter(|_| !spelling.has(Role::Next) && !letters.contains(&b'Z'))?;
-    let changes_value = digits.iter().any(|&digit| digit != b'0');
-    (is_damaged || changes_value && letters.iter().any(u8::is_ascii_digit))
-        .then_some((digits, "number"))
+    // A flag is often left at 0, and so is a name like `Z0`.
+    let is_variable =
+        spelling.uses.iter().any(|used| used.role == Role::Next || used.after == b"NOT");
+    let digits = as_number(letters).filter(|_| !is_variable && !letters.contains(&b'Z'))?;
+    let is_unlike_a_name = letters.iter().filter(|key| key.is_ascii_digit()).count() >= 2;
+    (is_unlike_a_name && digits[0] != b'0' || is_likely(&digits)).then_some((digits, "number"))
 }
 
 /// The spellings of all names, grouped by how they look.
@@ -162,7 +200,7 @@ fn families(drafts: &[Draft]) -> BTreeMap<Vec<u8>, Vec<Spelling>> {
     };
     for (line, draft) in drafts.iter().enumerate().filter(sound) {
         let mut target = None;
-        for word in &draft.parsed.words {
+        for (index, word) in draft.parsed.words.iter().enumerate() {
             let text = &draft.keys[word.range.clone()];
             let Some(role) = word.role else {
                 target = target.filter(|_| text != b":");
@@ -171,7 +209,14 @@ fn families(drafts: &[Draft]) -> BTreeMap<Vec<u8>, Vec<Spelling>> {
             let is_array = !text.ends_with(b"$") && draft.keys.get(word.range.end) == Some(&b'(');
             let name = &draft.keys[word.range.start..word.range.end + usize::from(is_array)];
             let range = word.range.start..word.range.end - usize::from(text.ends_with(b"$"));
-            let used = Use { line, range, role, updates: target == Some(name) };
+            let text_of = |word: &Word| &draft.keys[word.range.clone()];
+            let mut rest = draft.parsed.words[index + 1..]
+                .iter()
+                .map(text_of)
+                .take_while(|&text| text != b":");
+            let counts_on = role == Role::Set && rest.any(|read| shapes(read) == shapes(text));
+            let after = text_of(&draft.parsed.words[index - 1]).to_vec();
+            let used = Use { line, range, role, updates: target == Some(name), counts_on, after };
             if role == Role::Set {
                 target = Some(name);
             }

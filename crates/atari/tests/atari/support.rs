@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use octant_machine::{
-    FailureKind, Machine, PeriodTime, Picture, Setup, Source, Stop, run_unattended,
+    FailureKind, Machine, PeriodTime, Picture, Preload, Setup, SiteId, Source, Stop, run_unattended,
 };
 
 pub const FRAME_SECONDS: f64 = 29_868.0 / 1_789_772.5;
@@ -83,4 +83,37 @@ pub fn output(listing: &str) -> String {
     let run = run(listing);
     assert_eq!((&run.stop, run.machine.warnings()), (&Stop::Ended, &[][..]));
     run.machine.output()
+}
+
+/// The number of the error that stops a program.
+#[track_caller]
+pub fn error(listing: &str) -> u16 {
+    run(listing).error().0
+}
+
+/// With 6502 source assembled on page 6, at 1536.
+pub fn load_with_code(listing: &str, assembly: &str) -> Box<dyn Machine> {
+    let code = Preload::Assembly { source: Source::new("TEST.ASM", assembly), address: 1536 };
+    load_with(listing, &Setup { preloads: vec![code], ..Setup::default() })
+}
+
+pub fn run_with_code(listing: &str, assembly: &str) -> Run {
+    Run::new(load_with_code(listing, assembly), "")
+}
+
+/// Why a listing does not load.
+#[track_caller]
+pub fn refusal(listing: &str) -> String {
+    let loaded = octant_atari::load(&Source::new("TEST.LST", listing), &Setup::default());
+    loaded.err().expect("it loaded").brief()
+}
+
+pub fn site_text(machine: &dyn Machine, site: SiteId) -> String {
+    let site = machine.sources().site(site);
+    machine.sources().file(site.file).text()[site.span.range()].to_owned()
+}
+
+/// The index in a frame of a place measured from the corner of the normal playfield.
+pub fn place(x: i32, y: i32) -> usize {
+    ((y + 16) * 336 + x + 8) as usize
 }

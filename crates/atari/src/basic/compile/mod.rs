@@ -252,7 +252,7 @@ impl<'a> Compiler<'a> {
     fn print(&mut self, keyword: Keyword) -> Compiled {
         self.charge(cost::PRINT);
         if keyword == Keyword::Lprint {
-            self.emit(Op::Fail(Error::NO_ANSWER));
+            self.emit(Op::Do(keyword));
             return Some(());
         }
         self.optional_channel()?;
@@ -272,6 +272,8 @@ impl<'a> Compiler<'a> {
                 } else {
                     self.emit(IoOp::PrintNumber);
                 }
+                // What comes after an item is not charged if the item fails.
+                self.open_account(Op::Charge(cost::PRINT_VALUE));
             }
             self.emit(IoOp::Flush);
         }

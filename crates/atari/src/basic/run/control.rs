@@ -245,6 +245,7 @@ impl Interpreter {
     #[cold]
     fn obey_command(&mut self, keyword: Keyword, program: &Program, os: &mut Os) -> Flow {
         os.vigil.progress = true;
+        self.io.entering &= matches!(keyword, Keyword::Clr | Keyword::Cont);
         match keyword {
             Keyword::Run => self.next = self.start(program, os),
             Keyword::Clr => clear_variables(os),
@@ -270,7 +271,10 @@ impl Interpreter {
             }
             Keyword::Bye => return Err(Break::Over(None)),
             Keyword::Dos => return Err(Break::Unsupported(Missing::Dos)),
-            Keyword::Csave | Keyword::Cload => return Err(Error::NO_ANSWER.into()),
+            Keyword::Lprint | Keyword::Csave | Keyword::Cload => {
+                os.time_out();
+                return Err(Error::NO_ANSWER.into());
+            }
             _ => {}
         }
         Ok(())

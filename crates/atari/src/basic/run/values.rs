@@ -188,7 +188,7 @@ impl Interpreter {
         if !is_dimensioned || row >= rows || column >= columns {
             return Err(Error::DIMENSION.into());
         }
-        cx.charge(cost::SUBSCRIPT_BIT * row.count_ones());
+        cx.charge(cost::ELEMENT_FOUND + cost::SUBSCRIPT_BIT * row.count_ones());
         Ok(start.wrapping_add(
             row.wrapping_mul(columns).wrapping_add(column).wrapping_mul(NUMBER_BYTES),
         ))
@@ -215,7 +215,7 @@ impl Interpreter {
         {
             return Err(Error::DIMENSION.into());
         }
-        cx.charge(cost::SUBSCRIPT_BIT * sizes[0].count_ones());
+        cx.charge(statement::DIM_ROOM + cost::SUBSCRIPT_BIT * sizes[0].count_ones());
         let top = cx.reserve(bytes)?;
         cx.os.vigil.progress = true;
         let memory = &mut cx.os.board.memory;
@@ -246,6 +246,7 @@ impl Interpreter {
         if first == 0 || first > end || end > limit {
             return Err(Error::STRING_LENGTH.into());
         }
+        cx.charge(cost::SUBSTRING_FOUND);
         Ok((first - 1, last))
     }
 

@@ -179,6 +179,7 @@ pub mod statement {
         /// Judged.
         DIM_SECOND = 750;
         IF = 789;
+        IF_TRUE = 16;
         THEN_LINE = 834;
         GOTO = 922;
         PUSH = 288;

@@ -26,8 +26,10 @@ use crate::number::Number;
 const MOST_TOKENS: usize = 255;
 /// Far more than the real parser's stack allows.
 const DEEPEST_NESTING: u8 = 40;
-/// Operands that may be tried in one line, which bounds the backtracking.
-const MOST_ATTEMPTS: u32 = 5000;
+/// Far longer than a line that fits is when it is listed. Nothing longer is looked at.
+const LONGEST_LINE: usize = 4000;
+/// Operands that may be tried for each character of a line, which bounds the backtracking.
+const ATTEMPTS_PER_CHARACTER: usize = 3;
 
 /// What a line does with a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +80,7 @@ pub fn parse(keys: &[u8], codes: &[u8], names: &mut Names) -> Line {
         furthest: 0,
         looked_up: (usize::MAX, None),
         depth: 0,
-        attempts: 0,
+        attempts_left: ATTEMPTS_PER_CHARACTER * keys.len(),
         limit: None,
         tokens: Vec::new(),
         words: Vec::new(),
@@ -90,8 +92,9 @@ pub fn parse(keys: &[u8], codes: &[u8], names: &mut Names) -> Line {
         Line { number, tokens: Vec::new(), statements: Vec::new(), words: Vec::new(), fault: None };
     if start < keys.len() {
         parser.tokens.extend([number as u8, (number >> 8) as u8, 0]);
-        let complete = parser.statements(&mut line.statements).is_some();
-        let too_long = (parser.tokens.len() > MOST_TOKENS).then_some(Fault::TooLong);
+        let fits = keys.len() <= LONGEST_LINE;
+        let complete = fits && parser.statements(&mut line.statements).is_some();
+        let too_long = (!fits || parser.tokens.len() > MOST_TOKENS).then_some(Fault::TooLong);
         line.fault =
             parser.limit.or(too_long).or((!complete).then_some(Fault::Syntax(parser.furthest)));
         if line.fault.is_some() {
@@ -118,7 +121,7 @@ struct Parser<'a> {
     /// The last place at which an operator was looked for, since many rules look at each.
     looked_up: (usize, Option<Operator>),
     depth: u8,
-    attempts: u32,
+    attempts_left: usize,
     limit: Option<Fault>,
     tokens: Vec<u8>,
     words: Vec<Word>,
@@ -304,11 +307,11 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self) -> Matched {
-        self.attempts += 1;
-        if self.attempts > MOST_ATTEMPTS {
+        if self.attempts_left == 0 {
             self.limit = Some(Fault::TooLong);
             return None;
         }
+        self.attempts_left -= 1;
         let rules = [
             Self::parenthesised,
             Self::function,

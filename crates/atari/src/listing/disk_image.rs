@@ -29,6 +29,7 @@ pub fn is_disk_image(bytes: &[u8]) -> bool {
 }
 
 /// Every file's name and content. The names are distinct, and safe as file names on any host.
+/// A file whose sectors do not link up has what could be read, and `.DAMAGED` after its name.
 pub fn read_disk(name: &str, bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
     let refuse = |cause: &str| Diagnostic::error(format!("{name} {cause}"));
     let disk = Disk::new(bytes)
@@ -37,7 +38,7 @@ pub fn read_disk(name: &str, bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Dia
     let directory = directory.ok_or_else(|| refuse("is too short to hold a DOS 2 directory"))?;
     let entries = directory.iter().flat_map(|sector| sector[..SHORT_SECTOR].chunks(ENTRY_BYTES));
 
-    let (mut files, mut taken, mut damaged) = (Vec::new(), HashSet::new(), None);
+    let (mut files, mut taken, mut any_is_whole) = (Vec::new(), HashSet::new(), false);
     for (number, entry) in entries.enumerate().take_while(|(_, entry)| entry[0] != 0) {
         let (flags, start) = (entry[0], usize::from(u16::from_le_bytes([entry[3], entry[4]])));
         let exists = flags & IN_USE != 0 || flags & EXTENDED == EXTENDED;
@@ -49,18 +50,20 @@ pub fn read_disk(name: &str, bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Dia
         while !taken.insert(file.clone()) {
             file.insert(0, '_');
         }
-        match disk.file(start, (flags & LONG_LINKS == 0).then_some(number as u8)) {
-            Some(content) => files.push((file, content)),
-            None => damaged = damaged.or(Some(file)),
+        let mut content = Vec::new();
+        match disk.read_file(start, (flags & LONG_LINKS == 0).then_some(number as u8), &mut content)
+        {
+            Some(()) => any_is_whole = true,
+            None => file.push_str(".DAMAGED"),
         }
+        files.push((file, content));
     }
-    match damaged {
-        _ if files.is_empty() => {
-            Err(refuse("has no DOS 2 files: it may be a boot disk, or be in another DOS's format"))
-        }
-        Some(file) => Err(refuse(&format!("is damaged: the sectors of {file} do not link up"))),
-        None => Ok(files),
+    if !any_is_whole {
+        return Err(refuse(
+            "has no DOS 2 files: it may be a boot disk, or be in another DOS's format",
+        ));
     }
+    Ok(files)
 }
 
 struct Disk<'a> {
@@ -85,8 +88,8 @@ impl<'a> Disk<'a> {
     }
 
     /// A sector ends with its file's number, the next sector's, and how many bytes it holds.
-    fn file(&self, mut next: usize, owner: Option<u8>) -> Option<Vec<u8>> {
-        let (mut content, mut visited) = (Vec::new(), HashSet::new());
+    fn read_file(&self, mut next: usize, owner: Option<u8>, content: &mut Vec<u8>) -> Option<()> {
+        let mut visited = HashSet::new();
         while next != 0 && visited.insert(next) {
             let (data, &[high, low, count]) = self.sector(next)?.split_last_chunk()?;
             let count = if self.sector_bytes == SHORT_SECTOR { count & 0x7F } else { count };
@@ -96,7 +99,7 @@ impl<'a> Disk<'a> {
             );
             next = u16::from_be_bytes([if owner.is_some() { high & 3 } else { high }, low]).into();
         }
-        (next == 0).then_some(content)
+        (next == 0).then_some(())
     }
 }
 

@@ -151,10 +151,14 @@ fn a_disk_image_gives_safe_names_and_reports_damage() {
     // The first file's first sector is made to lead to itself.
     let first = image[directory + 3];
     image[16 + usize::from(first) * 128 - 2] = first;
+    let files = read_disk("D", &image).unwrap();
     assert_eq!(
-        read_disk("D", &image).unwrap_err().message,
-        "D is damaged: the sectors of ______ET.C_X do not link up"
+        (files.len(), files[0].0.as_str(), files[0].1.len()),
+        (10, "______ET.C_X.DAMAGED", 125)
     );
+
+    image[directory] = 0;
+    assert!(read_disk("D", &image).unwrap_err().message.starts_with("D has no DOS 2 files"));
 }
 
 #[test]

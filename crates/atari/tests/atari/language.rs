@@ -41,8 +41,7 @@ fn limits_make_a_bad_line_and_say_why() {
     let warning = |listing: &str| load(listing).warnings()[0].message.clone();
     assert!(warning(&format!("10 X=1{}", "+1".repeat(40))).contains("too long"));
     assert!(
-        warning(&format!("10 X={}A{}", "(".repeat(50_000), ")".repeat(50_000)))
-            .contains("too long")
+        warning(&format!("10 X={}A{}", "(".repeat(1000), ")".repeat(1000))).contains("too long")
     );
     let variables: String = (0..129).map(|number| format!("{number} V{number}=1\n")).collect();
     assert!(warning(&variables).starts_with("line 128 needs more than the 128 variables"));

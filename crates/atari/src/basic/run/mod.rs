@@ -15,7 +15,7 @@ use super::code::{Address, Op, Program, Text};
 use super::compile::Sites;
 use super::error::Error;
 use super::tables::VVTP;
-use crate::costs::Cycles;
+use crate::costs::{Cycles, statement};
 use crate::number::{MathError, Number};
 use crate::os::cio::Channel;
 use crate::os::{Missing, Os, Unfinished};
@@ -223,7 +223,9 @@ impl Interpreter {
             Op::Dimension { variable, subscripts } => self.dimension(variable, subscripts, cx)?,
 
             Op::If { otherwise, loops } => {
-                if !self.pop().is_true() {
+                if self.pop().is_true() {
+                    cx.charge(statement::IF_TRUE);
+                } else {
                     cx.os.counters.iterations += u64::from(loops);
                     self.next = otherwise;
                 }

@@ -1,7 +1,8 @@
-{ Conjecture, written for Octant. The real file
-  is not published: all that is known is that it
-  held the circle routine. Here it takes turns
-  between three scenes, on square pixels. }
+{ Conjecture, written for Octant. The real
+  file is not published: all that is known is
+  that it held the circle routine. Here it
+  takes turns between three scenes, on square
+  pixels. }
 program All;
 
 uses Crt, jmodex;
@@ -11,8 +12,9 @@ const
   Height = 240;
 
 { One level line, stored straight into video
-  memory. A byte is four pixels wide, and the map
-  mask says which of them a store reaches. }
+  memory. A byte is four pixels wide, and the
+  map mask says which of them a store
+  reaches. }
 procedure Line(Left, Right, Y: Integer; Colour: Byte);
 var
   First, Last: Word;
@@ -39,19 +41,19 @@ begin
   Mem[$A000:Last] := Colour
 end;
 
-{ Two level lines of equal length, one above the
-  centre and one below. }
+{ Two level lines of equal length, one above
+  the centre and one below. }
 procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
   Line(X - Half, X + Half, Y + Offset, Ink);
   Line(X - Half, X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge
-  at the widest row. From there the edge moves in
-  by Down / Exact on each row, which is the slope
-  of the circle. R * R has 16 bits and wraps from
-  radius 182. }
+{ A filled circle. One square root finds the
+  edge at the widest row. From there the edge
+  moves in by Down / Exact on each row, which
+  is the slope of the circle. R * R has 16
+  bits and wraps from radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;
@@ -124,7 +126,8 @@ begin
   end
 end;
 
-{ Rings, each a disc painted over a larger one. }
+{ Rings, each a disc painted over a larger
+  one. }
 procedure Target;
 var
   Size: Integer;
@@ -137,8 +140,8 @@ begin
   end
 end;
 
-{ Balls set out like the seeds of a sunflower,
-  from the rim inwards. }
+{ Balls set out like the seeds of a
+  sunflower, from the rim inwards. }
 procedure Sunflower;
 const
   GoldenAngle = 2.39996323;
@@ -156,9 +159,10 @@ begin
   end
 end;
 
-{ Moves every colour along the palette. Nothing
-  is drawn, yet the whole picture flows. One full
-  turn leaves the palette as it was. }
+{ Moves every colour along the palette.
+  Nothing is drawn, yet the whole picture
+  flows. One full turn leaves the palette as
+  it was. }
 procedure Flow;
 var
   Palette: array[0..447, 0..2] of Byte;

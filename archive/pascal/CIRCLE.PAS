@@ -1,6 +1,6 @@
-{ A reconstruction, written for Octant from the
-  1995 method. It draws one red disc against the
-  clock. }
+{ A reconstruction, written for Octant from
+  the 1995 method. It draws one red disc
+  against the clock. }
 program Circle;
 
 uses Crt, Dos, jmodex;
@@ -15,8 +15,8 @@ var
   Start, Start100, Stop, Stop100: Word;
   Shade: Integer;
 
-{ Two level lines of equal length, one above the
-  centre and one below. }
+{ Two level lines of equal length, one above
+  the centre and one below. }
 procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
   draw_line(X - Half, Y + Offset,
@@ -25,11 +25,11 @@ begin
     X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge
-  at the widest row. From there the edge moves in
-  by Down / Exact on each row, which is the slope
-  of the circle. R * R has 16 bits and wraps from
-  radius 182. }
+{ A filled circle. One square root finds the
+  edge at the widest row. From there the edge
+  moves in by Down / Exact on each row, which
+  is the slope of the circle. R * R has 16
+  bits and wraps from radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;
@@ -62,14 +62,15 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   clear_vga_screen(0);
 
-  { A ramp of reds. The DAC keeps six bits, so 64
-    is black again. }
+  { A ramp of reds. The DAC keeps six bits,
+    so 64 is black again. }
   for Shade := 1 to 64 do
     set_dac_register(Shade, Shade, 0, 0);
 
-  { A fault kept: hour, minute and second all go
-    to one variable, and the hour is stored last.
-    Only the hundredths are really compared. }
+  { A fault kept: hour, minute and second all
+    go to one variable, and the hour is
+    stored last. Only the hundredths are
+    really compared. }
   GetTime(Start, Start, Start, Start100);
   Circ(CentreX, CentreY, Radius, Paint);
   GetTime(Stop, Stop, Stop, Stop100);

@@ -1,7 +1,8 @@
-{ Conjecture, written for Octant. The real file
-  is not published: all that is known is that it
-  held the circle routine. Here it scatters flat
-  discs until a key is pressed. }
+{ Conjecture, written for Octant. The real
+  file is not published: all that is known is
+  that it held the circle routine. Here it
+  scatters flat discs until a key is
+  pressed. }
 program Fun;
 
 uses Crt, jmodex;
@@ -13,8 +14,8 @@ const
 var
   Size: Integer;
 
-{ Two level lines of equal length, one above the
-  centre and one below. }
+{ Two level lines of equal length, one above
+  the centre and one below. }
 procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
   draw_line(X - Half, Y + Offset,
@@ -23,11 +24,11 @@ begin
     X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge
-  at the widest row. From there the edge moves in
-  by Down / Exact on each row, which is the slope
-  of the circle. R * R has 16 bits and wraps from
-  radius 182. }
+{ A filled circle. One square root finds the
+  edge at the widest row. From there the edge
+  moves in by Down / Exact on each row, which
+  is the slope of the circle. R * R has 16
+  bits and wraps from radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;

@@ -1,7 +1,8 @@
-{ Conjecture, written for Octant. The real file
-  is not published: all that is known is that it
-  held the circle routine. Here the shaded balls
-  are written straight to video memory. }
+{ Conjecture, written for Octant. The real
+  file is not published: all that is known is
+  that it held the circle routine. Here the
+  shaded balls are written straight to video
+  memory. }
 program Fun1;
 
 uses Crt, jmodex;
@@ -14,8 +15,9 @@ var
   Size: Integer;
 
 { One level line, stored straight into video
-  memory. A byte is four pixels wide, and the map
-  mask says which of them a store reaches. }
+  memory. A byte is four pixels wide, and the
+  map mask says which of them a store
+  reaches. }
 procedure Line(Left, Right, Y: Integer; Colour: Byte);
 var
   First, Last: Word;
@@ -42,19 +44,19 @@ begin
   Mem[$A000:Last] := Colour
 end;
 
-{ Two level lines of equal length, one above the
-  centre and one below. }
+{ Two level lines of equal length, one above
+  the centre and one below. }
 procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
   Line(X - Half, X + Half, Y + Offset, Ink);
   Line(X - Half, X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge
-  at the widest row. From there the edge moves in
-  by Down / Exact on each row, which is the slope
-  of the circle. R * R has 16 bits and wraps from
-  radius 182. }
+{ A filled circle. One square root finds the
+  edge at the widest row. From there the edge
+  moves in by Down / Exact on each row, which
+  is the slope of the circle. R * R has 16
+  bits and wraps from radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;

@@ -1,8 +1,8 @@
-{ Conjecture, written for Octant. The real file
-  is not published: all that is known is that it
-  held the circle routine without its radius.
-  Here that serves as a pen, for circles that
-  roll on circles. }
+{ Conjecture, written for Octant. The real
+  file is not published: all that is known is
+  that it held the circle routine without its
+  radius. Here that serves as a pen, for
+  circles that roll on circles. }
 program Fun2;
 
 uses Crt, jmodex;
@@ -12,8 +12,9 @@ const
   Height = 480;
 
 { One level line, stored straight into video
-  memory. A byte is four pixels wide, and the map
-  mask says which of them a store reaches. }
+  memory. A byte is four pixels wide, and the
+  map mask says which of them a store
+  reaches. }
 procedure Line(Left, Right, Y: Integer; Colour: Byte);
 var
   First, Last: Word;
@@ -40,8 +41,8 @@ begin
   Mem[$A000:Last] := Colour
 end;
 
-{ Two level lines of equal length, one above the
-  centre and one below. }
+{ Two level lines of equal length, one above
+  the centre and one below. }
 procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
   Line(X - Half, X + Half, Y + Offset, Ink);
@@ -92,9 +93,9 @@ begin
     end
 end;
 
-{ The path of a point on a wheel that turns Loops
-  times while it goes five times round the
-  centre. }
+{ The path of a point on a wheel that turns
+  Loops times while it goes five times round
+  the centre. }
 procedure Rosette(Orbit, Wheel, Loops, Hue: Integer);
 const
   Dots = 1200;

@@ -1,6 +1,6 @@
-{ A reconstruction, written for Octant from the
-  1995 method. It times 172,800 calls of the
-  library's set_point. }
+{ A reconstruction, written for Octant from
+  the 1995 method. It times 172,800 calls of
+  the library's set_point. }
 program Points;
 
 uses Crt, Dos, jmodex;
@@ -10,9 +10,10 @@ var
   Start, Start100, Stop, Stop100: Word;
   Column, Row: Integer;
 
-{ Never called. It takes the screen for one run
-  of bytes with 480 to a row. Mode X has 90 bytes
-  to a row, in each of four planes. }
+{ Never called. It takes the screen for one
+  run of bytes with 480 to a row. Mode X has
+  90 bytes to a row, in each of four
+  planes. }
 procedure StorePoint(X, Y, Colour: Integer);
 begin
   Mem[$A000:480 * Y + X] := Colour
@@ -30,9 +31,10 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   clear_vga_screen(0);
 
-  { A fault kept: the screen counts from 0 and
-    these loops from 1, so row 0 stays black and
-    column 360 wraps round to the left edge. }
+  { A fault kept: the screen counts from 0
+    and these loops from 1, so row 0 stays
+    black and column 360 wraps round to the
+    left edge. }
   GetTime(Hour, Minute, Start, Start100);
   for Column := 1 to 360 do
     for Row := 1 to 480 do

@@ -1,6 +1,6 @@
-{ A reconstruction, written for Octant from the
-  1995 method. It draws one grey disc against the
-  clock. }
+{ A reconstruction, written for Octant from
+  the 1995 method. It draws one grey disc
+  against the clock. }
 program Time;
 
 uses Crt, Dos, jmodex;
@@ -14,8 +14,8 @@ const
 var
   Start, Start100, Stop, Stop100: Word;
 
-{ Two level lines of equal length, one above the
-  centre and one below. }
+{ Two level lines of equal length, one above
+  the centre and one below. }
 procedure Chords(X, Y, Half, Offset, Ink: Integer);
 begin
   draw_line(X - Half, Y + Offset,
@@ -24,11 +24,11 @@ begin
     X + Half, Y - Offset, Ink)
 end;
 
-{ A filled circle. One square root finds the edge
-  at the widest row. From there the edge moves in
-  by Down / Exact on each row, which is the slope
-  of the circle. R * R has 16 bits and wraps from
-  radius 182. }
+{ A filled circle. One square root finds the
+  edge at the widest row. From there the edge
+  moves in by Down / Exact on each row, which
+  is the slope of the circle. R * R has 16
+  bits and wraps from radius 182. }
 procedure Circ(X, Y, R, Colour: Integer);
 var
   Across, Down: Integer;
@@ -57,9 +57,10 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   clear_vga_screen(0);
 
-  { A fault kept: hour, minute and second all go
-    to one variable, and the hour is stored last.
-    Only the hundredths are really compared. }
+  { A fault kept: hour, minute and second all
+    go to one variable, and the hour is
+    stored last. Only the hundredths are
+    really compared. }
   GetTime(Start, Start, Start, Start100);
   Circ(CentreX, CentreY, Radius, Paint);
   GetTime(Stop, Stop, Stop, Stop100);

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use bevy_egui::{EguiContext, EguiPrimaryContextPass};
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass};
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 
 use super::kiosk::Kiosk;
@@ -14,6 +14,12 @@ use super::{Layer, Library, Order, Settings};
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(FreeArea(egui::Rect::ZERO)).init_resource::<Markdown>();
     app.add_systems(EguiPrimaryContextPass, free_whole_window.before(Layer::Chrome));
+    app.add_systems(
+        PreUpdate,
+        drop_unchanged_modifiers
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    );
 }
 
 /// The part of the window that no panel has taken yet.
@@ -25,6 +31,15 @@ struct Markdown(CommonMarkCache);
 
 fn free_whole_window(mut context: Single<&mut EguiContext>, mut area: ResMut<FreeArea>) {
     area.0 = context.get_mut().content_rect();
+}
+
+/// bevy_egui reports the modifier keys in every frame, and egui answers any event by asking for
+/// another frame, so the window would never rest.
+fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
+    input.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,
+        _ => true,
+    });
 }
 
 #[derive(SystemParam)]

@@ -165,6 +165,7 @@ fn draw_sheet(mut desk: Desk, mut sheet: ResMut<Sheet>) {
         ));
         ui.add_space(8.0);
         ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 26.0;
             for (title, bindings) in SECTIONS {
                 ui.vertical(|ui| {
                     ui.label(theme::caption(title));
@@ -181,7 +182,6 @@ fn draw_sheet(mut desk: Desk, mut sheet: ResMut<Sheet>) {
                         },
                     );
                 });
-                ui.add_space(10.0);
             }
         });
     });

@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. Bresenham's circle, in whole numbers
-  only. }
+{ Written for Octant, to race the methods on
+  one machine. Bresenham's circle, in whole
+  numbers only. }
 program Bresenham;
 
 uses Crt, jmodex;
@@ -28,8 +28,8 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   X := Radius;
   Y := 0;
-  { The sign of Decision tells which of the two
-    next pixels is nearer. }
+  { The sign of Decision tells which of the
+    two next pixels is nearer. }
   Decision := 3 - 2 * Radius;
   while Y <= X do
   begin

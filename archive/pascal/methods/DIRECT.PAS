@@ -1,6 +1,6 @@
-{ A reconstruction, written for Octant: the 1995
-  point benchmark with its unused direct write
-  put to work. }
+{ A reconstruction, written for Octant: the
+  1995 point benchmark with its unused direct
+  write put to work. }
 program Points;
 
 uses Crt, Dos, jmodex;
@@ -11,8 +11,8 @@ var
   Column, Row: Integer;
 
 { Broken. It takes the screen for one run of
-  bytes with 480 to a row. Mode X has 90 bytes to
-  a row, in each of four planes. }
+  bytes with 480 to a row. Mode X has 90
+  bytes to a row, in each of four planes. }
 procedure StorePoint(X, Y, Colour: Integer);
 begin
   Mem[$A000:480 * Y + X] := Colour
@@ -30,9 +30,10 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   clear_vga_screen(0);
 
-  { A fault kept: the screen counts from 0 and
-    these loops from 1, so row 0 stays black and
-    column 360 wraps round to the left edge. }
+  { A fault kept: the screen counts from 0
+    and these loops from 1, so row 0 stays
+    black and column 360 wraps round to the
+    left edge. }
   GetTime(Hour, Minute, Start, Start100);
   for Column := 1 to 360 do
     for Row := 1 to 480 do

@@ -1,6 +1,6 @@
-{ Written for Octant: the 1995 point benchmark
-  with a direct write that works. No such file is
-  documented. }
+{ Written for Octant: the 1995 point
+  benchmark with a direct write that works.
+  No such file is documented. }
 program Points;
 
 uses Crt, Dos, jmodex;
@@ -10,9 +10,9 @@ var
   Start, Start100, Stop, Stop100: Word;
   Column, Row: Integer;
 
-{ The two low bits of X choose a plane, through
-  the map mask. The rest choose one of the 90
-  bytes in the row. }
+{ The two low bits of X choose a plane,
+  through the map mask. The rest choose one
+  of the 90 bytes in the row. }
 procedure StorePoint(X, Y, Colour: Integer);
 begin
   PortW[$3C4] := $0100 shl (X and 3) + 2;
@@ -31,9 +31,10 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   clear_vga_screen(0);
 
-  { A fault kept: the screen counts from 0 and
-    these loops from 1, so row 0 stays black and
-    column 360 wraps round to the left edge. }
+  { A fault kept: the screen counts from 0
+    and these loops from 1, so row 0 stays
+    black and column 360 wraps round to the
+    left edge. }
   GetTime(Hour, Minute, Start, Start100);
   for Column := 1 to 360 do
     for Row := 1 to 480 do

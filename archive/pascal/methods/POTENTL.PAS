@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. The 1983 potential function, which
-  only adds and subtracts. }
+{ Written for Octant, to race the methods on
+  one machine. The 1983 potential function,
+  which only adds and subtracts. }
 program Potential;
 
 uses Crt, jmodex;
@@ -29,9 +29,10 @@ begin
   if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
   X := Radius;
   Y := 0;
-  { Miss is X * X + Y * Y - Radius * Radius. Of
-    the two pixels that can come next, take the
-    one that keeps it nearer to zero. }
+  { Miss is X * X + Y * Y - Radius * Radius.
+    Of the two pixels that can come next,
+    take the one that keeps it nearer to
+    zero. }
   Miss := 0;
   repeat
     Mirror(X, Y);

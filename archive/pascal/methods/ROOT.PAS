@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. Pythagoras: a square root for every
-  row of the circle. }
+{ Written for Octant, to race the methods on
+  one machine. Pythagoras: a square root for
+  every row of the circle. }
 program Root;
 
 uses Crt, jmodex;

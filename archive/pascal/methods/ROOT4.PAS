@@ -1,5 +1,5 @@
-{ Written for Octant, to race the methods on one
-  machine. Square roots for one quadrant,
+{ Written for Octant, to race the methods on
+  one machine. Square roots for one quadrant,
   mirrored four ways. }
 program RootQuadrant;
 

@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. Square roots for one octant, mirrored
-  eight ways. }
+{ Written for Octant, to race the methods on
+  one machine. Square roots for one octant,
+  mirrored eight ways. }
 program RootOctant;
 
 uses Crt, jmodex;

@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. A sine and a cosine for every degree
-  of the circle. }
+{ Written for Octant, to race the methods on
+  one machine. A sine and a cosine for every
+  degree of the circle. }
 program Sine;
 
 uses Crt, jmodex;

@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. Sines and cosines for one octant,
-  mirrored eight ways. }
+{ Written for Octant, to race the methods on
+  one machine. Sines and cosines for one
+  octant, mirrored eight ways. }
 program SineOctant;
 
 uses Crt, jmodex;

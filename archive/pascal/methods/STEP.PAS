@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. The 1995 step as an outline: each row
-  costs one divide. }
+{ Written for Octant, to race the methods on
+  one machine. The 1995 step as an outline:
+  each row costs one divide. }
 program Step;
 
 uses Crt, jmodex;

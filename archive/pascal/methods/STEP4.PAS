@@ -1,6 +1,6 @@
-{ Written for Octant, to race the methods on one
-  machine. The 1995 step, run on past the octant
-  where it is sound. }
+{ Written for Octant, to race the methods on
+  one machine. The 1995 step, run on past the
+  octant where it is sound. }
 program StepTooFar;
 
 uses Crt, jmodex;

@@ -100,9 +100,7 @@ fn encode(
     let mut rows = 0..height;
     for index in 1..=frames + 1 {
         let band = &image.pixels[rows.start * width..rows.end * width];
-        // Exact up to 256 colours; beyond that, 10 is the library's advised trade of speed for fit.
-        let mut frame =
-            gif::Frame::from_rgb_speed(width as u16, rows.len() as u16, band.as_flattened(), 10);
+        let mut frame = indexed(band, width as u16, rows.len() as u16);
         frame.top = rows.start as u16;
         frame.delay = if index > frames { FINAL_DELAY } else { FRAME_DELAY };
         encoder.write_frame(&frame).map_err(encoding_failed)?;
@@ -118,6 +116,31 @@ fn encode(
         progress(share as f32);
     }
     encoder.into_inner().map_err(encoding_failed)
+}
+
+/// Exact up to 256 colours. The library's own way to that hashes every pixel, and most of these
+/// are the colour of the one before.
+fn indexed(pixels: &[Rgb], width: u16, height: u16) -> gif::Frame<'static> {
+    /// The library's advised trade of speed for fit.
+    const QUANTISER_SPEED: i32 = 10;
+    let mut numbers: foldhash::HashMap<Rgb, usize> = Default::default();
+    let (mut palette, mut indices) = (Vec::new(), Vec::with_capacity(pixels.len()));
+    for run in pixels.chunk_by(PartialEq::eq) {
+        let number = *numbers.entry(run[0]).or_insert_with(|| {
+            palette.push(run[0]);
+            palette.len() - 1
+        });
+        let Ok(index) = u8::try_from(number) else {
+            return gif::Frame::from_rgb_speed(
+                width,
+                height,
+                pixels.as_flattened(),
+                QUANTISER_SPEED,
+            );
+        };
+        indices.resize(indices.len() + run.len(), index);
+    }
+    gif::Frame::from_palette_pixels(width, height, indices, palette.into_flattened(), None)
 }
 
 struct Canvas(Image);

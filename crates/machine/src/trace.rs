@@ -1,7 +1,5 @@
 //! The probe that remembers: who drew each pixel, and where the time went.
 
-use std::collections::HashMap;
-
 use crate::{Cell, PeriodTime, Probe, SiteId, Work};
 
 const PAGE: usize = 1024;
@@ -29,8 +27,15 @@ struct Shadow {
     site: u32,
     /// 0 if never drawn.
     writes: u16,
-    /// The byte's bits have stamps of their own, in [`Trace::bits`].
+    /// The byte's bits have stamps of their own, in [`Page::bits`].
     split: bool,
+}
+
+#[derive(Clone)]
+struct Page {
+    bytes: [Shadow; PAGE],
+    /// Empty until a byte of the page holds pixels of different statements.
+    bits: Vec<[Shadow; 8]>,
 }
 
 /// Records a run. Pass the same one to every [`Machine::run_traced`](crate::Machine::run_traced).
@@ -39,31 +44,38 @@ pub struct Trace {
     profile: Vec<SiteProfile>,
     current: Option<SiteId>,
     since: PeriodTime,
-    statements: u64,
-    /// A moment, and when the nearest statements before and after it began.
-    mark: (PeriodTime, Option<PeriodTime>, Option<PeriodTime>),
     work: [PeriodTime; 4],
-    pages: Vec<Option<Box<[Shadow; PAGE]>>>,
-    bits: HashMap<u32, [Shadow; 8]>,
+    pages: Vec<Option<Box<Page>>>,
+    mark: Option<Mark>,
+}
+
+/// A moment, and when the nearest statements before and after it began.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mark {
+    moment: PeriodTime,
+    pub before: Option<PeriodTime>,
+    pub after: Option<PeriodTime>,
 }
 
 impl Trace {
     /// A trace that also notes which statements begin nearest to `moment`.
     pub(crate) fn around(moment: PeriodTime) -> Self {
-        Self { mark: (moment, None, None), ..Self::default() }
+        Self { mark: Some(Mark { moment, ..Mark::default() }), ..Self::default() }
     }
 
-    pub(crate) fn statement_before_mark(&self) -> Option<PeriodTime> {
-        self.mark.1
-    }
-
-    pub(crate) fn statement_after_mark(&self) -> Option<PeriodTime> {
-        self.mark.2
+    pub(crate) fn mark(&self) -> Mark {
+        self.mark.unwrap_or_default()
     }
 
     /// How many statements have begun.
     pub fn statements(&self) -> u64 {
-        self.statements
+        self.profile.iter().map(|site| site.count).sum()
+    }
+
+    /// In bytes.
+    pub(crate) fn size(&self) -> usize {
+        let page = |page: &Page| size_of::<Page>() + size_of_val(&page.bits[..]);
+        self.pages.iter().flatten().map(|boxed| page(boxed)).sum()
     }
 
     pub fn time_in(&self, kind: Work) -> PeriodTime {
@@ -80,11 +92,13 @@ impl Trace {
     }
 
     pub fn stamp(&self, cell: Cell) -> Option<Stamp> {
-        let mut shadow = self.shadow(cell.address);
-        if shadow.split {
-            shadow = *self.bits.get(&cell.address)?.get(cell.bits.trailing_zeros() as usize)?;
-        }
-        let Shadow { at, site, writes, .. } = shadow;
+        let (page, index) = (self.page(cell.address)?, cell.address as usize % PAGE);
+        let Shadow { at, site, writes, .. } = match page.bytes[index] {
+            Shadow { split: true, .. } => {
+                *page.bits[index].get(cell.bits.trailing_zeros() as usize)?
+            }
+            whole => whole,
+        };
         (writes > 0).then_some(Stamp { site: SiteId(site), at, writes })
     }
 
@@ -94,97 +108,121 @@ impl Trace {
         cells.iter().map(|cell| author(cell) == Some(site)).collect()
     }
 
-    fn shadow(&self, address: u32) -> Shadow {
-        let page = self.pages.get(address as usize / PAGE).and_then(Option::as_ref);
-        page.map_or_else(Shadow::default, |page| page[address as usize % PAGE])
+    fn page(&self, address: u32) -> Option<&Page> {
+        self.pages.get(address as usize / PAGE)?.as_deref()
     }
 
-    #[inline]
-    fn shadow_mut(&mut self, address: u32) -> &mut Shadow {
+    #[inline(always)]
+    fn page_mut(&mut self, address: u32) -> &mut Page {
+        #[cold]
+        fn blank_page() -> Box<Page> {
+            Box::new(Page { bytes: [Shadow::default(); PAGE], bits: Vec::new() })
+        }
         let page = address as usize / PAGE;
         if page >= self.pages.len() {
-            self.pages.resize(page + 1, None);
+            grow(&mut self.pages, page);
         }
-        let page = self.pages[page].get_or_insert_with(|| Box::new([Shadow::default(); PAGE]));
-        &mut page[address as usize % PAGE]
+        self.pages[page].get_or_insert_with(blank_page)
     }
 
     fn copy_byte(&mut self, from: u32, to: u32, now: PeriodTime) {
-        let shadow = self.shadow(from);
-        if shadow.split {
-            self.bits.insert(to, self.bits[&from]);
-        } else if shadow.writes == 0 {
+        let (source, target) = (from as usize % PAGE, to as usize % PAGE);
+        match self.page(from).map(|page| (page.bytes[source], page)) {
+            Some((Shadow { split: true, .. }, page)) => {
+                let bits = page.bits[source];
+                *self.page_mut(to).split(target) = bits;
+            }
+            Some((drawn @ Shadow { writes: 1.., .. }, _)) => {
+                self.page_mut(to).bytes[target] = drawn
+            }
             // Nobody drew it (it is a constant, or came from a file), so the copy is the drawing.
-            return self.write(Cell { address: to, bits: 0xFF }, now);
+            _ => self.write(Cell { address: to, bits: 0xFF }, now),
         }
-        *self.shadow_mut(to) = shadow;
+    }
+}
+
+#[cold]
+fn grow<T: Clone + Default>(items: &mut Vec<T>, to_hold: usize) {
+    items.resize(to_hold + 1, T::default());
+}
+
+impl Shadow {
+    #[inline(always)]
+    fn draw_over(&mut self, site: u32, at: PeriodTime) {
+        *self = Self { at, site, writes: self.writes.saturating_add(1), split: false };
+    }
+}
+
+impl Page {
+    /// The stamps of a byte's bits, which from now on go their own ways.
+    #[inline]
+    fn split(&mut self, index: usize) -> &mut [Shadow; 8] {
+        if !self.bytes[index].split {
+            self.bits.resize(PAGE, Default::default());
+            self.bits[index] = [self.bytes[index]; 8];
+            self.bytes[index].split = true;
+        }
+        &mut self.bits[index]
+    }
+
+    fn draw_bits(&mut self, index: usize, mut bits: u8, site: u32, at: PeriodTime) {
+        let stamps = self.split(index);
+        while bits != 0 {
+            stamps[bits.trailing_zeros() as usize].draw_over(site, at);
+            bits &= bits - 1;
+        }
     }
 }
 
 impl Probe for Trace {
     const ON: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self, site: SiteId, now: PeriodTime) {
         self.resume(site, now);
-        self.statements += 1;
-        match self.mark {
-            (_, _, Some(_)) => {}
-            (moment, ..) if now < moment => self.mark.1 = Some(now),
-            (moment, ..) => self.mark.2 = (now > moment).then_some(now),
-        }
         self.profile[site.0 as usize].count += 1;
+        match &mut self.mark {
+            None => {}
+            Some(mark) if now < mark.moment => mark.before = Some(now),
+            Some(mark) => mark.after = mark.after.or((now > mark.moment).then_some(now)),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn resume(&mut self, site: SiteId, now: PeriodTime) {
         if let Some(current) = self.current {
             self.profile[current.0 as usize].time += now - self.since;
         }
         if site.0 as usize >= self.profile.len() {
-            self.profile.resize(site.0 as usize + 1, SiteProfile::default());
+            grow(&mut self.profile, site.0 as usize);
         }
         self.current = Some(site);
         self.since = now;
     }
 
-    #[inline]
+    #[inline(always)]
     fn work(&mut self, kind: Work, spent: PeriodTime) {
         self.work[kind as usize] += spent;
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, cell: Cell, now: PeriodTime) {
         let Some(SiteId(site)) = self.current else { return };
-        let drawn_over = |old: &Shadow| Shadow {
-            at: now,
-            site,
-            writes: old.writes.saturating_add(1),
-            split: false,
-        };
-        let shadow = self.shadow_mut(cell.address);
-        if cell.bits == 0xFF && !shadow.split {
-            *shadow = drawn_over(shadow);
-            return;
-        }
-        let whole = *shadow;
-        shadow.split = true;
-        let bits = self.bits.entry(cell.address).or_default();
-        if !whole.split {
-            *bits = [whole; 8];
-        }
-        for (index, bit) in bits.iter_mut().enumerate() {
-            if cell.bits >> index & 1 != 0 {
-                *bit = drawn_over(bit);
-            }
+        let (page, index) = (self.page_mut(cell.address), cell.address as usize % PAGE);
+        if cell.bits == 0xFF && !page.bytes[index].split {
+            page.bytes[index].draw_over(site, now);
+        } else {
+            page.draw_bits(index, cell.bits, site, now);
         }
     }
 
     fn erase(&mut self, address: u32, length: u32) {
-        for at in address as usize..(address + length) as usize {
-            if let Some(Some(page)) = self.pages.get_mut(at / PAGE) {
-                page[at % PAGE] = Shadow::default();
-            }
+        let (start, end) = (address as usize, (address + length) as usize);
+        let pages = self.pages.iter_mut().enumerate().take(end.div_ceil(PAGE)).skip(start / PAGE);
+        for (first, page) in
+            pages.filter_map(|(number, page)| Some((number * PAGE, page.as_mut()?)))
+        {
+            page.bytes[start.saturating_sub(first)..PAGE.min(end - first)].fill(Shadow::default());
         }
     }
 

@@ -94,7 +94,7 @@ fn true_circle(ui: &mut Ui, track: &mut Track) {
         [circle.centre.0 + circle.radius * 0.5, circle.centre.1 - circle.radius * 0.866],
     );
     match place.filter(|_| track.shows_true_circle) {
-        Some([x, y]) => track.viewer.zoom_to(frame, (x, y, 10.0)),
+        Some([x, y]) => track.viewer.zoom_to(frame, (x, y, 24.0)),
         None => track.viewer.zoom = track.framing,
     }
 }

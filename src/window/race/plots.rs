@@ -77,6 +77,16 @@ fn plot(name: &str) -> Plot<'static> {
         .grid_color(theme::RULE)
 }
 
+/// Labelled grid lines at the multiples of `step`, or of a multiple of it if they would crowd.
+fn every(step: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+    const MOST_LINES: f64 = 10.0;
+    move |GridInput { bounds: (least, most), .. }| {
+        let step = step * ((most - least) / step / MOST_LINES).ceil().max(1.0);
+        let multiples = (least / step).ceil() as i32..=(most / step).floor() as i32;
+        multiples.map(|n| GridMark { value: f64::from(n) * step, step_size: step * 3.0 }).collect()
+    }
+}
+
 fn markers(lane: usize, points: Vec<[f64; 2]>, radius: f32) -> Points<'static> {
     Points::new("", points).shape(MARKERS[lane].0).color(theme::SERIES[lane]).radius(radius)
 }
@@ -87,14 +97,10 @@ pub(super) fn time_by_radius(ui: &mut Ui, heat: &Heat, sweep: &Sweep) {
         heat,
         "Time without setting the mode, tenfold at each line, against the radius in pixels",
     );
-    let decades = |input: GridInput| {
-        let exponents = input.bounds.0.floor() as i32..=input.bounds.1.ceil() as i32;
-        exponents
-            .take(20)
-            .map(|exponent| GridMark { value: exponent.into(), step_size: 3.0 })
-            .collect()
-    };
-    let times = plot("time by radius").y_grid_spacer(decades).y_axis_min_width(56.0);
+    let times = plot("time by radius")
+        .y_grid_spacer(every(1.0))
+        .x_grid_spacer(every(20.0))
+        .y_axis_min_width(56.0);
     let times = times
         .y_axis_formatter(|mark, _| PeriodTime::from_secs_f64(10f64.powf(mark.value)).to_string());
     times.include_x(0.0).show(ui, |plot| {
@@ -111,35 +117,24 @@ pub(super) fn time_by_radius(ui: &mut Ui, heat: &Heat, sweep: &Sweep) {
     });
 }
 
+/// The lanes draw mostly the same pixels, so one is shown in front of the others' grey.
 pub(super) fn error_by_angle(ui: &mut Ui, heat: &Heat) {
-    let pointed = keyed(
-        ui,
-        heat,
-        "Pixels outside the true circle, against degrees round it. Point at a lane in the key to see it alone.",
-    );
-    let octants = |_| {
-        (0..=8)
-            .map(|octant| GridMark { value: f64::from(octant) * 45.0, step_size: 45.0 })
-            .collect()
-    };
-    let errors = plot("error by angle").x_grid_spacer(octants).include_x(0.0).include_x(360.0);
-    errors.include_y(-0.6).include_y(0.6).show(ui, |plot| {
-        for (lane, standing) in heat
-            .board
-            .standings
-            .iter()
-            .enumerate()
-            .filter(|(lane, _)| pointed.is_none_or(|only| only == *lane))
-        {
-            if let Some(outline) = &standing.score.outline {
-                // A filled screen has an outline too, and far too many pixels in it to plot.
-                let every = outline.errors.len().div_ceil(2000).max(1);
-                plot.points(markers(
-                    lane,
-                    outline.errors.iter().step_by(every).copied().collect(),
-                    1.8,
-                ));
-            }
+    let caption = "Pixels outside the true circle, against degrees round it. Point at a lane in the key to bring it forward.";
+    let front = keyed(ui, heat, caption).unwrap_or(heat.leader);
+    let errors = plot("error by angle").x_grid_spacer(every(45.0)).y_grid_spacer(every(0.5));
+    let errors =
+        errors.y_axis_formatter(|mark, _| format!("{:+.1}", mark.value)).y_axis_min_width(36.0);
+    errors.include_x(0.0).include_x(360.0).include_y(-0.6).include_y(0.6).show(ui, |plot| {
+        for lane in (0..heat.names.len()).filter(|&lane| lane != front).chain([front]) {
+            let Some(outline) = &heat.board.standings[lane].score.outline else { continue };
+            // A filled screen has an outline too, and far too many pixels in it to plot.
+            let stride = outline.errors.len().div_ceil(2000).max(1);
+            let points = outline.errors.iter().step_by(stride).copied().collect();
+            plot.points(if lane == front {
+                markers(lane, points, 2.0)
+            } else {
+                markers(lane, points, 1.0).color(theme::FAINT)
+            });
         }
     });
 }

@@ -16,8 +16,8 @@ use self::playhead::{Logged, Playhead, SLICE};
 pub use self::stepping::{Direction, Stride};
 use crate::{Input, Machine, PeriodTime, Stop};
 
-/// For the snapshots of all the timelines on show. An [`Observer`]'s traces come on top.
-pub const HISTORY_MEMORY: usize = 96 << 20;
+/// For the snapshots of all the timelines on show. With an [`Observer`]'s traces it makes 128 MB.
+pub const HISTORY_MEMORY: usize = 78 << 20;
 
 pub struct Timeline {
     head: Playhead,

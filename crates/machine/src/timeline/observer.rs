@@ -12,6 +12,10 @@ use crate::{PeriodTime, Trace};
 /// Host time between the two copies kept behind the present, which make small steps back cheap.
 const TRAILING: Duration = Duration::from_millis(100);
 
+/// A trace of every byte and pixel that a PC has comes to this alone. Smaller ones leave room for
+/// the copies.
+const MEMORY: usize = 50 << 20;
+
 #[derive(Clone)]
 struct Traced {
     head: Playhead,
@@ -59,8 +63,11 @@ impl Observer {
             if started.elapsed() > budget {
                 return Err((present.head.now().as_secs_f64() / goal.as_secs_f64()) as f32);
             }
+            let size = present.trace.size() + present.head.machine.snapshot_size();
+            let has_room = size * 3 <= MEMORY;
+            self.trailing.retain(|_| has_room);
             let last_copy = self.trailing.last().map_or(Duration::ZERO, |copy| copy.head.host_time);
-            if present.head.host_time > last_copy + TRAILING {
+            if has_room && present.head.host_time > last_copy + TRAILING {
                 self.trailing.drain(..self.trailing.len().saturating_sub(1));
                 self.trailing.push(present.clone());
             }

@@ -30,7 +30,7 @@ impl Timeline {
                 let (mut head, mut trace) = (self.head.clone(), Trace::around(self.now()));
                 let next = self.looks_ahead().find_map(|moment| {
                     head.reach(&self.inputs, moment, Some(&mut trace));
-                    trace.statement_after_mark()
+                    trace.mark().after
                 });
                 let ends = head.stop.is_final() && !self.stop().is_final();
                 next.or(ends.then(|| head.now() + PeriodTime::TICK))
@@ -76,7 +76,7 @@ impl Timeline {
             let from = self.snapshot_before(until)?;
             let mut trace = Trace::around(self.now());
             from.clone().reach(&self.inputs, until, Some(&mut trace));
-            match trace.statement_before_mark() {
+            match trace.mark().before {
                 None => until = from.now(),
                 found => return found,
             }

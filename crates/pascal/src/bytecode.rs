@@ -327,7 +327,7 @@ pub enum Op {
     /// Lets the clock skip the passes of a loop that only watches memory or the VGA's status bits.
     Idle {
         status_mask: u8,
-        instructions: u16,
+        instructions: u32,
     },
 
     Push16(Slot),

@@ -293,7 +293,7 @@ impl Compiler<'_> {
         let is_of_routine =
             self.types.repr(ty) == Repr::Long && self.peek_meaning().is_some_and(holds_routine);
         let value = match is_to_routine || is_of_routine {
-            true => self.nested(|this| this.any_factor(Use::Variable))?,
+            true => self.routine_or_call()?,
             false => self.expression()?,
         };
         self.expect(Symbol::Close)?;

@@ -206,6 +206,16 @@ impl Compiler<'_> {
         }
     }
 
+    /// Inside a typecast: a routine that is not called if the bracket closes right after it.
+    pub(super) fn routine_or_call(&mut self) -> Result<Expr> {
+        let routine = self.nested(|this| this.any_factor(Use::Variable))?;
+        if self.at(Symbol::Close) {
+            return Ok(routine);
+        }
+        let call = self.nested(|this| this.selectors(routine, Use::Value))?;
+        self.operators_after(call, Precedence::Relation)
+    }
+
     fn expression_that(
         &mut self,
         wanted: &str,

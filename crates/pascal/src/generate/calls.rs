@@ -46,10 +46,16 @@ impl Generator {
             self.emit(Op::PushPointer(Self::address_in_frame(to)));
             arguments = rest;
         }
-        for argument in arguments {
-            self.scoped(|this| this.push(argument));
-        }
-        self.scoped(|this| this.transfer(&call.callee));
+        self.scoped(|this| {
+            for argument in arguments {
+                // What is passed by address must last until the call.
+                match (&argument.kind, argument.repr) {
+                    (Kind::AddressOf(_), _) | (_, Repr::Block(_)) => this.push(argument),
+                    _ => this.scoped(|this| this.push(argument)),
+                }
+            }
+            this.transfer(&call.callee);
+        });
         if by_pointer {
             self.emit(Op::Discard(4));
         } else if result != Repr::NOTHING {

@@ -1,57 +1,16 @@
-//! Conditional jumps, and the tests of loops and `case`.
-
-use octant_pc::Native;
+//! Conditional jumps, and the tests of `for` and `case`.
 
 use super::Generator;
-use crate::bytecode::{Comparison, Label, Op, Operator, Slot, Step, Test};
+use crate::bytecode::{Comparison, Label, Op, Slot, Step, Test};
 use crate::costs;
 use crate::real::RealFormat;
-use crate::tree::{Base, Callee, Expr, Kind, Place, Repr};
-
-/// The VGA's input status register, whose bits follow the beam.
-const STATUS_PORT: i32 = 0x3DA;
-const KEYBOARD_PORT: i32 = 0x60;
+use crate::tree::{Base, Expr, Kind, Place, Repr};
 
 /// Whether its value is 0..=255 because it comes from a byte.
 fn is_byte(value: &Expr) -> bool {
     match &value.kind {
         Kind::Convert(inner) if inner.repr == Repr::Byte => true,
         _ => value.repr == Repr::Byte || matches!(value.ordinal(), Some(0..=255)),
-    }
-}
-
-/// A loop that only does this is waiting, and its passes are not the program's work.
-fn polls_keyboard(value: &Expr) -> bool {
-    match &value.kind {
-        Kind::Port(port) => port.ordinal() == Some(KEYBOARD_PORT),
-        Kind::Call(call) => {
-            matches!(call.callee, Callee::Native(native) if Native::find("Crt", "KeyPressed") == Some(native))
-        }
-        _ => false,
-    }
-}
-
-/// The bits of the status register that a value depends on. `None` if it depends on more than
-/// those and memory, or may cost more in one pass than in another.
-fn watched_status_bits(value: &Expr) -> Option<u8> {
-    match &value.kind {
-        Kind::Port(port) if port.ordinal() == Some(STATUS_PORT) && value.repr == Repr::Byte => {
-            Some(u8::MAX)
-        }
-        Kind::Port(_) | Kind::Call(_) | Kind::Logical { .. } => None,
-        Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => None,
-        _ if matches!(value.repr, Repr::Real(_)) => None,
-        Kind::Binary { operator: Operator::And, operands, .. }
-            if let Some(mask) = operands[1].ordinal()
-                && !operands[0].any(&|inner| {
-                    matches!(inner.kind, Kind::Binary { .. } | Kind::Compare(..))
-                }) =>
-        {
-            Some(watched_status_bits(&operands[0])? & mask as u8)
-        }
-        kind => {
-            kind.operands().try_fold(0, |bits, operand| Some(bits | watched_status_bits(operand)?))
-        }
     }
 }
 
@@ -147,24 +106,6 @@ impl Generator {
         self.emit(Op::Jump(done));
         self.bind(otherwise);
         self.copy(to, Slot::ZERO, 1);
-        self.bind(done);
-    }
-
-    /// Ends a pass of a loop, which goes on at `start` while the condition is `when`. A loop with
-    /// no body may be waiting for the beam or the timer, and its passes can then be skipped.
-    pub fn loop_while(&mut self, condition: &Expr, when: bool, start: Label, has_body: bool) {
-        self.ends_pass = has_body || !condition.any(&polls_keyboard);
-        let Some(status_mask) = watched_status_bits(condition).filter(|_| !has_body) else {
-            return self.branch(condition, when, start);
-        };
-        let (first, done) = (self.code.len(), self.label());
-        self.branch(condition, !when, done);
-        let tests: u32 = self.code[first..].iter().map(|instruction| instruction.cost).sum();
-        let instructions = tests.clamp(1, u16::MAX.into());
-        self.charge(instructions - tests.min(instructions));
-        self.emit(Op::Idle { status_mask, instructions: instructions as u16 });
-        self.ends_pass = condition.is_constant();
-        self.emit(Op::Jump(start));
         self.bind(done);
     }
 

@@ -6,6 +6,7 @@ mod link;
 mod ordinals;
 mod places;
 mod reals;
+mod waits;
 
 use octant_machine::SiteId;
 use rustc_hash::FxHashMap;

@@ -79,6 +79,15 @@ impl Generator {
             _ if size > value.repr.size() => {}
             Kind::Variable(place) if let Some(slot) = place.slot() => return slot,
             Kind::Convert(inner) => return self.ordinal(inner, size, to),
+            // Not scoped: the address may be a temporary's.
+            Kind::AddressOf(inner) => {
+                let (address, pointer) = (
+                    self.address_of(inner),
+                    to.filter(|_| size == 4).unwrap_or_else(|| self.temporary(4)),
+                );
+                self.emit(Op::Pointer(pointer, address));
+                return pointer;
+            }
             Kind::HighWord(pointer) => return self.ordinal(pointer, 4, None).plus(2),
             _ => {}
         }
@@ -140,7 +149,6 @@ impl Generator {
         let op = match &value.kind {
             Kind::Variable(place) => return self.load(place, size, to),
             Kind::Call(call) => return self.call(call, value.repr, to),
-            Kind::AddressOf(inner) => Op::Pointer(to, self.address_of(inner)),
             Kind::Checked { value, low, high, fault } => {
                 let value = self.ordinal(value, 4, None);
                 self.emit(Op::Check { value, low: *low, high: *high, fault: *fault });
@@ -193,7 +201,7 @@ impl Generator {
             Kind::Compare(..) | Kind::Logical { .. } | Kind::Not(_) => {
                 return self.truth(value, to);
             }
-            Kind::Constant(_) | Kind::Convert(_) | Kind::HighWord(_) => {
+            Kind::Constant(_) | Kind::AddressOf(_) | Kind::Convert(_) | Kind::HighWord(_) => {
                 unreachable!("`ordinal` needs no code for these")
             }
         };

@@ -69,7 +69,7 @@ impl Memory<'_> {
                 self.set8(to, is_member.into());
             }
             Op::Idle { status_mask, instructions } => {
-                self.pc.skip_status_polls(status_mask, instructions.into(), probe)
+                self.pc.skip_status_polls(status_mask, instructions, probe)
             }
             Op::SetResult { from, float: true, size } => {
                 state.float_result = self.get(from);

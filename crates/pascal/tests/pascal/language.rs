@@ -69,9 +69,9 @@ fn procedural_values_go_in_tables_and_through_pointers() {
         var f: Op; p: Pointer;
         begin
           Write(Assigned(f), Ops[False](5, 3), Ops[True](5, 3));
-          p := @Sub; @f := p; Write(f(9, 2), Op(p)(1, 2), @f = @Sub, Where = Ofs(Add), @@f = @f)
+          p := @Sub; @f := p; Write(f(9, 2), Op(p)(1, 2), @f = @Sub, Where = Ofs(Add), @@f = @f, LongInt(f(3, 1) * 2))
         end.";
-    assert_eq!(printed(program), "FALSE827-1TRUETRUEFALSE");
+    assert_eq!(printed(program), "FALSE827-1TRUETRUEFALSE4");
 }
 
 #[test]
@@ -126,6 +126,14 @@ fn variables_beyond_the_data_segment_still_work() {
     let program = "var a, b, c: array[1..40000] of Byte; i: Word;
         begin for i := 1 to 40000 do b[i] := i; c := b; Write(a[300], ' ', c[300], ' ', Seg(c) <> DSeg) end.";
     assert_eq!(printed(program), "0 44 TRUE");
+}
+
+#[test]
+fn several_arguments_can_each_be_a_temporary() {
+    let program = "var s: string; c: Char;
+        function Pair(const a, b: string): string; begin Pair := '(' + a + ',' + b + ')' end;
+        begin s := 'x'; c := 'y'; Write(Pair(Pair(s + c, c), c + s), s + c < c + s, [c] + ['a'] = ['a'] + [c]) end.";
+    assert_eq!(printed(program), "((xy,y),yx)TRUETRUE");
 }
 
 #[test]

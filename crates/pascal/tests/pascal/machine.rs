@@ -152,6 +152,15 @@ fn waiting_for_the_beam_for_an_hour_takes_a_moment() {
 }
 
 #[test]
+fn watching_the_keyboard_buffer_is_waiting_for_a_key_and_a_bare_loop_is_not() {
+    let mut watcher = load("begin repeat until MemW[$40:$1A] <> MemW[$40:$1C] end.");
+    assert_eq!(watcher.run_until(AN_HOUR), Stop::WaitingForKey);
+    for program in ["begin repeat until False end.", "begin while True do end."] {
+        assert_eq!(load(program).run_until(AN_HOUR), Stop::Deadline);
+    }
+}
+
+#[test]
 fn a_snapshot_runs_on_alone() {
     let mut machine = load("uses Crt; begin Write(ReadKey) end.");
     assert_eq!(machine.run_until(AN_HOUR), Stop::WaitingForKey);

@@ -9,7 +9,6 @@ use crate::support::*;
 use crate::units::{OBJECT_FILE_USER, object_file};
 
 fn config(cases: u32) -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1995),

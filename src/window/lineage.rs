@@ -14,6 +14,7 @@ const COLUMN_WIDTH: f32 = 104.0;
 const HEAD_HEIGHT: f32 = 54.0;
 const ROW_HEIGHT: f32 = 27.0;
 const NODE_RADIUS: f32 = 10.0;
+const MOST_AT_A_GLANCE: usize = 40;
 
 pub(super) fn plugin(app: &mut App) {
     let chart = draw_chart.run_if(resource_exists::<Chart>);
@@ -27,17 +28,23 @@ pub struct Chart {
     chosen: Option<usize>,
     /// The files listed, in order.
     rows: Option<Vec<usize>>,
+    is_new: bool,
 }
 
 impl Chart {
     pub fn open(archive: &Archive) -> Self {
         let archive = archive.clone();
-        Self { lineage: Job::start(move || Lineage::of(&archive)), chosen: None, rows: None }
+        Self {
+            lineage: Job::start(move || Lineage::of(&archive)),
+            chosen: None,
+            rows: None,
+            is_new: true,
+        }
     }
 }
 
 fn draw_chart(mut desk: Desk, mut chart: ResMut<Chart>) {
-    let Chart { lineage, chosen, rows } = &mut *chart;
+    let Chart { lineage, chosen, rows, is_new } = &mut *chart;
     desk.draw("lineage", |ui, desk| {
         let frame = theme::panel(theme::WALL).inner_margin(egui::Margin::symmetric(28, 16));
         egui::CentralPanel::default().frame(frame).show(ui, |ui| {
@@ -49,6 +56,10 @@ fn draw_chart(mut desk: Desk, mut chart: ResMut<Chart>) {
             ui.label(theme::muted(
                 "Routines found in more than one file, computed from the sources. A filled mark is a new wording, and a hollow one repeats the wording with its number. Click a mark for the diff, or a routine for its files alone.",
             ));
+            // With hundreds of files the whole chart is mostly gaps, so it opens on one routine.
+            if std::mem::take(is_new) && files_with(lineage, None).len() > MOST_AT_A_GLANCE {
+                *chosen = Some(0);
+            }
             let files = rows.get_or_insert_with(|| files_with(lineage, *chosen));
             if let Some(caveat) = Listing::caveat(files.iter().map(|&file| &lineage.files[file])) {
                 ui.label(theme::note(caveat).color(theme::ACCENT));

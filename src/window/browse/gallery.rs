@@ -141,16 +141,19 @@ fn draw_card(ui: &mut Ui, desk: &mut Desk, rect: Rect, entry: &Entry, thumbnails
         unready => {
             ui.painter().rect_filled(glass, 5, theme::WELL);
             if let Some(Err(problem)) = unready {
+                let place =
+                    problem.line().map_or_else(String::new, |line| format!(" Line {line}:"));
+                let reason = format!("⚠ Does not run.{place} {}", problem.message);
                 let reason = ui.painter().layout(
-                    problem.brief(),
+                    reason,
                     theme::small_font(),
-                    theme::TROUBLE,
+                    theme::MUTED,
                     glass.width() - 16.0,
                 );
                 ui.painter().with_clip_rect(glass.shrink(6.0)).galley(
                     glass.min + vec2(8.0, 8.0),
                     reason,
-                    theme::TROUBLE,
+                    theme::MUTED,
                 );
             }
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use bevy_egui::egui::{self, Align, Align2, Button, Color32, Rect, Sense, Stroke, Ui, vec2};
 use octant_archive::{Diff, Layout, Line, Listing, Row, Side, Strictness};
+use octant_machine::LexemeKind;
 
 use crate::window::shortcuts::Shortcut;
 use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
@@ -283,7 +284,9 @@ fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip
     let emphasis =
         Emphasis { background: tone.words, strikethrough: strokes[0], underline: strokes[1] };
     // A line that is new from end to end says so by its sign, and reads better unmarked.
-    let is_kept = |&(_, kind, is_marked): &(_, Option<_>, bool)| kind.is_some() && !is_marked;
+    let is_kept = |&(_, kind, is_marked): &(_, Option<_>, bool)| {
+        kind.is_some_and(|kind| kind != LexemeKind::LineNumber) && !is_marked
+    };
     let keeps_some = page.pieces(page.lines[index], changes).iter().any(is_kept);
     let line = CodeLine::new(ui, page, piece, if keeps_some { changes } else { &[] }, emphasis);
     ui.painter().galley(rect.min + line.inset() + vec2(GUTTER, 0.0), line.galley, theme::TEXT);

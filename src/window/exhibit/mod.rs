@@ -63,6 +63,11 @@ impl Exhibit {
                 .or_else(|| listing.value_of(&parameter.name))?;
             Some((parameter.name.clone(), parameter.range, value))
         };
+        // The panel shows BASIC's own line numbers, and not the file's.
+        let explain = |correction: &octant_archive::Correction| {
+            let line = &listing.source.text()[listing.source.line_span(correction.line).range()];
+            format!("Line {}: {correction}", line.split_whitespace().next().unwrap_or_default())
+        };
         Self {
             versions: entry.versions(),
             partners: entry
@@ -71,11 +76,7 @@ impl Exhibit {
                 .map(|other| (other.title.clone(), other.id.clone()))
                 .collect(),
             import_advice: entry.import_advice(),
-            corrections: listing
-                .corrections
-                .iter()
-                .map(|c| format!("Line {}: {c}", c.line))
-                .collect(),
+            corrections: listing.corrections.iter().map(explain).collect(),
             sliders: entry.parameters.iter().filter_map(slider).collect(),
             run,
             source,

@@ -41,11 +41,12 @@ pub struct SourcePanel {
     cursor: Option<SiteId>,
     /// The statement that drew the pixel under the pointer.
     author: Option<SiteId>,
-    /// What the view is following, and the real time since which that has been out of view.
+    /// The statement that the view last came to rest on.
     followed: Option<SiteId>,
+    /// The real time since which the running statement has been out of view.
     unseen_since: Option<f64>,
     reveal: Option<u32>,
-    /// Set by scrolling, and cleared when the run is paused or stepped.
+    /// Once the visitor has scrolled, or a changed number is on show, a running program is not followed.
     is_browsing: bool,
 }
 
@@ -157,7 +158,7 @@ impl SourcePanel {
         self.move_cursor(ui, &area, running);
         self.is_browsing |= area.contains_pointer()
             && ui.input(|input| input.is_scrolling() || input.pointer.any_down());
-        self.follow(ui, running, run.is_some_and(|run| run.playback.is_moving(false)));
+        run.into_iter().for_each(|run| self.follow(ui, running, run));
 
         // BASIC's lines have numbers of their own.
         let is_basic = self.language_of_file() == Language::AtariBasic;
@@ -256,16 +257,19 @@ impl SourcePanel {
             Some(SiteId(from.saturating_add_signed(step).min(self.sources.sites.len() as u32 - 1)));
     }
 
-    fn follow(&mut self, ui: &Ui, running: Option<SiteId>, is_moving: bool) {
+    fn follow(&mut self, ui: &Ui, running: Option<SiteId>, run: &Run) {
         let now = ui.input(|input| input.time);
         let is_overdue = now - *self.unseen_since.get_or_insert(now) > PATIENCE;
+        let is_moving = run.playback.is_moving(false);
+        let is_halted =
+            !run.playback.is_playing || matches!(run.lane().timeline.stop(), Stop::Failed(_));
         let asked_for = self.author.or(self.cursor);
         let wanted = asked_for.or(running);
-        let is_new = std::mem::replace(&mut self.followed, wanted) != wanted;
-        let is_wanted = if asked_for.is_some() || !is_moving && self.marks.is_empty() {
-            is_new
-        } else {
-            is_overdue && !self.is_browsing
+        let resting_on = wanted.filter(|_| asked_for.is_some() || !is_moving);
+        let is_new = std::mem::replace(&mut self.followed, resting_on) != resting_on;
+        let is_wanted = match resting_on {
+            Some(_) => is_new && (asked_for.is_some() || is_halted || !self.is_browsing),
+            None => is_overdue && !self.is_browsing,
         };
         if let Some(site) = wanted.filter(|_| is_wanted).map(|site| self.sources.site(site)) {
             self.turn_to(site.file);

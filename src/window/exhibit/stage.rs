@@ -25,7 +25,14 @@ pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
         Err(problem) => {
             ui.add_space(24.0);
             ui.label(theme::muted("This listing does not run."));
-            return widgets::problem(ui, problem);
+            widgets::problem(ui, problem);
+            if let Some((source, line)) =
+                problem.place.as_deref().map(|(source, _)| source).zip(problem.line())
+            {
+                let text = source.text()[source.line_span(line).range()].trim();
+                ui.add(egui::Label::new(RichText::new(text).monospace()).truncate());
+            }
+            return;
         }
     };
     let whole = ui.available_rect_before_wrap();

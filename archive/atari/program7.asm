@@ -1,10 +1,15 @@
-; A reconstruction, written for Octant. It is conjecture: the article gives
-; the address, the arguments and the method, and none of the code.
+; A reconstruction, written for Octant. It
+; is conjecture: the article gives the
+; address, the arguments and the method, and
+; none of the code.
 ;
-;   USR(28672, X, Y, RADIUS, PEN)    PEN: 0 clears, 1 sets, 2 inverts
+;   USR(28672, X, Y, RADIUS, PEN)
+;   PEN: 0 clears, 1 sets, 2 inverts
 ;
-; It draws the potential method's circle in GRAPHICS 8. Nothing is clipped,
-; so a circle that leaves the screen writes over other memory.
+; It draws the potential method's circle in
+; GRAPHICS 8. Nothing is clipped, so a
+; circle that leaves the screen writes over
+; other memory.
 
 SAVMSC  = $58           ; the operating system's pointer to the screen
 BYTE    = $CB           ; a pointer that BASIC leaves free
@@ -31,9 +36,10 @@ BYTE    = $CB           ; a pointer that BASIC leaves free
         STA MISS
         STA MISS+1
 
-; Each pass draws one point of the first octant and its mirror images.
-; On the diagonal two octants share their points: inverting those twice
-; would leave holes.
+; Each pass draws one point of the first
+; octant and its mirror images. On the
+; diagonal two octants share their points:
+; inverting those twice would leave holes.
 PASS    LDA WIDE
         LDX HIGH
         JSR FOUR
@@ -43,7 +49,8 @@ PASS    LDA WIDE
         LDX WIDE
         JSR FOUR
 
-; Straight up, the potential grows by 2*HIGH+1.
+; Straight up, the potential grows by
+; 2*HIGH+1.
         SEC
         LDA HIGH
         JSR GROW
@@ -51,8 +58,9 @@ PASS    LDA WIDE
         LDA HIGH
         JSR GROW
 
-; Slanting inwards takes 2*WIDE-1 from it. That misses by less just when
-; the potential is WIDE or more.
+; Slanting inwards takes 2*WIDE-1 from it.
+; That misses by less just when the
+; potential is WIDE or more.
         SEC
         LDA MISS
         SBC WIDE
@@ -82,8 +90,9 @@ GROW    ADC MISS
         INC MISS+1
 GROWN   RTS
 
-; Draws the points A columns to each side of the centre and X rows above
-; and below it. An offset of 0 has only one side.
+; Draws the points A columns to each side of
+; the centre and X rows above and below it.
+; An offset of 0 has only one side.
 FOUR    STA ACROSS
         STX DOWN
         CLC
@@ -102,8 +111,9 @@ FOUR    STA ACROSS
         LDA CY+1
         SBC #0
 
-; Draws the two points of the row in A (high byte) and X. A row is
-; 40 bytes: times 4, plus itself, times 8.
+; Draws the two points of the row in A (high
+; byte) and X. A row is 40 bytes: times 4,
+; plus itself, times 8.
 TWO     STX ROW
         STA ROW+1
         STA BYTE+1
@@ -148,8 +158,9 @@ TWO     STX ROW
         LDA CX+1
         SBC #0
 
-; Draws the point of this row in the column in A (high byte) and X.
-; A byte holds eight pixels, the leftmost in its highest bit.
+; Draws the point of this row in the column
+; in A (high byte) and X. A byte holds eight
+; pixels, the leftmost in its highest bit.
 POINT   LSR A
         TXA
         ROR A

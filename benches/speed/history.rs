@@ -67,6 +67,7 @@ pub fn probing(bench: &Bench) {
         "pascal/speed/plasma.pas",
         "pascal/speed/points.pas",
         "pascal/speed/rcircles.pas",
+        "pascal/programs/m13virt.pas",
     ];
     let of_file = |file: &str| {
         let listing = Listing::of_file(&reference(file), &Store::at(&bench.path(".data"))).unwrap();

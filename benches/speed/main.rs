@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const SECTIONS: [(&str, fn(&Bench)); 6] = [
+type Section = fn(&Bench);
+
+const SECTIONS: [(&str, Section); 6] = [
     ("engines", engines::against_emulators),
     ("compiling", engines::compiling),
     ("history", history::rewinding),

@@ -15,6 +15,8 @@ const HEAD_HEIGHT: f32 = 54.0;
 const ROW_HEIGHT: f32 = 27.0;
 const NODE_RADIUS: f32 = 10.0;
 const MOST_AT_A_GLANCE: usize = 40;
+const LEGEND: &str = "A filled mark is a new wording of a routine, and a hollow one repeats the wording \
+    with its number. Click a mark for the diff, or a routine for its files alone.";
 
 pub(super) fn plugin(app: &mut App) {
     let chart = draw_chart.run_if(resource_exists::<Chart>);
@@ -49,13 +51,21 @@ fn draw_chart(mut desk: Desk, mut chart: ResMut<Chart>) {
         let frame = theme::panel(theme::WALL).inner_margin(egui::Margin::symmetric(28, 16));
         egui::CentralPanel::default().frame(frame).show(ui, |ui| {
             ui.label(theme::title("Lineage"));
-            let Some(lineage) = lineage.get() else { return widgets::waiting(ui, "Reading every file…") };
+            let Some(lineage) = lineage.get() else {
+                return widgets::waiting(ui, "Reading every file…");
+            };
             if lineage.families.is_empty() {
                 return widgets::waiting(ui, "No routine is in more than one file.");
             }
-            ui.label(theme::muted(
-                "Routines found in more than one file, computed from the sources. A filled mark is a new wording, and a hollow one repeats the wording with its number. Click a mark for the diff, or a routine for its files alone.",
-            ));
+            let archive = desk.library.archive.clone();
+            ui.columns(2, |columns| {
+                columns[0].label(theme::caption("Computed from the sources"));
+                columns[0].vertical(|ui| ui.label(LEGEND));
+                if !archive.documented_lineage().is_empty() {
+                    columns[1].label(theme::caption("Documented"));
+                    columns[1].vertical(|ui| desk.markdown(ui, archive.documented_lineage()));
+                }
+            });
             // With hundreds of files the whole chart is mostly gaps, so it opens on one routine.
             if std::mem::take(is_new) && files_with(lineage, None).len() > MOST_AT_A_GLANCE {
                 *chosen = Some(0);

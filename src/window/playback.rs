@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use octant_machine::{
-    Direction, Frame, HISTORY_MEMORY, Input, Machine, PeriodTime, Stride, Timeline,
+    Direction, Frame, HISTORY_MEMORY, Input, Machine, PeriodTime, SiteId, Stop, Stride, Timeline,
 };
 use octant_race::Pacing;
 
@@ -65,6 +65,8 @@ pub struct Lane {
     pub rests_at: Option<PeriodTime>,
     frame: Arc<Frame>,
     frame_at: PeriodTime,
+    /// The statement that took the machine past the clock, if that is known.
+    under_way: Option<SiteId>,
 }
 
 impl Lane {
@@ -79,6 +81,34 @@ impl Lane {
     pub fn is_over(&self) -> bool {
         self.timeline.stop().is_final()
             || self.rests_at.is_some_and(|rest| self.timeline.now() >= rest)
+    }
+
+    /// The statement to mark: where the program failed, or what it is doing.
+    pub fn running_site(&self) -> Option<SiteId> {
+        match self.timeline.stop() {
+            Stop::Failed(failure) => failure.site,
+            Stop::Ended => None,
+            Stop::WaitingForKey => self.machine().site(),
+            Stop::Deadline => self.under_way.or_else(|| self.machine().site()),
+        }
+    }
+
+    /// A machine stops after a statement, so the one that it names is the next, which is seldom
+    /// where the time goes. A short stretch is played stop by stop, to learn which one that is.
+    fn play(&mut self, moment: PeriodTime, budget: Duration, through_waits: bool) {
+        const MOST_STOPS: usize = 150;
+        let moment = self.bounded(moment);
+        for _ in 0..MOST_STOPS {
+            if self.timeline.now() >= moment || *self.timeline.stop() != Stop::Deadline {
+                break;
+            }
+            self.under_way = self.machine().site();
+            self.timeline.play(self.timeline.now() + PeriodTime::TICK, budget, through_waits);
+        }
+        if self.timeline.now() < moment {
+            self.under_way = None;
+            self.timeline.play(moment, budget, through_waits);
+        }
     }
 
     fn bounded(&self, moment: PeriodTime) -> PeriodTime {
@@ -118,6 +148,7 @@ impl Playback {
             frame_at: machine.now(),
             timeline: Timeline::new(machine, memory),
             rests_at: None,
+            under_way: None,
         };
         Self {
             lanes: machines.into_iter().map(lane).collect(),
@@ -177,6 +208,7 @@ impl Playback {
         }
         self.seeking = Some(moment);
         self.advance(Duration::ZERO, false);
+        self.lanes.iter_mut().for_each(|lane| lane.under_way = None);
     }
 
     pub fn restart(&mut self) {
@@ -203,7 +235,7 @@ impl Playback {
             let target = self.seeking.unwrap_or_else(|| self.clock_after(elapsed.as_secs_f64()));
             let budget = FRAME_BUDGET / self.lanes.len() as u32;
             for lane in &mut self.lanes {
-                lane.timeline.play(lane.bounded(target), budget, through_waits);
+                lane.play(target, budget, through_waits);
             }
             let is_held =
                 |lane: &&Lane| lane.is_over() || !through_waits && lane.timeline.needs_key();

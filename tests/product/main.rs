@@ -8,6 +8,7 @@ mod exhibit;
 mod exports;
 mod folders;
 mod imports;
+mod limits;
 mod lineage;
 mod manifests;
 mod races;

@@ -22,6 +22,7 @@ fn a_broken_entry_is_named_and_the_others_still_work() {
         (r#"Entry(id: "a", file: "good.lst", size: "big"),"#, "integer"),
         (r#"(id: "a", file: "good.lst", date: "July (1983)"),"#, "not a date"),
         (r#"(id: “a”, file: "good.lst"),"#, "straight quotes"),
+        (r#"(file: "good.lst", parameters: [(name: "r", range: (9, NaN))]),"#, "least"),
         (r#"(id: "a"),"#, "no `file`"),
     ];
     for (entry, cause) in faults {

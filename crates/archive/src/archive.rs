@@ -121,6 +121,11 @@ impl Archive {
         &self.0.manifest.label
     }
 
+    /// Markdown.
+    pub fn documented_lineage(&self) -> &str {
+        &self.0.manifest.documented_lineage
+    }
+
     /// `None` for the built-in exhibit.
     pub fn folder(&self) -> Option<&Path> {
         self.0.root.folder()

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use octant_machine::{Diagnostic, Lexeme, LexemeKind, Source, Span};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 use crate::Language;
 
@@ -15,11 +16,20 @@ pub type Values = BTreeMap<String, f64>;
 pub struct Parameter {
     pub name: String,
     /// The least and greatest value with which the program still draws its picture.
+    #[serde(deserialize_with = "range")]
     pub range: (f64, f64),
     /// The source text just before the number. By default, an assignment to `name`.
     pub after: Option<String>,
     /// The same for an imported original.
     pub after_in_original: Option<String>,
+}
+
+fn range<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(f64, f64), D::Error> {
+    let (least, most) = <(f64, f64)>::deserialize(deserializer)?;
+    let is_sound = least <= most && (most - least).is_finite();
+    is_sound
+        .then_some((least, most))
+        .ok_or_else(|| D::Error::custom("a range is (least, greatest)"))
 }
 
 impl Parameter {

@@ -40,7 +40,7 @@ fn record(standing: &Standing) -> Map<String, Value> {
         Figure::None => Value::Null,
         Figure::Text(text) => json!(text),
         Figure::Count(count) => json!(count),
-        Figure::Time(time) => json!(time.as_secs_f64()),
+        Figure::Time(time) | Figure::Quoted(time) => json!(time.as_secs_f64()),
         Figure::Distance(pixels) => json!(pixels),
     };
     let stop = &standing.score.course.stop;

@@ -40,6 +40,9 @@ pub trait Probe {
     /// Drawing into part or all of a byte, be it on the screen or in a buffer that may get there.
     fn write(&mut self, cell: Cell, now: PeriodTime);
 
+    /// [`Probe::write`] into each of a run of whole bytes.
+    fn fill(&mut self, address: u32, length: u32, now: PeriodTime);
+
     /// Bytes are wiped, as by a mode change, and are nobody's drawing any more.
     fn erase(&mut self, address: u32, length: u32);
 
@@ -59,6 +62,8 @@ impl Probe for NoProbe {
     fn work(&mut self, _: Work, _: PeriodTime) {}
     #[inline(always)]
     fn write(&mut self, _: Cell, _: PeriodTime) {}
+    #[inline(always)]
+    fn fill(&mut self, _: u32, _: u32, _: PeriodTime) {}
     #[inline(always)]
     fn erase(&mut self, _: u32, _: u32) {}
     #[inline(always)]

@@ -125,6 +125,26 @@ impl Trace {
         self.pages[page].get_or_insert_with(blank_page)
     }
 
+    fn copy_within_pages(&mut self, from: u32, to: u32, count: u32, now: PeriodTime) {
+        self.page_mut(to);
+        let numbers = [from, to].map(|address| address as usize / PAGE);
+        if let (Ok([Some(source), Some(target)]), Some(SiteId(site))) =
+            (self.pages.get_disjoint_mut(numbers), self.current)
+            && source.bits.is_empty()
+            && target.bits.is_empty()
+        {
+            let sources = &source.bytes[from as usize % PAGE..][..count as usize];
+            for (source, target) in sources.iter().zip(&mut target.bytes[to as usize % PAGE..]) {
+                if source.writes > 0 { *target = *source } else { target.draw_over(site, now) }
+            }
+            return;
+        }
+        for step in 0..count {
+            let offset = if to > from { count - 1 - step } else { step };
+            self.copy_byte(from + offset, to + offset, now);
+        }
+    }
+
     fn copy_byte(&mut self, from: u32, to: u32, now: PeriodTime) {
         let (source, target) = (from as usize % PAGE, to as usize % PAGE);
         match self.page(from).map(|page| (page.bytes[source], page)) {
@@ -216,6 +236,22 @@ impl Probe for Trace {
         }
     }
 
+    #[inline(always)]
+    fn fill(&mut self, mut address: u32, length: u32, now: PeriodTime) {
+        let Some(SiteId(site)) = self.current else { return };
+        let end = address + length;
+        while address < end {
+            let (page, first) = (self.page_mut(address), address as usize % PAGE);
+            let run = first..PAGE.min(first + (end - address) as usize);
+            address += run.len() as u32;
+            if page.bits.is_empty() {
+                page.bytes[run].iter_mut().for_each(|byte| byte.draw_over(site, now));
+            } else {
+                run.for_each(|index| page.draw_bits(index, 0xFF, site, now));
+            }
+        }
+    }
+
     fn erase(&mut self, address: u32, length: u32) {
         let (start, end) = (address as usize, (address + length) as usize);
         let pages = self.pages.iter_mut().enumerate().take(end.div_ceil(PAGE)).skip(start / PAGE);
@@ -227,9 +263,18 @@ impl Probe for Trace {
     }
 
     fn copy(&mut self, from: u32, to: u32, length: u32, now: PeriodTime) {
-        for step in 0..length {
-            let offset = if to > from { length - 1 - step } else { step };
-            self.copy_byte(from + offset, to + offset, now);
+        // In pieces that lie within one page at each end, and backwards if that keeps the source.
+        let mut done = 0;
+        while done < length {
+            let left = length - done;
+            let room = |address: u32| match to > from {
+                true => (address + left - 1) % PAGE as u32 + 1,
+                false => PAGE as u32 - (address + done) % PAGE as u32,
+            };
+            let count = left.min(room(from)).min(room(to));
+            let offset = if to > from { left - count } else { done };
+            self.copy_within_pages(from + offset, to + offset, count, now);
+            done += count;
         }
     }
 }
@@ -258,6 +303,25 @@ mod tests {
         assert_eq!(stamp(5000, 0x30), Some(Stamp { site: SiteId(1), at: at(3), writes: 2 }));
         assert_eq!(stamp(5001, 0xFF), Some(Stamp { site: SiteId(2), at: at(5), writes: 1 }));
         assert_eq!(stamp(10, 0x30), None);
+    }
+
+    #[test]
+    fn a_long_copy_over_itself_moves_every_author_intact() {
+        let author = |trace: &Trace, address| {
+            trace.stamp(Cell { address, bits: 0xFF }).map(|stamp| stamp.site.0)
+        };
+        for (from, to) in [(1000, 1007), (1007, 1000), (1000, 2500), (2500, 1000)] {
+            let mut trace = Trace::default();
+            for run in 0..300 {
+                trace.statement(SiteId(run), at(0));
+                trace.fill(from + run * 10, 10, at(0));
+            }
+            trace.copy(from, to, 3000, at(1));
+            assert!(
+                (0..3000).all(|byte| author(&trace, to + byte) == Some(byte / 10)),
+                "{from} to {to}"
+            );
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@
 use octant_machine::{PeriodTime, Probe, Work};
 
 use crate::address::Size;
-use crate::memory::{RAM_END, bus_cycles, whole_byte};
+use crate::memory::{RAM_END, bus_cycles};
 use crate::{FarPtr, Pc, vga};
 
 /// What is left of a move or a fill.
@@ -192,9 +192,7 @@ impl Pc {
                 } else {
                     place.chunks_mut(pattern.len()).for_each(|each| each.copy_from_slice(pattern));
                 }
-                if P::ON {
-                    (0..bytes as u32).for_each(|at| probe.write(whole_byte(to.cell() + at), now));
-                }
+                probe.fill(to.cell(), bytes as u32, now);
                 to
             }
             Source::Memory(from) => {

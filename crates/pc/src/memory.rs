@@ -104,7 +104,7 @@ impl Pc {
             return self.write_elsewhere(address, size, value, probe);
         };
         if P::ON {
-            (0..size.bytes()).for_each(|at| probe.write(whole_byte(cell + at), self.clock.now()));
+            probe.fill(cell, size.bytes(), self.clock.now());
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use octant_machine::{Counters, Frame, Machine, PeriodTime, Picture, Stop, Trace};
 
-use crate::{Circle, Contestant, Outline};
+use crate::{Contestant, Outline};
 
 /// How a run goes, with nobody at the keyboard.
 #[derive(Clone, Debug)]
@@ -71,26 +71,29 @@ pub struct Score {
     /// Before the finish, so without the return to text.
     pub mode_setting: PeriodTime,
     /// Pixels on the screen at the finish that were drawn more than once.
-    pub drawn_twice: usize,
+    pub drawn_twice: Option<usize>,
     pub outline: Option<Outline>,
 }
 
 impl Score {
     pub fn of(contestant: &Contestant, limit: PeriodTime) -> Self {
-        Self::measure(&*contestant.program.machine, contestant.circle(), limit)
-    }
-
-    pub fn measure(start: &dyn Machine, circle: Option<Circle>, limit: PeriodTime) -> Self {
+        let start = &*contestant.program.machine;
         let course = Course::of(start, limit);
-        let (mut machine, mut trace) = (start.snapshot(), Trace::default());
-        machine.run_traced(course.rests_at(), &mut trace);
-        // A big pixel is many of the frame's.
-        let cells = machine.cells().into_iter().flatten();
-        let redrawn = cells.filter(|&cell| trace.stamp(cell).is_some_and(|stamp| stamp.writes > 1));
+        // Tracing a lane that never stops would take long, and tell nothing.
+        let traced = (course.stop != Stop::Deadline).then(|| {
+            let (mut machine, mut trace) = (start.snapshot(), Trace::default());
+            machine.run_traced(course.rests_at(), &mut trace);
+            let cells = machine.cells().into_iter().flatten();
+            let redrawn =
+                cells.filter(|&cell| trace.stamp(cell).is_some_and(|stamp| stamp.writes > 1));
+            // A big pixel is many of the frame's.
+            (machine.counters().mode_setting, redrawn.collect::<HashSet<_>>().len())
+        });
+        let outline = |picture| Outline::measure(picture, contestant.circle());
         Self {
-            mode_setting: machine.counters().mode_setting,
-            drawn_twice: redrawn.collect::<HashSet<_>>().len(),
-            outline: course.picture.as_ref().and_then(|picture| Outline::measure(picture, circle)),
+            mode_setting: traced.map_or(course.counters.mode_setting, |(time, _)| time),
+            drawn_twice: traced.map(|(_, pixels)| pixels),
+            outline: course.picture.as_ref().and_then(outline),
             course,
         }
     }

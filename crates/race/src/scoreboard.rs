@@ -90,6 +90,8 @@ pub enum Figure {
     Text(String),
     Count(u64),
     Time(PeriodTime),
+    /// A time as its source printed it, with no digits added or dropped.
+    Quoted(PeriodTime),
     /// A length in pixels.
     Distance(f64),
 }
@@ -105,6 +107,7 @@ impl fmt::Display for Figure {
                 f.pad(&groups.collect::<Vec<_>>().join(","))
             }
             Self::Time(time) => time.fmt(f),
+            Self::Quoted(time) => f.pad(&format!("{} s", time.as_secs_f64())),
             Self::Distance(pixels) => f.pad(&format!("{pixels:.2}")),
         }
     }
@@ -168,7 +171,7 @@ pub const COLUMNS: [Column; 15] = [
         key: "published_seconds",
         heading: "Published",
         meaning: "The time printed with the original, shown while the program is unchanged.",
-        figure: |lane| time(lane.published),
+        figure: |lane| lane.published.map_or(Figure::None, Figure::Quoted),
     },
     Column {
         key: "radius",
@@ -210,7 +213,7 @@ pub const COLUMNS: [Column; 15] = [
         key: "drawn_twice",
         heading: "Twice",
         meaning: "Pixels on the screen that were drawn more than once.",
-        figure: |lane| count(Some(lane.score.drawn_twice)),
+        figure: |lane| count(lane.score.drawn_twice),
     },
     Column {
         key: "max_radial_error",

@@ -256,12 +256,13 @@ fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip
         ui.painter().rect_filled(rect, 0, theme::WALL);
         return;
     };
+    let is_changed = row.changed && page.lines[index].span.start < page.lines[index].span.end;
     let at = |x: f32| rect.left_center() + vec2(x, 0.0);
-    if row.changed {
+    if is_changed {
         ui.painter().rect_filled(rect, 0, tone.row);
     }
     let Some(piece) = pieces[side] else { return };
-    if row.changed {
+    if is_changed {
         ui.painter().text(
             at(GUTTER - 10.0),
             Align2::CENTER_CENTER,

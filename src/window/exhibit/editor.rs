@@ -109,9 +109,7 @@ impl Editor {
 /// Leaving for another scene, or closing the window, loses no typing.
 impl Drop for Editor {
     fn drop(&mut self) {
-        if self.unsaved_since.is_some()
-            && let Err(problem) = self.save()
-        {
+        if let Err(problem) = self.save() {
             eprintln!("{problem}");
         }
     }

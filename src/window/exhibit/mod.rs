@@ -3,6 +3,7 @@
 mod editor;
 mod keyboard;
 mod label;
+mod margin;
 mod memory;
 mod panels;
 mod run;

@@ -91,19 +91,27 @@ fn side_panel(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
                     .unwrap_or_else(|_| exhibit.listing.clone());
                 exhibit.editor = Some(Editor::open(shown));
             }
-            if exhibit.panel == Panel::Source {
+            if exhibit.panel != Panel::Memory {
                 exhibit.source.layout_toggle(ui);
             }
         });
     });
     match (exhibit.panel, &exhibit.run) {
-        (Panel::Variables, Ok(run)) => variables(ui, run.lane().machine()),
-        (Panel::Memory, Ok(run)) => memory::draw(ui, &mut exhibit.planes, run.lane().machine()),
-        (_, run) => {
-            corrections(ui, &exhibit.corrections);
-            exhibit.source.draw(ui, run.as_ref().ok());
+        (Panel::Memory, Ok(run)) => {
+            return memory::draw(ui, &mut exhibit.planes, run.lane().machine());
         }
+        (Panel::Variables, Ok(run)) => {
+            let below = egui::Panel::bottom("variables")
+                .resizable(false)
+                .exact_size(ui.available_height() * 0.42);
+            let frame =
+                egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
+            below.frame(frame).show(ui, |ui| variables(ui, run.lane().machine()));
+        }
+        _ => {}
     }
+    corrections(ui, &exhibit.corrections);
+    exhibit.source.draw(ui, exhibit.run.as_ref().ok());
 }
 
 fn corrections(ui: &mut Ui, corrections: &[String]) {

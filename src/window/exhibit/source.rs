@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bevy_egui::egui::{
-    self, Align, Align2, Button, Color32, Key, Rect, Sense, Stroke, Ui, pos2, vec2,
-};
+use bevy_egui::egui::{self, Align, Align2, Button, Color32, Key, Rect, Sense, Stroke, Ui, vec2};
 use octant_archive::{Language, Layout, Listing, Page, Program, Values};
-use octant_machine::{Diagnostic, FileId, PeriodTime, Site, SiteId, SourceMap, Span, Stop};
+use octant_machine::{Diagnostic, FileId, Site, SiteId, SourceMap, Span, Stop};
 
+use super::margin;
 use super::run::Run;
 use crate::window::shortcuts::Shortcut;
 use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
@@ -17,8 +16,6 @@ use crate::window::{theme, widgets};
 /// Real seconds for which the running statement may be out of view before the view follows it.
 /// Following at once would shake between a loop and the routine that it calls.
 const PATIENCE: f64 = 1.2;
-const COUNT_WIDTH: f32 = 30.0;
-const SHARE_WIDTH: f32 = 30.0;
 
 /// One file, laid out.
 struct Sheet {
@@ -145,11 +142,7 @@ impl SourcePanel {
 
     pub fn draw(&mut self, ui: &mut Ui, run: Option<&Run>) {
         self.file_tabs(ui);
-        let running = run.and_then(|run| match run.lane().timeline.stop() {
-            Stop::Failed(failure) => failure.site,
-            Stop::Ended => None,
-            _ => run.lane().machine().site(),
-        });
+        let running = run.and_then(|run| run.lane().running_site());
         let area = ui.interact(
             ui.available_rect_before_wrap(),
             ui.id().with("statements"),
@@ -167,7 +160,7 @@ impl SourcePanel {
         } else {
             self.sources.file(self.file).line_count().to_string().len() as f32
         };
-        let gutter = COUNT_WIDTH + SHARE_WIDTH + digits * code::character_width(ui) + 17.0;
+        let gutter = margin::WIDTH + digits * code::character_width(ui) + 17.0;
         let width = ui.available_width();
         let columns = code::columns_in(ui, width - gutter - 4.0);
         let sheet = self.sheet.take().filter(|sheet| sheet.columns == columns);
@@ -201,17 +194,9 @@ impl SourcePanel {
             for index in seen {
                 let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
                 let sites = sheet.sites.get(&index).map_or(&[][..], Vec::as_slice);
-                self.line(
-                    ui,
-                    &sheet,
-                    index,
-                    rect.with_min_x(rect.left() + gutter),
-                    sites,
-                    running,
-                    run,
-                );
+                self.line(ui, &sheet, index, rect.with_min_x(rect.left() + gutter), sites, run);
                 if let Some(run) = run {
-                    margin(ui, rect, sites, run);
+                    margin::draw(ui, rect, sites, run);
                 }
             }
         });
@@ -277,7 +262,6 @@ impl SourcePanel {
         }
     }
 
-    #[expect(clippy::too_many_arguments, reason = "one row needs all of the panel's context")]
     fn line(
         &mut self,
         ui: &Ui,
@@ -285,9 +269,9 @@ impl SourcePanel {
         index: usize,
         rect: Rect,
         sites: &[SiteId],
-        running: Option<SiteId>,
         run: Option<&Run>,
     ) {
+        let running = run.and_then(|run| run.lane().running_site());
         let marks = if self.file == FileId(0) { &self.marks[..] } else { &[] };
         let colour = if run.is_some() { theme::POINTER } else { theme::TROUBLE };
         let emphasis = Emphasis {
@@ -344,43 +328,5 @@ impl SourcePanel {
         }
         ui.painter().galley(rect.min + line.inset(), line.galley.clone(), theme::TEXT);
         self.pointed = hovered.copied().or(self.pointed);
-    }
-}
-
-/// How often a line's first statement has run, and the share of the time that its statements took.
-fn margin(ui: &Ui, row: Rect, sites: &[SiteId], run: &Run) {
-    let (Some(trace), Some(&first), None) = (run.observer.trace(), sites.first(), run.tracing)
-    else {
-        return;
-    };
-    let now = run.lane().timeline.now();
-    let count = trace.profile(first, now).count;
-    if count == 0 {
-        return;
-    }
-    let time =
-        sites.iter().fold(PeriodTime::ZERO, |sum, &site| sum + trace.profile(site, now).time);
-    let share = (time.as_secs_f64() / now.as_secs_f64().max(1e-9)).min(1.0) as f32;
-    let count = match count {
-        ..10_000 => count.to_string(),
-        10_000..1_000_000 => format!("{}k", count / 1000),
-        _ => format!("{}M", count / 1_000_000),
-    };
-    let at = |x: f32| pos2(row.left() + x, row.center().y);
-    let bar = Rect::from_min_size(
-        row.min + vec2(0.0, 2.0),
-        vec2((COUNT_WIDTH + SHARE_WIDTH) * share, ROW_HEIGHT - 4.0),
-    );
-    let (painter, font) = (ui.painter(), egui::FontId::monospace(10.5));
-    painter.rect_filled(bar, 2, theme::ACCENT_WASH);
-    painter.text(at(COUNT_WIDTH - 2.0), Align2::RIGHT_CENTER, count, font.clone(), theme::MUTED);
-    if share >= 0.005 {
-        painter.text(
-            at(COUNT_WIDTH + SHARE_WIDTH - 3.0),
-            Align2::RIGHT_CENTER,
-            format!("{:.0}%", share * 100.0),
-            font,
-            theme::ACCENT,
-        );
     }
 }

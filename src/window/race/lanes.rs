@@ -184,7 +184,7 @@ fn describe(ui: &Ui, heat: &Heat, index: usize, rect: Rect, author: Option<&str>
     let headline = match (author, standing.place.zip(course.finish()), &course.stop) {
         (Some(author), ..) => (author.to_owned(), theme::small_font(), theme::POINTER),
         _ if !lane.is_over() => (
-            machine.site().map_or("", |site| machine.sources().text(site)).to_owned(),
+            lane.running_site().map_or("", |site| machine.sources().text(site)).to_owned(),
             code.clone(),
             theme::TEXT,
         ),

@@ -18,6 +18,11 @@ const MOST_WRAPS: usize = 3;
 /// How many ways of starting a Pascal program without a heading are compiled to find out.
 const MOST_ATTEMPTS: usize = 20;
 
+/// A book has fewer.
+const MOST_LINES: usize = 50_000;
+/// The HTML parser slows with the square of the depth. Tags that need no closing count too.
+const MOST_OPEN_TAGS: usize = 20_000;
+
 struct Cutting {
     /// Where it begins in the article.
     start: usize,
@@ -27,8 +32,16 @@ struct Cutting {
 
 /// The listings in a saved article, text or HTML, in order.
 pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Found>, Diagnostic> {
+    let too_large = |limit: String| {
+        Diagnostic::error(format!("{shown} has more than {limit}"))
+            .with_help("save the part with the listings on its own")
+    };
     let mut text = Charset::Unicode.decode(bytes, None);
     if matches!(extension(name).as_str(), "html" | "htm") || text.trim_start().starts_with('<') {
+        if text.matches('<').count().saturating_sub(2 * text.matches("</").count()) > MOST_OPEN_TAGS
+        {
+            return Err(too_large(format!("{MOST_OPEN_TAGS} tags that are not closed")));
+        }
         text = html2text::config::with_decorator(html2text::render::TrivialDecorator::new())
             .raw_mode(true)
             .string_from_read(text.as_bytes(), PAGE_WIDTH)
@@ -36,6 +49,9 @@ pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Foun
     }
     // A web page keeps its layout with spaces that no compiler ever saw.
     let article = Source::new(shown, &text.replace('\u{a0}', " "));
+    if article.line_count() > MOST_LINES {
+        return Err(too_large(format!("{MOST_LINES} lines")));
+    }
     let mut cuttings = basic_listings(&article);
     cuttings.extend(pascal_listings(&article));
     cuttings.sort_by_key(|cutting| cutting.start);
@@ -119,23 +135,25 @@ fn basic_listings(article: &Source) -> Vec<Cutting> {
 fn basic_in(run: &[Numbered]) -> Option<Cutting> {
     let joined =
         |lines: &[Numbered]| lines.iter().flat_map(|line| [&*line.text, "\n"]).collect::<String>();
-    let refused = |lines: &[Numbered]| {
-        let mended = octant_atari::repair(&Source::new("", &joined(lines))).text;
-        let machine = octant_atari::load(&Source::new("", &mended), &Setup::default());
-        machine.map_or(lines.len(), |machine| machine.warnings().len())
+    let accepted = |text: &str| {
+        let machine = octant_atari::load(&Source::new("", text), &Setup::default());
+        machine.map_or(0, |machine| text.lines().count().saturating_sub(machine.warnings().len()))
     };
-    let is_prose = |lines: &&[Numbered]| {
-        joined(lines).contains(char::is_lowercase) && refused(lines) >= lines.len()
-    };
+    // A scanner makes single small letters out of digits, but no words.
+    let has_word =
+        |text: &str| text.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_lowercase));
+    let is_prose = |lines: &&[Numbered]| has_word(&joined(lines)) && accepted(&joined(lines)) == 0;
     let paragraphs = || run.chunk_by(|a, b| a.paragraph == b.paragraph);
     let above: usize = paragraphs().take_while(is_prose).map(<[_]>::len).sum();
     let below: usize = paragraphs().rev().take_while(is_prose).map(<[_]>::len).sum();
     let listing = run.get(above..run.len() - below)?;
     let start = listing.first()?.start;
-    (refused(listing) * 2 < listing.len()).then(|| Cutting {
+    let text = joined(listing);
+    let mended = octant_atari::repair(&Source::new("", &text)).text;
+    (accepted(&mended) * 2 > listing.len()).then_some(Cutting {
         start,
         language: Language::AtariBasic,
-        text: joined(listing),
+        text,
     })
 }
 
@@ -163,8 +181,8 @@ fn pascal_listings(article: &Source) -> Vec<Cutting> {
         if let Some(start) = start {
             let text = format!("{}\n", text[start..range.end].trim_end());
             cuttings.push(Cutting { start, language: Language::Pascal, text });
-            starts.clear();
         }
+        starts.clear();
     }
     cuttings
 }

@@ -5,7 +5,8 @@ mod read;
 mod view;
 
 use octant_machine::Charset;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 pub use self::date::{Date, TimeOfDay};
 pub(crate) use self::read::{Places, read};
@@ -23,6 +24,9 @@ pub(crate) struct Manifest {
     pub title: String,
     #[serde(default)]
     pub label: String,
+    /// What the documents say of shared code, shown apart from what is computed. Markdown.
+    #[serde(default)]
+    pub documented_lineage: String,
     /// What the window opens on.
     pub opening: Option<View>,
     #[serde(default)]
@@ -152,6 +156,7 @@ pub struct Cue {
     /// Skip to this many period seconds, or to the end if that comes first.
     pub skip_to: Option<f64>,
     /// Period seconds for each real one.
+    #[serde(deserialize_with = "speed")]
     pub speed: Option<f64>,
     /// The frame pixel to centre on, and the magnification.
     pub zoom: Option<(f32, f32, f32)>,
@@ -159,6 +164,15 @@ pub struct Cue {
     pub panel: Option<Panel>,
     /// For a diff: start at the first change from this line of the new file on.
     pub line: Option<usize>,
+}
+
+fn speed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    match Option::<f64>::deserialize(deserializer)? {
+        Some(speed) if !(1e-6..=1e6).contains(&speed) => {
+            Err(D::Error::custom("a speed is from 0.000001 to 1000000"))
+        }
+        speed => Ok(speed),
+    }
 }
 
 /// What is shown beside an entry's screen.

@@ -3,7 +3,7 @@
 use std::array;
 use std::sync::Arc;
 
-use octant_machine::Probe;
+use octant_machine::{Probe, Work};
 
 use super::palette::{DacTable, EGA_ATTRIBUTES, ega_200_attributes};
 use super::{data, rom, vector};
@@ -152,6 +152,7 @@ impl Pc {
         }
         self.clock.charge(firmware::SET_MODE);
         self.vga.resynchronise(self.clock.now());
+        probe.work(Work::Drawing, self.clock.now() - began);
         self.counters.mode_setting += self.clock.now() - began;
         self.board.mouse.range = Mouse::reset(self.mouse_height()).range;
     }

@@ -158,6 +158,7 @@ impl Vga {
         }
     }
 
+    #[inline]
     fn report<P: Probe>(
         &self,
         offset: u16,
@@ -167,6 +168,10 @@ impl Vga {
         now: PeriodTime,
         probe: &mut P,
     ) {
+        let is_drawing = origin.is_none() && !self.graphics.copies_latches();
+        if is_drawing && planes == 15 && self.route.shift == Shift::Bytes {
+            return probe.fill(cell(offset, 0), 4, now);
+        }
         // The four bits of a planar pixel go by the cell in plane 0.
         let planes = if self.route.shift == Shift::Planar { planes.min(1) } else { planes };
         for plane in (0..4).filter(|plane| planes >> plane & 1 != 0) {
@@ -196,6 +201,15 @@ impl Vga {
             *four = (u32::from_le_bytes(*four) & kept | stored).to_le_bytes();
         }
         Some(bytes as u32 * plane_count(planes))
+    }
+
+    /// Reports one byte of [`Vga::fill_plainly`].
+    #[inline(always)]
+    pub fn report_fill<P: Probe>(&self, offset: u16, now: PeriodTime, probe: &mut P) {
+        match self.sequencer.map_mask() {
+            15 => probe.fill(cell(offset, 0), 4, now),
+            planes => self.report(offset, planes, 0xFF, None, now, probe),
+        }
     }
 
     /// Copies the planes in the map mask, as a read and a write in write mode 1 do.

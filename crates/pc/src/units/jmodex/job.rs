@@ -91,12 +91,15 @@ impl Pc {
         }
         let address = RAM_END + u32::from(stroke.offset);
         if let Paint::Colour(colour) = stroke.paint
-            && !P::ON
             && stroke.step == 1
         {
-            let before = self.clock.left;
+            let (before, began) = (self.clock.left, self.clock.now());
             let bytes = self.clock.take_steps(stroke.count, stroke.nanos_each);
             if let Some(pixels) = self.vga.fill_plainly(address, bytes as usize, colour) {
+                for byte in (0..u64::from(bytes)).filter(|_| P::ON) {
+                    let stored_at = began + PeriodTime::from_nanos((byte + 1) * u64::from(stroke.nanos_each));
+                    self.vga.report_fill(stroke.offset.wrapping_add(byte as u16), stored_at, probe);
+                }
                 (stroke.offset, stroke.count) =
                     (stroke.offset.wrapping_add(bytes as u16), stroke.count - bytes);
                 return self.count_pixels(pixels);

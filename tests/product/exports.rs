@@ -30,8 +30,9 @@ fn an_animation_grows_to_the_whole_picture() {
     let mut decoder = options.read_info(File::open(sandbox.path("run.gif")).unwrap()).unwrap();
     let (mut screen, mut red) = (vec![0; 360 * 480 * 4], Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        screen[usize::from(frame.top) * 360 * 4..][..frame.buffer.len()]
-            .copy_from_slice(&frame.buffer);
+        let band =
+            screen[usize::from(frame.top) * 360 * 4..].chunks_mut(4).zip(frame.buffer.chunks(4));
+        band.filter(|(_, new)| new[3] != 0).for_each(|(old, new)| old.copy_from_slice(new));
         red.push(screen.chunks(4).filter(|pixel| pixel[..3] == [255, 0, 0]).count());
     }
     assert!(red.is_sorted() && red[0] == 0);

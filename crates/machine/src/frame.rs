@@ -40,15 +40,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Every pixel's colour, row by row.
-    pub fn colours(&self) -> impl Iterator<Item = Rgb> + '_ {
-        let rows = self.indices.chunks(self.width).zip(self.palettes.iter().cycle());
-        rows.flat_map(|(row, palette)| row.iter().map(|&index| palette[usize::from(index)]))
-    }
-
     /// For each pixel, whether its colour differs. `None` if the sizes do.
     pub fn differences(&self, other: &Self) -> Option<Vec<bool>> {
-        let pairs = self.colours().zip(other.colours());
+        let pairs = self.to_image().pixels.into_iter().zip(other.to_image().pixels);
         ((self.width, self.height) == (other.width, other.height))
             .then(|| pairs.map(|(ours, theirs)| ours != theirs).collect())
     }
@@ -67,12 +61,11 @@ impl Frame {
 
     /// In colour, one pixel for each of the frame's.
     pub fn to_image(&self) -> Image {
-        Image { width: self.width, height: self.height, pixels: self.colours().collect() }
-    }
-
-    /// A PNG of [`Frame::to_image`].
-    pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
-        self.to_image().to_png()
+        let mut pixels = Vec::with_capacity(self.indices.len());
+        for (row, palette) in self.indices.chunks(self.width).zip(self.palettes.iter().cycle()) {
+            pixels.extend(row.iter().map(|&index| palette[usize::from(index)]));
+        }
+        Image { width: self.width, height: self.height, pixels }
     }
 
     /// Without the border around a graphics picture.

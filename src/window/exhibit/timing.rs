@@ -14,7 +14,7 @@ fn figures(run: &Run) -> Vec<(&'static str, Figure)> {
     let counters = machine.counters();
     let elapsed =
         if machine.times_are_estimates() { "Period time, estimated" } else { "Period time" };
-    let mut figures = vec![(elapsed, Figure::Time(machine.now()))];
+    let mut figures = vec![(elapsed, Figure::Time(run.playback.clock().min(machine.now())))];
     figures.extend(run.published.map(|time| ("Published", Figure::Quoted(time))));
     figures.extend([
         ("Setting the mode", Figure::Time(counters.mode_setting)),

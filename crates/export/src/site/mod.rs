@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use maud::{Markup, html};
-use octant_archive::{Archive, Diff, Entry, Layout, Listing, Overrides, Race, Strictness};
+use octant_archive::{Archive, Diff, Entry, Layout, Listing, Overrides, Program, Race, Strictness};
 use octant_machine::{Diagnostic, PeriodTime, Stop};
 use octant_race::{Contestant, Course, Scoreboard};
 use rayon::prelude::*;
@@ -98,7 +98,13 @@ impl Site<'_> {
     fn entry(&self, entry: &Entry) -> Result<bool, Diagnostic> {
         let listing = entry.default_listing();
         let program = listing.clone().and_then(|listing| listing.load(&Overrides::default()));
-        let run = program.map(|p| (Course::of(&*p.machine, PICTURE_TIME), p.machine));
+        let run = program.map(|Program { machine, .. }| {
+            let course = Course::of(&*machine, PICTURE_TIME);
+            let moment = entry.thumbnail_seconds.filter(|_| course.stop == Stop::Deadline);
+            let chosen = moment
+                .map(|at| Course::of(&*machine, PeriodTime::from_secs_f64(at).min(PICTURE_TIME)));
+            (chosen.unwrap_or(course), machine)
+        });
         if let Ok((course, _)) = &run {
             let png = true_aspect(&course.frame).to_png().map_err(encoding_failed)?;
             self.write(&self.file_of(entry, "png"), &png)?;

@@ -158,7 +158,7 @@ fn the_picture_and_its_colours_outlast_a_return_to_text() {
     poke(&mut pc, 1, 40);
     run(&mut pc, &[0xB8, 3, 0, 0xCD, 0x10]).unwrap();
     assert_eq!(top_left(&pc), [0, 40]);
-    assert_eq!(pc.picture_frame().colours().nth(1), Some([255, 0, 0]));
+    assert_eq!(pc.picture_frame().to_image().pixels[1], [255, 0, 0]);
     assert_eq!(pc.frame().picture_area, None);
 }
 

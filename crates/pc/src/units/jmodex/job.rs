@@ -97,7 +97,8 @@ impl Pc {
             let bytes = self.clock.take_steps(stroke.count, stroke.nanos_each);
             if let Some(pixels) = self.vga.fill_plainly(address, bytes as usize, colour) {
                 for byte in (0..u64::from(bytes)).filter(|_| P::ON) {
-                    let stored_at = began + PeriodTime::from_nanos((byte + 1) * u64::from(stroke.nanos_each));
+                    let stored_at =
+                        began + PeriodTime::from_nanos((byte + 1) * u64::from(stroke.nanos_each));
                     self.vga.report_fill(stroke.offset.wrapping_add(byte as u16), stored_at, probe);
                 }
                 (stroke.offset, stroke.count) =

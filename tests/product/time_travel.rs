@@ -194,3 +194,14 @@ fn history_keeps_within_its_memory() {
         timeline.history_size()
     );
 }
+
+#[test]
+fn going_to_the_moment_of_a_filled_pixel_shows_the_fill_up_to_it() {
+    let text = "begin asm mov ax, 13h; int 10h end; FillChar(Mem[$A000:0], 64000, 9); ReadLn end.";
+    let mut timeline = played(machine_for("a.pas", text), 5.0);
+    let mut observer = Observer::default();
+    observer.catch_up(&timeline, Duration::MAX).unwrap();
+    let cell = timeline.machine().cells()[12_345].unwrap();
+    timeline.seek(observer.trace().unwrap().stamp(cell).unwrap().at);
+    assert_eq!(timeline.machine().picture().unwrap().lit_pixels(), 12_346);
+}

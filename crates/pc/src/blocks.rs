@@ -99,8 +99,7 @@ impl Pc {
         let (before, began) = (self.clock.left, self.clock.now());
         let on_bus = block_bus_cycles(block);
         let elements = self.clock.take_steps(block.count, self.clock.nanos(1, on_bus));
-        // A traced run gives each pixel on the screen its own moment.
-        if P::ON && on_bus > 0 || !self.transfer_at_once(block, elements, probe) {
+        if !self.transfer_at_once(block, elements, probe) {
             self.clock.left = before;
             loop {
                 self.clock.spend(self.clock.nanos(1, block_bus_cycles(block)));
@@ -192,7 +191,23 @@ impl Pc {
                 } else {
                     place.chunks_mut(pattern.len()).for_each(|each| each.copy_from_slice(pattern));
                 }
-                probe.fill(to.cell(), bytes as u32, now);
+                match to {
+                    Flat::Ram(_) => probe.fill(to.cell(), bytes as u32, now),
+                    // Each pixel on the screen has its own moment. The clock is past them all.
+                    Flat::Video(_) => {
+                        let each = u64::from(self.clock.nanos(1, block_bus_cycles(block)));
+                        for element in (0..elements).filter(|_| P::ON) {
+                            let later =
+                                if block.backward { element + 1 } else { elements - element };
+                            let at = now - PeriodTime::from_nanos(u64::from(later) * each);
+                            probe.fill(
+                                to.cell() + element * block.size.bytes(),
+                                block.size.bytes(),
+                                at,
+                            );
+                        }
+                    }
+                }
                 to
             }
             Source::Memory(from) => {

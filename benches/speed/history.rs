@@ -10,6 +10,7 @@ use crate::{Bench, median, ms, reference, table, timed};
 const TEN_MINUTES: PeriodTime = PeriodTime::from_secs(600);
 const SCREENSAVERS: [&str; 6] = ["fun", "fun1-bak", "fun1", "fun2", "all-bak", "all"];
 const SEEKS: u64 = 200;
+const RUNS: usize = 7;
 
 fn machine(bench: &Bench, id: &str) -> Box<dyn Machine> {
     bench.built_in().resolve(id).unwrap().load(&Overrides::default()).unwrap().machine
@@ -81,8 +82,12 @@ pub fn probing(bench: &Bench) {
         .chain(files.map(|file| (file.rsplit('/').next().unwrap(), of_file(file))))
     {
         let limit = if name.ends_with(".lst") { TEN_MINUTES } else { PeriodTime::from_secs(60) };
-        let plain = median(7, || drop(start.snapshot().run_until(limit)));
-        let traced = median(7, || drop(start.snapshot().run_traced(limit, &mut Trace::default())));
+        // Copying the machine is no part of either time.
+        let mut copies: Vec<_> = (0..2 * RUNS).map(|_| start.snapshot()).collect();
+        let mut fresh = copies.iter_mut();
+        let plain = median(RUNS, || drop(fresh.next().unwrap().run_until(limit)));
+        let traced =
+            median(RUNS, || drop(fresh.next().unwrap().run_traced(limit, &mut Trace::default())));
         println!(
             "| `{name}` | {} | {} | {:.1} |",
             ms(plain),

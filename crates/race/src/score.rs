@@ -36,6 +36,14 @@ impl Course {
         }
     }
 
+    /// The same, but a program that does not stop is caught at `chosen` seconds if that is given.
+    pub fn for_picture(start: &dyn Machine, limit: PeriodTime, chosen: Option<f64>) -> Self {
+        let course = Self::of(start, limit);
+        let moment =
+            chosen.filter(|_| course.stop == Stop::Deadline).map(PeriodTime::from_secs_f64);
+        moment.map_or(course, |moment| Self::of(start, moment.min(limit)))
+    }
+
     /// When the last pixel was drawn, if the program then ended well or waited.
     pub fn finish(&self) -> Option<PeriodTime> {
         let is_done = matches!(self.stop, Stop::Ended | Stop::WaitingForKey);

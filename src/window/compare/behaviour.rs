@@ -36,9 +36,12 @@ pub struct Behaviour {
 
 impl Behaviour {
     pub fn start(listings: [Listing; 2], overrides: Overrides) -> Self {
+        // Programs that never stop are caught at one moment, a telling one if the manifest knows it.
+        let chosen =
+            listings.iter().filter_map(|listing| listing.entry.thumbnail_seconds).reduce(f64::max);
         let run = move |listing: &Listing| {
             let machine = listing.load(&overrides)?.machine;
-            let course = Course::of(&*machine, LIMIT);
+            let course = Course::for_picture(&*machine, LIMIT, chosen);
             Ok(Outcome {
                 frame: Arc::new(course.frame.clone()),
                 course,
@@ -167,9 +170,10 @@ fn table(ui: &mut Ui, sides: &[Outcome; 2]) {
             Stop::Failed(failure) => drop(ui.label(
                 RichText::new(format!("{name}: {}", failure.message)).small().color(theme::TROUBLE),
             )),
-            Stop::Deadline => drop(
-                ui.label(theme::note(format!("{name} is shown after {LIMIT}, still running."))),
-            ),
+            Stop::Deadline => drop(ui.label(theme::note(format!(
+                "{name} is shown after {}, still running.",
+                side.course.stopped_at
+            )))),
             Stop::Ended | Stop::WaitingForKey => {}
         }
     }

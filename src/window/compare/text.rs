@@ -256,7 +256,9 @@ fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip
         ui.painter().rect_filled(rect, 0, theme::WALL);
         return;
     };
-    let is_changed = row.changed && page.lines[index].span.start < page.lines[index].span.end;
+    // A blank line is no change for standing beside one.
+    let is_filler = page.text(page.lines[index].span).is_empty() && !row.lines.contains(&None);
+    let is_changed = row.changed && !is_filler;
     let at = |x: f32| rect.left_center() + vec2(x, 0.0);
     if is_changed {
         ui.painter().rect_filled(rect, 0, tone.row);
@@ -285,8 +287,8 @@ fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip
     let emphasis =
         Emphasis { background: tone.words, strikethrough: strokes[0], underline: strokes[1] };
     // A line that is new from end to end says so by its sign, and reads better unmarked.
-    let is_kept = |&(_, kind, is_marked): &(_, Option<_>, bool)| {
-        kind.is_some_and(|kind| kind != LexemeKind::LineNumber) && !is_marked
+    let is_kept = |&(span, kind, is_marked): &(_, Option<_>, bool)| {
+        !is_marked && kind != Some(LexemeKind::LineNumber) && !page.text(span).trim().is_empty()
     };
     let keeps_some = page.pieces(page.lines[index], changes).iter().any(is_kept);
     let line = CodeLine::new(ui, page, piece, if keeps_some { changes } else { &[] }, emphasis);

@@ -30,7 +30,7 @@ pub struct Heat {
 
 impl Heat {
     pub fn prepare(archive: &Archive, race: &Race, cue: &Cue) -> Result<Self, Diagnostic> {
-        let contestants = Contestant::all_of(archive, race, &Overrides::of_cue(cue))?;
+        let contestants = contestants(archive, race, cue)?;
         let board = Scoreboard::of(&contestants, LIMIT);
         let listings = || contestants.iter().map(|lane| &lane.program.listing);
         let machines = || contestants.iter().map(|lane| &*lane.program.machine);
@@ -94,4 +94,26 @@ impl Heat {
             self.observer = Observer::default();
         }
     }
+}
+
+pub fn contestants(
+    archive: &Archive,
+    race: &Race,
+    cue: &Cue,
+) -> Result<Vec<Contestant>, Diagnostic> {
+    let mut overrides = Overrides::of_cue(cue);
+    let as_they_are = Contestant::all_of(archive, race, &overrides)?;
+    let Some(radius) = fair_radius(race, &as_they_are) else { return Ok(as_they_are) };
+    overrides.values.insert(RADIUS.to_owned(), radius);
+    Contestant::all_of(archive, race, &overrides)
+}
+
+/// Lanes that differ in radius only by their listings' defaults all take the smallest.
+fn fair_radius(race: &Race, contestants: &[Contestant]) -> Option<f64> {
+    let listings = || contestants.iter().map(|lane| &lane.program.listing);
+    let (least, most) = radius_range(listings())?;
+    let radii = || listings().filter_map(|listing| listing.value_of(RADIUS));
+    let smallest = radii().reduce(f64::min)?;
+    let is_meant = race.lanes.iter().any(|lane| lane.set.contains_key(RADIUS));
+    (!is_meant && radii().any(|radius| radius != smallest)).then(|| smallest.clamp(least, most))
 }

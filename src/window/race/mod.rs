@@ -9,10 +9,10 @@ mod scoreboard;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Archive, Cue, Overrides, Race};
+use octant_archive::{Archive, Cue, Race};
 use octant_crt::Zoom;
 use octant_machine::{Diagnostic, PeriodTime};
-use octant_race::{Contestant, RADIUS};
+use octant_race::RADIUS;
 
 use self::heat::Heat;
 use super::desk::Desk;
@@ -74,7 +74,7 @@ impl Track {
     }
 
     pub fn subject(&self) -> Result<Subject, Diagnostic> {
-        let lanes = Contestant::all_of(&self.archive, &self.race, &Overrides::of_cue(&self.cue))?;
+        let lanes = heat::contestants(&self.archive, &self.race, &self.cue)?;
         Ok(Subject::Race(self.race.clone(), lanes))
     }
 

@@ -22,6 +22,8 @@ pub struct Viewer {
     pub is_inspecting: bool,
     /// The pixel that the arrow keys point at.
     cursor: Option<[usize; 2]>,
+    /// Whether Enter was pressed on it in this frame.
+    is_entered: bool,
 }
 
 /// A screen as it was just painted.
@@ -56,6 +58,7 @@ impl Viewer {
         let size = [frame.width, frame.height];
         self.is_inspecting ^= Shortcut::Inspect.pressed(ui);
         self.cursor = self.cursor.filter(|_| self.is_inspecting);
+        self.is_entered = self.cursor.is_some() && Shortcut::GiveKeyboard.pressed(ui);
         let middle = [0, 1].map(|axis| (self.zoom.centre[axis] * size[axis] as f32) as usize);
         let mut has_moved = false;
         if self.is_inspecting && ui.memory(|memory| memory.focused().is_none()) {
@@ -123,10 +126,11 @@ impl Viewer {
         let inside = place.filter(|place| place.iter().all(|at| (0.0..1.0).contains(at)));
         let hovered =
             inside.map(|place| [0, 1].map(|axis| (place[axis] * frame_size[axis]) as usize));
-        let is_entered = self.cursor.is_some() && Shortcut::GiveKeyboard.pressed(ui);
-        let is_chosen = self.is_inspecting && (response.clicked() || is_entered);
+        let cursor =
+            self.cursor.filter(|at| (0..2).all(|axis| (at[axis] as f32) < frame_size[axis]));
+        let is_chosen = self.is_inspecting && (response.clicked() || self.is_entered);
         let pointing =
-            Pointing { response, pixel: self.cursor.or(hovered), is_chosen, geometry, frame_size };
+            Pointing { response, pixel: cursor.or(hovered), is_chosen, geometry, frame_size };
         if self.is_inspecting {
             pointing.response.clone().on_hover_cursor(egui::CursorIcon::Crosshair);
             pointing.pixel.into_iter().for_each(|pixel| pointing.outline(ui, pixel));

@@ -99,11 +99,7 @@ impl Site<'_> {
         let listing = entry.default_listing();
         let program = listing.clone().and_then(|listing| listing.load(&Overrides::default()));
         let run = program.map(|Program { machine, .. }| {
-            let course = Course::of(&*machine, PICTURE_TIME);
-            let moment = entry.thumbnail_seconds.filter(|_| course.stop == Stop::Deadline);
-            let chosen = moment
-                .map(|at| Course::of(&*machine, PeriodTime::from_secs_f64(at).min(PICTURE_TIME)));
-            (chosen.unwrap_or(course), machine)
+            (Course::for_picture(&*machine, PICTURE_TIME, entry.thumbnail_seconds), machine)
         });
         if let Ok((course, _)) = &run {
             let png = true_aspect(&course.frame).to_png().map_err(encoding_failed)?;

@@ -19,6 +19,7 @@ const RACE_LENGTH: f64 = 12.0;
 
 const BACKGROUND: Rgb = [22, 21, 20];
 const TEXT: Rgb = [232, 226, 214];
+const FAINT: Rgb = [122, 117, 108];
 const ACCENT: Rgb = [240, 176, 72];
 const CLEAR: Rgba = [0; 4];
 const GAP: usize = 10;
@@ -77,6 +78,9 @@ pub fn race_gif(
                 [GAP + lane % columns * pitch[0], GLYPH + 2 * GAP + lane / columns * pitch[1]];
             canvas.screen(&**machine, [x, y], cell);
             canvas.text(&standing.title, [x, y + cell[1] + 5], cell[0], TEXT);
+            let version_at =
+                [x + cell[0].saturating_sub((standing.version.len() + 1) * GLYPH), y + GLYPH / 2];
+            canvas.text(&standing.version, version_at, cell[0], FAINT);
             let result = match (standing.place.zip(course.finish()), &course.stop) {
                 _ if clock < course.rests_at() => continue,
                 (Some((place, time)), _) => format!("place {place}, {time}"),

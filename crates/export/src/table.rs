@@ -31,6 +31,7 @@ pub fn text_table(board: &Scoreboard) -> String {
         )),
         Stop::Ended | Stop::WaitingForKey => None,
     }));
+    lines.push(board.versions());
     lines.extend(board.footnote());
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }

@@ -66,6 +66,19 @@ impl Scoreboard {
         COLUMNS.iter().filter(is_used).collect()
     }
 
+    /// Which versions ran, for where the lanes do not say so themselves.
+    pub fn versions(&self) -> String {
+        let named = |standing: &Standing| format!("{} ({})", standing.id, standing.version);
+        match self.standings.as_slice() {
+            [first, rest @ ..] if rest.iter().all(|other| other.version == first.version) => {
+                format!("The version in every lane: {}.", first.version)
+            }
+            mixed => {
+                format!("Versions: {}.", mixed.iter().map(named).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
     /// What a reader must know about the times.
     pub fn footnote(&self) -> Option<String> {
         let estimated = self.standings.iter().find(|standing| standing.is_estimate)?;

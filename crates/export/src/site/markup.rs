@@ -95,6 +95,7 @@ pub(super) fn scoreboard(board: &Scoreboard) -> Markup {
                 tr { @for column in &columns { td.text[column.is_text()] { ((column.figure)(standing).to_string()) } } }
             }
         }
+        p.facts { (board.versions()) }
         @if let Some(note) = board.footnote() { p.facts { (note) } }
     }
 }

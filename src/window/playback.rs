@@ -213,6 +213,7 @@ impl Playback {
 
     pub fn restart(&mut self) {
         self.is_playing = true;
+        self.lanes.iter_mut().for_each(|lane| lane.timeline.start_afresh());
         self.seek(self.start);
     }
 

@@ -96,6 +96,24 @@ fn a_key_pressed_in_the_past_starts_a_new_future() {
 }
 
 #[test]
+fn starting_afresh_forgets_the_keys() {
+    let mut timeline = played(built_in("fun"), 3.0);
+    let mut observer = Observer::default();
+    timeline.input(Input::Press(Key::Escape.into()));
+    timeline.seek(PeriodTime::from_secs(9));
+    observer.catch_up(&timeline, Duration::MAX).unwrap();
+    assert_eq!(*timeline.stop(), Stop::Ended);
+
+    timeline.start_afresh();
+    timeline.seek(PeriodTime::from_secs(9));
+    observer.catch_up(&timeline, Duration::MAX).unwrap();
+    assert_eq!(
+        timeline.machine().state_hash(),
+        played(built_in("fun"), 9.0).machine().state_hash()
+    );
+}
+
+#[test]
 fn steps_back_retrace_steps_forwards() {
     for (id, seconds) in
         [("program5", 1.0), ("program6", 0.11), ("pc-bresenham", 0.0), ("circle", 0.07)]

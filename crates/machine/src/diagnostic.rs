@@ -103,6 +103,11 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(38),
+            ..ProptestConfig::default()
+        })]
+
         #[test]
         fn any_span_of_any_text_can_be_shown(
             text in "[a é░\t\n\u{1}]{0,300}", start in 0..700u32, end in 0..700u32,

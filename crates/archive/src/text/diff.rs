@@ -88,13 +88,6 @@ impl Diff {
         self.sides.iter().all(|side| side.changes.is_empty())
     }
 
-    /// The first row of each run of changed rows.
-    pub fn change_starts(&self) -> Vec<usize> {
-        let starts =
-            |&row: &usize| self.rows[row].changed && (row == 0 || !self.rows[row - 1].changed);
-        (0..self.rows.len()).filter(starts).collect()
-    }
-
     /// All rows, in alternating stretches.
     pub fn folds(&self) -> Vec<Fold> {
         let mut folds: Vec<Fold> = Vec::new();

@@ -91,6 +91,16 @@ impl Timeline {
         self.head.advance(&self.inputs, at, None);
     }
 
+    /// Goes back to the start, and forgets every input with all that came of it.
+    pub fn start_afresh(&mut self) {
+        if let Some(first) = self.inputs.first() {
+            self.history.forget_after(first.at);
+            (self.extent, self.is_complete) = (first.at, false);
+        }
+        self.inputs.clear();
+        self.head = self.history.at_or_before(PeriodTime::ZERO).clone();
+    }
+
     /// Goes to the first stopping point at or after `moment`, however long that takes.
     pub fn seek(&mut self, moment: PeriodTime) {
         // The last statement may take no time, so the end lies just past the last moment.

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use octant_archive::{Listing, Overrides, Store};
+use octant_machine::{PeriodTime, VideoMemory};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -95,6 +97,24 @@ fn a_listing_runs_the_same_however_it_was_saved() {
             assert_eq!(printed, fs::read_to_string(path.with_extension("out")).unwrap());
         }
     }
+}
+
+#[test]
+fn crt_leaves_the_measured_attributes_in_video_memory() {
+    let store = Store::at(&Sandbox::new().path("data"));
+    let listing = Listing::of_file(&reference("pascal/programs/crtwin.pas"), &store).unwrap();
+    let mut machine = listing.load(&Overrides::default()).unwrap().machine;
+    machine.run_until(PeriodTime::from_secs(10));
+    let VideoMemory::Planes { planes, bytes_per_row, .. } = machine.video_memory() else {
+        panic!("a PC has planes")
+    };
+    // Text keeps its attributes in plane 1.
+    let in_hex = |row: &[u8]| -> String {
+        row.iter().step_by(bytes_per_row / 80).map(|byte| format!("{byte:02x}")).collect()
+    };
+    let rows: Vec<String> = planes[1].chunks(bytes_per_row).take(25).map(in_hex).collect();
+    let measured = fs::read_to_string(reference("pascal/programs/crtwin.att")).unwrap();
+    assert_eq!(rows, measured.to_lowercase().lines().collect::<Vec<_>>());
 }
 
 #[test]

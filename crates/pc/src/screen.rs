@@ -56,11 +56,6 @@ impl Pc {
         self.vga.text_rows().map(line).collect()
     }
 
-    pub fn text_attributes(&self) -> Vec<Vec<u8>> {
-        let attributes = |row: Vec<[u8; 2]>| row.iter().map(|&[_, attribute]| attribute).collect();
-        self.vga.text_rows().map(attributes).collect()
-    }
-
     /// The text screen if the program uses Crt, and otherwise what it sent to the console.
     pub fn output(&self) -> String {
         if !self.board.units.uses_crt() {

@@ -86,7 +86,7 @@ impl Export<'_> {
             StillStyle::Aspect => octant_export::true_aspect(frame),
             StillStyle::Crt => through_crt(frame)?,
         };
-        image.to_png().map_err(|error| Diagnostic::error(error.to_string()))
+        image.to_png()
     }
 }
 

@@ -1,6 +1,5 @@
 //! `octant run`.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use octant_archive::{Listing, Program, read_file, write_output};
@@ -29,25 +28,22 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
         report(failure.to_diagnostic(machine.sources()));
     }
     if let Some(path) = &args.png {
-        save_png(path, machine.picture_frame().to_cropped_image().to_png())?;
+        write_output(path, &machine.picture_frame().to_cropped_image().to_png()?)?;
     }
     if let Some(path) = &args.report {
         let summary = summary(&listing, &*machine, &stop, host_time);
         write_output(path, format!("{summary:#}\n").as_bytes())?;
     }
-    match (&args.indices, machine.picture().filter(|_| args.indices.is_some())) {
-        (Some(path), Some(picture)) => save_png(path, picture.to_png())?,
-        (Some(path), None) => report(Diagnostic::warning(format!(
-            "the program showed no graphics mode, so {} was not written",
-            path.display()
-        ))),
-        (None, _) => {}
+    if let Some(path) = &args.indices {
+        match machine.picture() {
+            Some(picture) => write_output(path, &picture.to_png()?)?,
+            None => report(Diagnostic::warning(format!(
+                "the program showed no graphics mode, so {} was not written",
+                path.display()
+            ))),
+        }
     }
     Ok(if matches!(stop, Stop::Failed(_)) { Verdict::Negative } else { Verdict::Good })
-}
-
-fn save_png(path: &Path, png: std::io::Result<Vec<u8>>) -> Result<(), Diagnostic> {
-    write_output(path, &png.map_err(|error| Diagnostic::error(error.to_string()))?)
 }
 
 fn summary(listing: &Listing, machine: &dyn Machine, stop: &Stop, host_time: Duration) -> Value {

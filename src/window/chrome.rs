@@ -52,9 +52,8 @@ impl Tab {
         let current = navigator.entry.clone().or(first);
         let pair = || {
             let current = current.clone()?;
-            let entry =
-                archive.entry(&current).or_else(|_| archive.resolve(&current).map(|l| l.entry));
-            let partner = entry.ok().and_then(|entry| entry.partners().into_iter().next());
+            let entry = archive.locate(&current).ok();
+            let partner = entry.and_then(|(entry, _)| entry.partners().into_iter().next());
             let other = partner.or_else(|| archive.entries().find(|other| other.id != current));
             Some((other.map_or_else(|| current.clone(), |other| other.id.clone()), current))
         };

@@ -64,5 +64,5 @@ fn to_png(image: Image) -> Result<Vec<u8>, Diagnostic> {
         height,
         pixels: rgb.pixels().map(|pixel| pixel.0).collect(),
     };
-    image.to_png().map_err(|error| Diagnostic::error(error.to_string()))
+    image.to_png()
 }

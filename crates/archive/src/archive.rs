@@ -189,11 +189,19 @@ impl Archive {
         Err(Diagnostic::error(message).with_help("`octant list` shows the ids"))
     }
 
+    /// The entry that `ID` or `ID@VERSION` names, and the version if it gives one. Nothing is read.
+    pub fn locate<'n>(&self, name: &'n str) -> Result<(Entry, Option<&'n str>), Diagnostic> {
+        match (self.entry(name), name.rsplit_once('@')) {
+            (Err(_), Some((id, version))) => Ok((self.entry(id)?, Some(version))),
+            (entry, _) => Ok((entry?, None)),
+        }
+    }
+
     /// `ID` or `ID@VERSION`.
     pub fn resolve(&self, name: &str) -> Result<Listing, Diagnostic> {
-        match (self.entry(name), name.rsplit_once('@')) {
-            (Err(_), Some((id, version))) => self.entry(id)?.listing_called(version),
-            (entry, _) => entry?.default_listing(),
+        match self.locate(name)? {
+            (entry, Some(version)) => entry.listing_called(version),
+            (entry, None) => entry.default_listing(),
         }
     }
 

@@ -53,7 +53,8 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
         }
     }
     let imported = entry.import().map(|_| entry.default_listing());
-    for listing in std::iter::once(entry.listing(entry.own_version())).chain(imported) {
+    let own = entry.listing(entry.own_version());
+    for listing in std::iter::once(own.clone()).chain(imported) {
         let listing = match listing {
             Ok(listing) => listing,
             Err(problem) => {
@@ -67,7 +68,7 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
         }
         problems.extend(listing.damage());
     }
-    if let Ok(own) = entry.listing(entry.own_version()) {
+    if let Ok(own) = own {
         for name in entry.parameters.iter().map(|parameter| &parameter.name) {
             if own.place_of(name).is_none() {
                 let problem = Diagnostic::error(format!("`{name}` is not found in {}", entry.file))

@@ -1,9 +1,7 @@
 //! A picture in plain colour, as files hold it.
 
-use std::io;
-
-use crate::Rgb;
 use crate::picture::encode_png;
+use crate::{Diagnostic, Rgb};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
@@ -14,7 +12,7 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+    pub fn to_png(&self) -> Result<Vec<u8>, Diagnostic> {
         encode_png(self.width, self.height, png::ColorType::Rgb, self.pixels.as_flattened())
     }
 }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Cursor};
 
+use crate::Diagnostic;
+
 /// One value for each pixel of the graphics mode: a palette index on the PC, and what `LOCATE`
 /// returns on the Atari.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +29,7 @@ impl Picture {
     }
 
     /// An 8-bit greyscale PNG whose grey levels are the values.
-    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+    pub fn to_png(&self) -> Result<Vec<u8>, Diagnostic> {
         encode_png(self.width, self.height, png::ColorType::Grayscale, &self.values)
     }
 
@@ -49,13 +51,15 @@ pub(crate) fn encode_png(
     height: usize,
     colour: png::ColorType,
     samples: &[u8],
-) -> io::Result<Vec<u8>> {
+) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(colour);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(samples)?;
-    writer.finish()?;
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(samples)?;
+        writer.finish()
+    });
+    written.map_err(|error| Diagnostic::error(format!("cannot encode a PNG: {error}")))?;
     Ok(bytes)
 }
 

@@ -29,10 +29,8 @@ pub(super) fn draw(
     if desk.is_touring() || desk.settings.is_enlarged || archive.entries().len() < 2 {
         return;
     }
-    let entry = archive
-        .entry(name)
-        .or_else(|_| archive.entry(name.rsplit_once('@').map_or("", |(id, _)| id)));
-    let current = entry.map_or_else(|_| String::new(), |entry| entry.id.clone());
+    let current =
+        archive.locate(name).map_or_else(|_| String::new(), |(entry, _)| entry.id.clone());
     desk.draw("list", |ui, desk| {
         let pane = Pane {
             name: "list",

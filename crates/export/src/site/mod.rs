@@ -14,7 +14,7 @@ use octant_race::{Contestant, Course, Scoreboard};
 use rayon::prelude::*;
 
 use self::markup::{markdown, page};
-use crate::{Progress, encoding_failed, race_gif, true_aspect};
+use crate::{Progress, race_gif, true_aspect};
 
 /// Marks a folder as one that an export may write over.
 const STYLE_SHEET: &str = "octant.css";
@@ -102,7 +102,7 @@ impl Site<'_> {
             (Course::for_picture(&*machine, PICTURE_TIME, entry.thumbnail_seconds), machine)
         });
         if let Ok((course, _)) = &run {
-            let png = true_aspect(&course.frame).to_png().map_err(encoding_failed)?;
+            let png = true_aspect(&course.frame).to_png()?;
             self.write(&self.file_of(entry, "png"), &png)?;
         }
         let partners =

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use octant_archive::{Archive, Program, Race, write_output};
 use octant_export::Progress;
-use octant_machine::{Diagnostic, Frame, Image, PeriodTime};
+use octant_machine::{Diagnostic, DiagnosticKind, Frame, Image, PeriodTime};
 use octant_race::{Contestant, Course, Scoreboard};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -77,7 +77,11 @@ impl Export<'_> {
     }
 
     fn unsuitable(&self, help: &str) -> Diagnostic {
-        Diagnostic::error(format!("cannot export this as {}", self.path.display())).with_help(help)
+        Diagnostic::error(
+            DiagnosticKind::Usage,
+            format!("cannot export this as {}", self.path.display()),
+        )
+        .with_help(help)
     }
 
     fn still(&self, frame: &Frame) -> Result<Vec<u8>, Diagnostic> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use octant_archive::{Archive, Found, Language, MANIFEST_NAME, Outcome as Fate, find_listings};
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::args::ImportArgs;
 use super::{Context, Outcome, Verdict, print, report};
@@ -28,9 +28,10 @@ pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
             let entry = args.entry.as_deref().map(|id| archive.entry(id)).transpose()?;
             if entry.is_some() && found.len() > 1 {
                 let count = found.len();
-                return Err(Diagnostic::error(format!(
-                    "--as takes one listing, and there are {count}"
-                ))
+                return Err(Diagnostic::error(
+                    DiagnosticKind::Usage,
+                    format!("--as takes one listing, and there are {count}"),
+                )
                 .with_help("write them out with --into DIR, then import the one you mean"));
             }
             found
@@ -41,7 +42,7 @@ pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
     };
     for result in &results {
         if matches!(result.outcome, Fate::Failed(_)) {
-            report(Diagnostic::error(result.to_string()));
+            report(Diagnostic::error(DiagnosticKind::Io, result.to_string()));
             verdict = Verdict::Trouble;
         } else {
             print(format!("{result}\n"))?;
@@ -49,7 +50,7 @@ pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
     }
     if !results.is_empty() && results.iter().all(|result| matches!(result.outcome, Fate::Unclaimed))
     {
-        return Err(Diagnostic::error("nothing was imported")
+        return Err(Diagnostic::error(DiagnosticKind::Usage, "nothing was imported")
             .with_help("name the entry with --as ID, or write the files out with --into DIR"));
     }
     Ok(verdict)

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use octant_archive::{Archive, Listing, Store};
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 pub use self::args::WindowArgs;
 use self::args::{Cli, Command};
@@ -79,7 +79,7 @@ fn open_window(_: &WindowArgs, _: Option<&Path>, _: Store) -> Outcome {
 
 #[cfg(not(feature = "window"))]
 pub fn built_without_window() -> Diagnostic {
-    Diagnostic::error("this build of Octant has no window and no CRT shader")
+    Diagnostic::error(DiagnosticKind::Host, "this build of Octant has no window and no CRT shader")
         .with_help("build it with the default features; `octant --help` lists what works without")
 }
 
@@ -131,9 +131,10 @@ impl Context<'_> {
 /// To standard output. A reader that has stopped listening, as `head` does, is no error.
 fn print(text: impl Display) -> Outcome {
     match io::stdout().write_all(text.to_string().as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error(format!("cannot write to standard output: {error}")))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::error(
+            DiagnosticKind::Io,
+            format!("cannot write to standard output: {error}"),
+        )),
         _ => Ok(Verdict::Good),
     }
 }

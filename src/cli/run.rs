@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use octant_archive::{Listing, Program, read_file, write_output};
-use octant_machine::{Diagnostic, FailureKind, Machine, Stop, run_unattended};
+use octant_machine::{Diagnostic, DiagnosticKind, FailureKind, Machine, Stop, run_unattended};
 use octant_race::stop_name;
 use serde_json::{Value, json};
 
@@ -37,10 +37,13 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     if let Some(path) = &args.indices {
         match machine.picture() {
             Some(picture) => write_output(path, &picture.to_png()?)?,
-            None => report(Diagnostic::warning(format!(
-                "the program showed no graphics mode, so {} was not written",
-                path.display()
-            ))),
+            None => report(Diagnostic::warning(
+                DiagnosticKind::Usage,
+                format!(
+                    "the program showed no graphics mode, so {} was not written",
+                    path.display()
+                ),
+            )),
         }
     }
     Ok(if matches!(stop, Stop::Failed(_)) { Verdict::Negative } else { Verdict::Good })

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 use egui_file_dialog::{DialogState, FileDialog};
 use octant_archive::{Archive, Outcome, View, attach, find_listings};
-use octant_machine::{Diagnostic, PeriodTime};
+use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime};
 
 use super::desk::Desk;
 use super::exhibit::Exhibit;
@@ -152,7 +152,9 @@ fn import(archive: &Archive, paths: &[PathBuf]) -> Vec<Order> {
             Ok(listings) => notices.extend(listings.iter().map(|found| {
                 let result = attach(archive, found, None);
                 match result.outcome {
-                    Outcome::Failed(_) => Notice::Problem(Diagnostic::error(result.to_string())),
+                    Outcome::Failed(_) => {
+                        Notice::Problem(Diagnostic::error(DiagnosticKind::Io, result.to_string()))
+                    }
                     _ => Notice::News(result.to_string()),
                 }
             })),
@@ -167,7 +169,7 @@ fn subject(world: &World, archive: Archive, format: Format) -> Result<Subject, D
         (Format::Still(_), Some(exhibit), _) => exhibit.frame().map(Subject::Still),
         (_, Some(exhibit), _) => exhibit.program().map(Subject::Run),
         (_, _, Some(track)) => track.subject(),
-        _ => Err(Diagnostic::error("nothing that can be exported is shown")),
+        _ => Err(Diagnostic::error(DiagnosticKind::Usage, "nothing that can be exported is shown")),
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use octant_archive::{Archive, Store};
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::job::{self, Job};
 use super::{Order, Phase};
@@ -58,7 +58,10 @@ impl Library {
         let is_stale = Arc::new(AtomicBool::new(false));
         let watcher = archive.folder().map(|folder| watch(folder, &archive, is_stale.clone()));
         let unwatched = watcher.as_ref().and_then(|watcher| watcher.as_ref().err()).map(|error| {
-            Notice::Problem(Diagnostic::warning(format!("changes on disk will not show: {error}")))
+            Notice::Problem(Diagnostic::warning(
+                DiagnosticKind::Host,
+                format!("changes on disk will not show: {error}"),
+            ))
         });
         let mut library = Self {
             archive,

@@ -34,7 +34,7 @@ use bevy::window::{MonitorSelection, WindowMode};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 use octant_archive::Store;
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 use self::library::Library;
 use self::navigation::Order;
@@ -99,15 +99,20 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, store: Store) -> Result<(), 
     }
     match app.run() {
         AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err(Diagnostic::error("the window closed after an error")),
+        AppExit::Error(_) => {
+            Err(Diagnostic::error(DiagnosticKind::Host, "the window closed after an error"))
+        }
     }
 }
 
 fn check_display() -> Result<(), Diagnostic> {
     let needs_x11 = cfg!(all(unix, not(target_os = "macos")));
     if needs_x11 && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-        return Err(Diagnostic::error("there is no display: DISPLAY is not set")
-            .with_help(MISSING_LIBRARIES));
+        return Err(Diagnostic::error(
+            DiagnosticKind::Host,
+            "there is no display: DISPLAY is not set",
+        )
+        .with_help(MISSING_LIBRARIES));
     }
     Ok(())
 }
@@ -125,7 +130,8 @@ fn explaining_failure(start: impl FnOnce()) -> Result<(), Diagnostic> {
         } else {
             cause
         };
-        Diagnostic::error(format!("cannot open a window: {cause}")).with_help(MISSING_LIBRARIES)
+        Diagnostic::error(DiagnosticKind::Host, format!("cannot open a window: {cause}"))
+            .with_help(MISSING_LIBRARIES)
     })
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 use octant_archive::{Archive, Cue, Overrides, View};
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 use octant_race::Contestant;
 
 use super::browse::Gallery;
@@ -173,7 +173,10 @@ fn insert_scene(
             title
         }
         View::Tour(id, _) => {
-            return Err(Diagnostic::error(format!("there is no tour `{id}` to start here")));
+            return Err(Diagnostic::error(
+                DiagnosticKind::UnknownName,
+                format!("there is no tour `{id}` to start here"),
+            ));
         }
     })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use octant_archive::write_output;
-use octant_machine::{Diagnostic, PeriodTime};
+use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime};
 
 use super::exhibit::Exhibit;
 use super::race::Track;
@@ -56,8 +56,10 @@ fn save_and_exit(
 }
 
 fn to_png(image: Image) -> Result<Vec<u8>, Diagnostic> {
-    let rgb =
-        image.try_into_dynamic().map_err(|error| Diagnostic::error(error.to_string()))?.to_rgb8();
+    let rgb = image
+        .try_into_dynamic()
+        .map_err(|error| Diagnostic::error(DiagnosticKind::Host, error.to_string()))?
+        .to_rgb8();
     let (width, height) = (rgb.width() as usize, rgb.height() as usize);
     let image = octant_machine::Image {
         width,

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::window::WindowMode;
 use octant_archive::{Store, write_atomically};
 use octant_crt::Look;
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
 use super::Order;
@@ -63,7 +63,10 @@ impl Settings {
             Err(error) => Err(error.to_string()),
         };
         let problem = read.as_ref().err().map(|cause| {
-            let problem = Diagnostic::warning(format!("cannot read {}: {cause}", path.display()));
+            let problem = Diagnostic::warning(
+                DiagnosticKind::Damaged,
+                format!("cannot read {}: {cause}", path.display()),
+            );
             Notice::Problem(
                 problem.with_help("settings are not saved until it is mended or removed"),
             )
@@ -100,8 +103,8 @@ fn save_changes(
         return;
     }
     saved.clone_from(stored);
-    let text =
-        ron::ser::to_string_pretty(stored, default()).map_err(|e| Diagnostic::error(e.to_string()));
+    let text = ron::ser::to_string_pretty(stored, default())
+        .map_err(|e| Diagnostic::error(DiagnosticKind::Io, e.to_string()));
     if let Err(problem) = text.and_then(|text| write_atomically(path, text.as_bytes())) {
         settings.file = None;
         orders.write(Order::Notify(Notice::Problem(problem)));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::manifest::{self, Manifest, Places};
 use crate::root::Root;
@@ -96,7 +96,12 @@ impl Archive {
                 usable.push(index);
                 continue;
             };
-            problems.push(places.blame(Diagnostic::error(fault), "entries", index, &entry.id));
+            problems.push(places.blame(
+                Diagnostic::error(DiagnosticKind::Manifest, fault),
+                "entries",
+                index,
+                &entry.id,
+            ));
         }
         let store = store.for_archive(&root);
         Self(Arc::new(Catalogue {
@@ -186,7 +191,8 @@ impl Archive {
             [] => format!("there is no entry `{name}`"),
             [one, other, ..] => format!("`{name}` could be `{}` or `{}`", one.id, other.id),
         };
-        Err(Diagnostic::error(message).with_help("`octant list` shows the ids"))
+        Err(Diagnostic::error(DiagnosticKind::UnknownName, message)
+            .with_help("`octant list` shows the ids"))
     }
 
     /// The entry that `ID` or `ID@VERSION` names, and the version if it gives one. Nothing is read.
@@ -211,8 +217,11 @@ impl Archive {
             Some(race) => race.clone(),
             None if name.contains(',') => Race::between(name.split(',').map(str::trim)),
             None => {
-                return Err(Diagnostic::error(format!("there is no race `{name}`"))
-                    .with_help("`octant list` shows the races, or name two to eight entries"));
+                return Err(Diagnostic::error(
+                    DiagnosticKind::UnknownName,
+                    format!("there is no race `{name}`"),
+                )
+                .with_help("`octant list` shows the races, or name two to eight entries"));
             }
         };
         race.check_size().map(|()| race)
@@ -220,7 +229,12 @@ impl Archive {
 
     pub fn tour(&self, id: &str) -> Result<&Tour, Diagnostic> {
         let tour = self.tours().iter().find(|tour| tour.id == id && !tour.steps.is_empty());
-        tour.ok_or_else(|| Diagnostic::error(format!("there is no tour `{id}` with steps")))
+        tour.ok_or_else(|| {
+            Diagnostic::error(
+                DiagnosticKind::UnknownName,
+                format!("there is no tour `{id}` with steps"),
+            )
+        })
     }
 }
 
@@ -242,7 +256,10 @@ impl Race {
         if Self::LANES.contains(&count) {
             return Ok(());
         }
-        Err(Diagnostic::error(format!("a race has {least} to {most} lanes, not {count}")))
+        Err(Diagnostic::error(
+            DiagnosticKind::Usage,
+            format!("a race has {least} to {most} lanes, not {count}"),
+        ))
     }
 }
 

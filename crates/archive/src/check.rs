@@ -1,6 +1,6 @@
 //! Everything that is wrong with an archive.
 
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 use rayon::prelude::*;
 
 use crate::fingerprint::checksum;
@@ -25,7 +25,9 @@ pub fn check(archive: &Archive) -> Vec<Diagnostic> {
         problems.extend(archive.tour(&tour.id).err().map(|problem| blame(problem, &tour.id)));
         for step in &tour.steps {
             let problem = match &step.view {
-                View::Tour(..) => Some(Diagnostic::error("a step cannot show a tour")),
+                View::Tour(..) => {
+                    Some(Diagnostic::error(DiagnosticKind::Manifest, "a step cannot show a tour"))
+                }
                 view => check_view(archive, view, &step.cue.set).err(),
             };
             problems.extend(problem.map(|problem| blame(problem, &step.view.to_string())));
@@ -44,11 +46,11 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
     if let (Some(recorded), Ok(bytes)) = (&entry.checksum, entry.read(&entry.file)) {
         let found = checksum(&bytes);
         if !found.eq_ignore_ascii_case(recorded) {
-            let problem =
-                Diagnostic::error(format!("{} has changed: its checksum differs", entry.file))
-                    .with_help(format!(
-                        "restore the file or, if the change is meant, write \"{found}\""
-                    ));
+            let problem = Diagnostic::error(
+                DiagnosticKind::Damaged,
+                format!("{} has changed: its checksum differs", entry.file),
+            )
+            .with_help(format!("restore the file or, if the change is meant, write \"{found}\""));
             problems.push(entry.blame(problem, recorded));
         }
     }
@@ -71,8 +73,11 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
     if let Ok(own) = own {
         for name in entry.parameters.iter().map(|parameter| &parameter.name) {
             if own.place_of(name).is_none() {
-                let problem = Diagnostic::error(format!("`{name}` is not found in {}", entry.file))
-                    .with_help("`after` gives the text just before its number");
+                let problem = Diagnostic::error(
+                    DiagnosticKind::Manifest,
+                    format!("`{name}` is not found in {}", entry.file),
+                )
+                .with_help("`after` gives the text just before its number");
                 problems.push(entry.blame(problem, name));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use octant_machine::{Charset, Diagnostic};
+use octant_machine::{Charset, Diagnostic, DiagnosticKind};
 
 use crate::manifest::Provenance;
 use crate::{Archive, Date, EntrySpec, Language, Listing, Version, VersionKind, write_atomically};
@@ -113,8 +113,11 @@ impl Entry {
             Some(version) => self.listing(version),
             None => {
                 let names: Vec<String> = versions.iter().map(Version::to_string).collect();
-                Err(Diagnostic::error(format!("`{}` has no version `{name}`", self.id))
-                    .with_help(format!("it has: {}", names.join(", "))))
+                Err(Diagnostic::error(
+                    DiagnosticKind::UnknownName,
+                    format!("`{}` has no version `{name}`", self.id),
+                )
+                .with_help(format!("it has: {}", names.join(", "))))
             }
         }
     }
@@ -122,7 +125,12 @@ impl Entry {
     pub fn listing(&self, version: Version) -> Result<Listing, Diagnostic> {
         if version.kind == VersionKind::Repaired {
             let scan = self.listing(Version { kind: VersionKind::Original, ..version })?;
-            let nothing = || Diagnostic::error(format!("`{}` needs no repair", self.id));
+            let nothing = || {
+                Diagnostic::error(
+                    DiagnosticKind::UnknownName,
+                    format!("`{}` needs no repair", self.id),
+                )
+            };
             return scan.repaired().ok_or_else(nothing);
         }
         let language = self.language()?;

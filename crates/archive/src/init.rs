@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::fingerprint::checksum;
 use crate::manifest::FORMAT;
@@ -36,14 +36,20 @@ const CLOSING: &str = r#"    ],
 pub fn init(folder: &Path, store: &Store) -> Result<Archive, Diagnostic> {
     let path = folder.join(MANIFEST_NAME);
     if !folder.is_dir() {
-        return Err(Diagnostic::error(format!("{} is not a folder", folder.display())));
+        return Err(Diagnostic::error(
+            DiagnosticKind::Usage,
+            format!("{} is not a folder", folder.display()),
+        ));
     }
     if path.symlink_metadata().is_ok() {
-        return Err(Diagnostic::error(format!("{} exists already", path.display()))
-            .with_help("edit it, or move it away to start again"));
+        return Err(Diagnostic::error(
+            DiagnosticKind::Protected,
+            format!("{} exists already", path.display()),
+        )
+        .with_help("edit it, or move it away to start again"));
     }
     let manifest = manifest_for(&Archive::open(folder, store)?)
-        .map_err(|error| Diagnostic::error(error.to_string()))?;
+        .map_err(|error| Diagnostic::error(DiagnosticKind::Io, error.to_string()))?;
     write_new(&path, manifest.as_bytes())?;
     Archive::open(folder, store)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use octant_machine::{Charset, Diagnostic, Lexeme, LexemeKind, Source};
+use octant_machine::{Charset, Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl Language {
     /// By the extension, and for `.BAK` and the like by how the file begins.
     pub(crate) fn of(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         Self::by_extension(name).or_else(|| Self::by_content(bytes)).ok_or_else(|| {
-            Diagnostic::error(format!("{name} is neither Turbo Pascal nor Atari BASIC")).with_help(
+            Diagnostic::error(DiagnosticKind::OtherLanguage, format!("{name} is neither Turbo Pascal nor Atari BASIC")).with_help(
                 "a listing ends in .PAS, .BAS or .LST; `octant import FILE --into DIR` takes them out of articles and disk images",
             )
         })
@@ -61,8 +61,11 @@ impl Language {
         // Old editors padded the last sector with zeros.
         let text = text.trim_end_matches('\0');
         if text.matches('\0').count() > text.len() / 20 {
-            return Err(Diagnostic::error(format!("{name} is a binary file, not {self} source"))
-                .with_help("if it is UTF-16 without a byte order mark, save it again as UTF-8"));
+            return Err(Diagnostic::error(
+                DiagnosticKind::NotAProgram,
+                format!("{name} is a binary file, not {self} source"),
+            )
+            .with_help("if it is UTF-16 without a byte order mark, save it again as UTF-8"));
         }
         Ok(Source::new(name, text))
     }

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use octant_machine::{Diagnostic, Machine, PeriodTime, Preload, Setup, Source, Span};
+use octant_machine::{
+    Diagnostic, DiagnosticKind, Machine, PeriodTime, Preload, Setup, Source, Span,
+};
 
 use crate::parameter::{self, Values};
 use crate::{Archive, Cue, Entry, Language, Layout, Page, Store, View};
@@ -119,8 +121,11 @@ impl Listing {
         let archive = Archive::open(path, store)?;
         let only = archive.entries().next().filter(|_| archive.is_single_file());
         let entry = only.ok_or_else(|| {
-            Diagnostic::error(format!("{} is an exhibit, not a listing", path.display()))
-                .with_help("give it with --archive, and name one of its entries")
+            Diagnostic::error(
+                DiagnosticKind::Usage,
+                format!("{} is an exhibit, not a listing", path.display()),
+            )
+            .with_help("give it with --archive, and name one of its entries")
         })?;
         entry.listing(entry.own_version())
     }
@@ -190,7 +195,11 @@ impl Listing {
         let places = if count == 1 { "place" } else { "places" };
         let message = format!("scanning errors seem to be in {count} {places}; here {first}");
         let help = format!("`octant repair {}` prints the mended listing", self.source.name());
-        Some(Diagnostic::warning(message).at(&self.source, first.span).with_help(help))
+        Some(
+            Diagnostic::warning(DiagnosticKind::Damaged, message)
+                .at(&self.source, first.span)
+                .with_help(help),
+        )
     }
 
     /// Where a parameter's number stands. One that the manifest does not declare is the first
@@ -253,8 +262,11 @@ impl Listing {
             [] => "name a variable or constant that the program sets to a number".to_owned(),
             names => format!("the manifest declares: {}", names.join(", ")),
         };
-        Diagnostic::error(format!("{} has no parameter `{name}`", self.source.name()))
-            .with_help(help)
+        Diagnostic::error(
+            DiagnosticKind::UnknownName,
+            format!("{} has no parameter `{name}`", self.source.name()),
+        )
+        .with_help(help)
     }
 
     /// Compiles the listing into a machine that is about to run it.
@@ -298,9 +310,10 @@ impl Listing {
             Language::AtariBasic => octant_atari::load(&listing.source, &setup)?,
             Language::Assembly6502 => {
                 let name = self.source.name();
-                return Err(Diagnostic::error(format!(
-                    "{name} is machine code, which BASIC must call"
-                ))
+                return Err(Diagnostic::error(
+                    DiagnosticKind::NotAProgram,
+                    format!("{name} is machine code, which BASIC must call"),
+                )
                 .with_help(format!("try `octant run CALLER.LST --load {name}@ADDRESS`")));
             }
         };

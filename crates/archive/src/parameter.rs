@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use octant_machine::{Diagnostic, Lexeme, LexemeKind, Source, Span};
+use octant_machine::{Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source, Span};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
@@ -74,7 +74,8 @@ pub(crate) fn locate(source: &Source, language: Language, anchors: &[String]) ->
 /// The source with a number replaced.
 pub(crate) fn replace(source: &Source, span: Span, value: f64) -> Result<Source, Diagnostic> {
     if !value.is_finite() {
-        return Err(Diagnostic::error(format!("{value} is not a number")).at(source, span));
+        return Err(Diagnostic::error(DiagnosticKind::Usage, format!("{value} is not a number"))
+            .at(source, span));
     }
     let mut text = source.text().to_owned();
     text.replace_range(span.range(), &value.to_string());

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, include_dir};
-use octant_machine::{Diagnostic, Folder};
+use octant_machine::{Diagnostic, DiagnosticKind, Folder};
 
 /// No file is read past this size, which is over ten floppy disks.
 const FILE_LIMIT: u64 = 16 << 20;
@@ -20,7 +20,7 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 fn cannot_read(name: impl Display, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot read {name}: {error}"))
+    Diagnostic::error(DiagnosticKind::Io, format!("cannot read {name}: {error}"))
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs::Metadata;
 
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -23,7 +23,7 @@ pub(crate) fn folder(root: &Root) -> (Manifest, Vec<Diagnostic>) {
         match item {
             Ok(item) if item.file_type().is_dir() => {}
             Ok(item) => files.push(item),
-            Err(error) => problems.push(Diagnostic::warning(error.to_string())),
+            Err(error) => problems.push(Diagnostic::warning(DiagnosticKind::Io, error.to_string())),
         }
     }
     let catalogue = |item: &walkdir::DirEntry| {

@@ -9,7 +9,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
 
@@ -33,8 +33,11 @@ impl Store {
     /// `$XDG_DATA_HOME/octant`, or the system's equivalent.
     pub fn for_user() -> Result<Self, Diagnostic> {
         let folders = directories::BaseDirs::new().ok_or_else(|| {
-            Diagnostic::error("there is no home folder to keep imports and settings in")
-                .with_help("set HOME")
+            Diagnostic::error(
+                DiagnosticKind::Host,
+                "there is no home folder to keep imports and settings in",
+            )
+            .with_help("set HOME")
         })?;
         Ok(Self::at(&folders.data_dir().join("octant")))
     }
@@ -102,9 +105,10 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let is_archived = Language::by_extension(&name).is_some()
         || matches!(extension(&name).as_str(), "bak" | "atr" | "ron");
     match path.metadata() {
-        Ok(_) if is_archived => Err(Diagnostic::error(format!(
-            "{name} is a listing, disk image or manifest, and those are never written to"
-        ))),
+        Ok(_) if is_archived => Err(Diagnostic::error(
+            DiagnosticKind::Protected,
+            format!("{name} is a listing, disk image or manifest, and those are never written to"),
+        )),
         // A pipe or /dev/stdout is written to, not replaced.
         Ok(there) if !there.is_file() || path.is_symlink() => {
             fs::write(path, bytes).map_err(|error| cannot_write(path, &error))
@@ -130,5 +134,5 @@ fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+    Diagnostic::error(DiagnosticKind::Io, format!("cannot write {}: {error}", path.display()))
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use octant_machine::{Diagnostic, Machine, Preload, Setup, SiteId, Source, SourceMap};
+use octant_machine::{
+    Diagnostic, DiagnosticKind, Machine, Preload, Setup, SiteId, Source, SourceMap,
+};
 
 use crate::basic::syntax::{self, Fault};
 use crate::basic::tables::{DIRECT_LINE, Tables};
@@ -23,8 +25,11 @@ const MOST_WARNINGS: usize = 100;
 /// syntax error is kept and is error 17 when it is reached; here it also gives a warning.
 pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
     if let Some(model) = setup.model.as_ref().filter(|model| !model.eq_ignore_ascii_case(MODEL)) {
-        return Err(Diagnostic::error(format!("there is no Atari model `{model}`"))
-            .with_help(format!("the only one is `{MODEL}`")));
+        return Err(Diagnostic::error(
+            DiagnosticKind::UnknownName,
+            format!("there is no Atari model `{model}`"),
+        )
+        .with_help(format!("the only one is `{MODEL}`")));
     }
     listing::check_size(source.name(), source.text().len())?;
     let mut sources = SourceMap::default();
@@ -49,10 +54,10 @@ pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnost
     let mut os = Os::new(setup);
     os.any_case = text.is_lower_case;
     let basic = Basic::new(&mut os, tables, sites).map_err(|_| {
-        Diagnostic::error(format!(
-            "{} does not fit in the 37 KB that Atari BASIC has",
-            source.name()
-        ))
+        Diagnostic::error(
+            DiagnosticKind::Limit,
+            format!("{} does not fit in the 37 KB that Atari BASIC has", source.name()),
+        )
     })?;
     let mut instructions = BTreeMap::new();
     for preload in &setup.preloads {
@@ -85,7 +90,10 @@ fn warning(source: &Source, line: &TextLine, parsed: &syntax::Line) -> Option<Di
         |index: usize| line.span(index.min(line.keys.len() - 1)..(index + 1).min(line.keys.len()));
     let number = parsed.number;
     let bad_line = |cause: &str| {
-        Diagnostic::warning(format!("line {number} {cause}, and is error 17 if it is reached"))
+        Diagnostic::warning(
+            DiagnosticKind::Compile,
+            format!("line {number} {cause}, and is error 17 if it is reached"),
+        )
     };
     let foreign = line.first_foreign.map(|index| (index, &source.text()[at(index).range()]));
     Some(match (parsed.fault, foreign) {
@@ -94,8 +102,10 @@ fn warning(source: &Source, line: &TextLine, parsed: &syntax::Line) -> Option<Di
             let is_harmless =
                 matches!(Keyword::starting(text).0, Keyword::Run | Keyword::New | Keyword::Rem)
                     || b";#".contains(&text[0]);
-            let left_out =
-                Diagnostic::warning("this line has no number from 0 to 32767, so it is left out");
+            let left_out = Diagnostic::warning(
+                DiagnosticKind::Compile,
+                "this line has no number from 0 to 32767, so it is left out",
+            );
             (!is_harmless).then(|| left_out.at(source, whole))?
         }
         (Some(Fault::TooLong), _) => bad_line("is too long for Atari BASIC").at(source, whole),
@@ -118,8 +128,11 @@ fn warning(source: &Source, line: &TextLine, parsed: &syntax::Line) -> Option<Di
             if !parsed.words.last()?.range.contains(&index)
                 || parsed.words.last()?.kind != octant_machine::LexemeKind::Comment =>
         {
-            Diagnostic::warning(format!("the Atari has no `{character}`, so `?` takes its place"))
-                .at(source, at(index))
+            Diagnostic::warning(
+                DiagnosticKind::Compile,
+                format!("the Atari has no `{character}`, so `?` takes its place"),
+            )
+            .at(source, at(index))
         }
         (None, _) => return None,
     })
@@ -134,7 +147,7 @@ fn put_in_memory(
     let mut put = |name: &str, address: u32, bytes: &[u8]| {
         if address as usize + bytes.len() > RAM_END.into() {
             let message = format!("{name} does not fit in memory at ${address:04X}");
-            return Err(Diagnostic::error(message)
+            return Err(Diagnostic::error(DiagnosticKind::Limit, message)
                 .with_help(format!("the Atari's RAM ends at ${:04X}", RAM_END - 1)));
         }
         os.board.memory.put_bytes(address as u16, bytes);

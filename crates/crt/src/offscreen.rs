@@ -1,6 +1,6 @@
 //! The tube without a window, for exports and tests.
 
-use octant_machine::{Diagnostic, Image};
+use octant_machine::{Diagnostic, DiagnosticKind, Image};
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::renderer::descriptor;
@@ -13,8 +13,9 @@ pub const NO_DRIVER: &str = "install a Vulkan driver; on Debian or Ubuntu: \
 fn adapter() -> Result<wgpu::Adapter, Diagnostic> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    pollster::block_on(instance.request_adapter(&Default::default()))
-        .map_err(|_| Diagnostic::error("no graphics driver was found").with_help(NO_DRIVER))
+    pollster::block_on(instance.request_adapter(&Default::default())).map_err(|_| {
+        Diagnostic::error(DiagnosticKind::Host, "no graphics driver was found").with_help(NO_DRIVER)
+    })
 }
 
 pub fn has_driver() -> Result<(), Diagnostic> {
@@ -63,5 +64,5 @@ impl Offscreen {
 }
 
 fn failed(error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("the graphics driver failed: {error}"))
+    Diagnostic::error(DiagnosticKind::Host, format!("the graphics driver failed: {error}"))
 }

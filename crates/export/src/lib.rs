@@ -14,5 +14,8 @@ pub use table::{csv, json, text_table};
 pub type Progress<'a> = &'a (dyn Fn(f32) + Sync);
 
 fn encoding_failed(error: impl std::fmt::Display) -> octant_machine::Diagnostic {
-    octant_machine::Diagnostic::error(format!("cannot encode the export: {error}"))
+    octant_machine::Diagnostic::error(
+        octant_machine::DiagnosticKind::Io,
+        format!("cannot encode the export: {error}"),
+    )
 }

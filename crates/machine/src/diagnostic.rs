@@ -12,10 +12,44 @@ pub enum Severity {
     Warning,
 }
 
+/// What sort of thing is wrong. Callers match on this, never on a message's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DiagnosticKind {
+    /// The source breaks a rule of its language.
+    Compile,
+    /// A unit, include or other file that the program names is not in the archive.
+    MissingFile,
+    /// A unit, an include, machine code or data: nothing that runs on its own.
+    NotAProgram,
+    /// Source in a language that Octant does not run.
+    OtherLanguage,
+    /// The program stopped with an error of its own.
+    Runtime,
+    /// The program needs something of the real machine that is not emulated.
+    Unsupported,
+    /// A file is corrupt, misread by a scanner, or not what its checksum says.
+    Damaged,
+    /// The input is past one of the stated limits.
+    Limit,
+    /// A manifest is malformed or contradicts its archive.
+    Manifest,
+    /// No entry, version, race, tour, parameter or model has the name.
+    UnknownName,
+    /// A request that cannot be met as it was made.
+    Usage,
+    /// Writing would replace a file that must be kept.
+    Protected,
+    /// Reading, writing or encoding failed.
+    Io,
+    /// The host lacks something, such as a display or a graphics driver.
+    Host,
+}
+
 /// What is wrong, where, and what to do next. It displays as the line with a caret under the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
+    pub kind: DiagnosticKind,
     pub message: String,
     /// `None` when no line is to blame; the message then names the file.
     pub place: Option<Box<(Source, Span)>>,
@@ -23,12 +57,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, help: None }
+    pub fn error(kind: DiagnosticKind, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, kind, message: message.into(), place: None, help: None }
     }
 
-    pub fn warning(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(message) }
+    pub fn warning(kind: DiagnosticKind, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(kind, message) }
     }
 
     pub fn at(self, source: &Source, span: Span) -> Self {
@@ -95,7 +129,8 @@ mod tests {
     #[test]
     fn shows_file_line_cause_and_caret() {
         let source = Source::new("A.PAS", "begin\n  x := 1\nend.\n");
-        let error = Diagnostic::error("unknown identifier `x`").at(&source, (8..9).into());
+        let error = Diagnostic::error(DiagnosticKind::Compile, "unknown identifier `x`")
+            .at(&source, (8..9).into());
         assert_eq!(error.brief(), "A.PAS:2: unknown identifier `x`");
         let shown = error.to_string();
         assert!(shown.contains("A.PAS:2:3"), "{shown}");
@@ -112,7 +147,7 @@ mod tests {
         fn any_span_of_any_text_can_be_shown(
             text in "[a é░\t\n\u{1}]{0,300}", start in 0..700u32, end in 0..700u32,
         ) {
-            let error = Diagnostic::error("cause").at(&Source::new("f", &text), Span { start, end });
+            let error = Diagnostic::error(DiagnosticKind::Compile, "cause").at(&Source::new("f", &text), Span { start, end });
             prop_assert!(error.to_string().contains("cause"));
         }
     }

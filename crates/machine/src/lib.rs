@@ -8,6 +8,7 @@ pub mod atascii;
 mod charset;
 mod diagnostic;
 mod frame;
+mod hash;
 mod image;
 mod input;
 mod lexeme;
@@ -22,8 +23,9 @@ mod trace;
 mod unattended;
 
 pub use charset::Charset;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Severity};
 pub use frame::{Area, Frame, Monitor, Palette, Rgb};
+pub use hash::StateHasher;
 pub use image::Image;
 pub use input::{Input, Key, Keystroke};
 pub use lexeme::{Lexeme, LexemeKind};

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Cell, Diagnostic, Frame, Input, PeriodTime, Picture, SiteId, SourceMap, Trace};
+use crate::{
+    Cell, Diagnostic, DiagnosticKind, Frame, Input, PeriodTime, Picture, SiteId, SourceMap, Trace,
+};
 
 /// Why [`Machine::run_until`] returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +45,11 @@ pub struct Failure {
 
 impl Failure {
     pub fn to_diagnostic(&self, sources: &SourceMap) -> Diagnostic {
-        let error = Diagnostic::error(&self.message);
+        let kind = match self.kind {
+            FailureKind::Error(_) | FailureKind::Halt(_) => DiagnosticKind::Runtime,
+            FailureKind::Unsupported => DiagnosticKind::Unsupported,
+        };
+        let error = Diagnostic::error(kind, &self.message);
         match self.site.map(|site| sources.site(site)) {
             Some(site) => error.at(sources.file(site.file), site.span),
             None => error,
@@ -131,7 +137,7 @@ pub trait Machine: Send + Sync {
     /// About how many bytes a snapshot takes.
     fn snapshot_size(&self) -> usize;
 
-    /// A hash of the whole state, to compare two machines within one process.
+    /// A hash of the whole state by [`StateHasher`](crate::StateHasher), the same on every host.
     fn state_hash(&self) -> u64;
 
     /// The computer in words, such as `Atari 800XL, NTSC`.

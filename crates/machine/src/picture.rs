@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, DiagnosticKind};
 
 /// One value for each pixel of the graphics mode: a palette index on the PC, and what `LOCATE`
 /// returns on the Atari.
@@ -59,7 +59,9 @@ pub(crate) fn encode_png(
         writer.write_image_data(samples)?;
         writer.finish()
     });
-    written.map_err(|error| Diagnostic::error(format!("cannot encode a PNG: {error}")))?;
+    written.map_err(|error| {
+        Diagnostic::error(DiagnosticKind::Io, format!("cannot encode a PNG: {error}"))
+    })?;
     Ok(bytes)
 }
 

@@ -32,7 +32,7 @@ mod vm;
 
 use std::{panic, thread};
 
-use octant_machine::{Diagnostic, Machine, Setup, Source};
+use octant_machine::{Diagnostic, DiagnosticKind, Machine, Setup, Source};
 use octant_pc::Pc;
 
 pub use lexer::{is_unit, lexemes};
@@ -46,7 +46,10 @@ pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnost
         let compiler = thread::Builder::new().stack_size(compiler::STACK_SIZE);
         let running = compiler.spawn_scoped(scope, || compiler::compile(source, setup, &mut pc));
         let running = running.map_err(|error| {
-            Diagnostic::error(format!("cannot start compiling {}: {error}", source.name()))
+            Diagnostic::error(
+                DiagnosticKind::Host,
+                format!("cannot start compiling {}: {error}", source.name()),
+            )
         })?;
         running.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })?;

@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use octant_machine::{Counters, Diagnostic, Input, PeriodTime, Preload, Setup, SiteId};
+use octant_machine::{
+    Counters, Diagnostic, DiagnosticKind, Input, PeriodTime, Preload, Setup, SiteId,
+};
 
 use crate::costs::{MODELS, Model};
 use crate::devices::{Cmos, Keyboard, Mouse, Pic, Pit};
@@ -93,15 +95,18 @@ impl Pc {
                 let place = self.ram[..RAM_END as usize].get_mut(*address as usize..);
                 let place =
                     place.and_then(|rest| rest.get_mut(..bytes.len())).ok_or_else(|| {
-                        Diagnostic::error(format!("{name} does not fit in 640 KB at ${address:X}"))
+                        Diagnostic::error(
+                            DiagnosticKind::Limit,
+                            format!("{name} does not fit in 640 KB at ${address:X}"),
+                        )
                     })?;
                 place.copy_from_slice(bytes);
                 Ok(())
             }
-            Preload::Assembly { source, .. } => Err(Diagnostic::error(format!(
-                "{} is 6502 source, which a PC cannot load",
-                source.name()
-            ))),
+            Preload::Assembly { source, .. } => Err(Diagnostic::error(
+                DiagnosticKind::OtherLanguage,
+                format!("{} is 6502 source, which a PC cannot load", source.name()),
+            )),
         }
     }
 
@@ -142,7 +147,7 @@ impl Pc {
 fn find_model(id: Option<&str>) -> Result<&'static Model, Diagnostic> {
     let Some(id) = id else { return Ok(&MODELS[0]) };
     MODELS.iter().find(|model| model.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-        Diagnostic::error(format!("there is no PC model `{id}`"))
+        Diagnostic::error(DiagnosticKind::UnknownName, format!("there is no PC model `{id}`"))
             .with_help(format!("choose one of {}", MODELS.map(|model| model.id).join(", ")))
     })
 }

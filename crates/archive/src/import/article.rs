@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use octant_machine::{Charset, Diagnostic, LexemeKind, Setup, Source};
+use octant_machine::{Charset, Diagnostic, DiagnosticKind, LexemeKind, Setup, Source};
 
 use super::Found;
 use crate::Language;
@@ -33,7 +33,7 @@ struct Cutting {
 /// The listings in a saved article, text or HTML, in order.
 pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Found>, Diagnostic> {
     let too_large = |limit: String| {
-        Diagnostic::error(format!("{shown} has more than {limit}"))
+        Diagnostic::error(DiagnosticKind::Limit, format!("{shown} has more than {limit}"))
             .with_help("save the part with the listings on its own")
     };
     let mut text = Charset::Unicode.decode(bytes, None);
@@ -45,7 +45,12 @@ pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Foun
         text = html2text::config::with_decorator(html2text::render::TrivialDecorator::new())
             .raw_mode(true)
             .string_from_read(text.as_bytes(), PAGE_WIDTH)
-            .map_err(|error| Diagnostic::error(format!("cannot read {shown} as HTML: {error}")))?;
+            .map_err(|error| {
+                Diagnostic::error(
+                    DiagnosticKind::Damaged,
+                    format!("cannot read {shown} as HTML: {error}"),
+                )
+            })?;
     }
     // A web page keeps its layout with spaces that no compiler ever saw.
     let article = Source::new(shown, &text.replace('\u{a0}', " "));
@@ -60,11 +65,12 @@ pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Foun
     let found = |(index, Cutting { start, language, text }): (usize, Cutting)| {
         let origin = format!("{shown}, listing {}", index + 1);
         if text.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(Diagnostic::error("this listing has characters that are not UTF-8")
-                .at(&article, (start..start).into())
-                .with_help(
-                    "save an article again as UTF-8; give a period file its usual extension",
-                ));
+            return Err(Diagnostic::error(
+                DiagnosticKind::Damaged,
+                "this listing has characters that are not UTF-8",
+            )
+            .at(&article, (start..start).into())
+            .with_help("save an article again as UTF-8; give a period file its usual extension"));
         }
         Ok(Found {
             name: format!("{stem}-{}.{}", index + 1, language.usual_extension()),

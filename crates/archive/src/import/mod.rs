@@ -5,7 +5,7 @@ mod article;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use octant_machine::{Diagnostic, Source};
+use octant_machine::{Diagnostic, DiagnosticKind, Source};
 
 use crate::store::write_new;
 use crate::{Archive, Entry, Language, Version, VersionKind, fingerprint, read_file};
@@ -58,9 +58,10 @@ pub fn find_listings(path: &Path) -> Result<Vec<Found>, Diagnostic> {
         (_, Some(problem)) if is_listing => Err(problem),
         // Prose can begin with a number too, but only a period file is not Unicode.
         (found, None) if is_listing || str::from_utf8(&found.bytes).is_err() => Ok(vec![found]),
-        _ => {
-            Err(Diagnostic::error(format!("no Turbo Pascal or Atari BASIC listing is in {shown}")))
-        }
+        _ => Err(Diagnostic::error(
+            DiagnosticKind::NotAProgram,
+            format!("no Turbo Pascal or Atari BASIC listing is in {shown}"),
+        )),
     }
 }
 
@@ -132,10 +133,10 @@ fn attach_to(
 ) -> Result<Outcome, Diagnostic> {
     let expected = entry.language()?;
     if language != expected {
-        return Err(Diagnostic::error(format!(
-            "it is {language}, but `{}` is {expected}",
-            entry.id
-        )));
+        return Err(Diagnostic::error(
+            DiagnosticKind::OtherLanguage,
+            format!("it is {language}, but `{}` is {expected}", entry.id),
+        ));
     }
     // This also keeps a copy of the reconstruction from passing for the original.
     let has_same_text = |version: &Version| {
@@ -159,9 +160,10 @@ pub fn write_into(folder: &Path, found: &Found) -> Imported {
     let path = folder.join(&found.name);
     let outcome = match read_file(&path) {
         Ok(bytes) if bytes == found.bytes => Outcome::AlreadyWritten(path),
-        Ok(_) => {
-            Outcome::Failed(Diagnostic::error(format!("{} exists and differs", path.display())))
-        }
+        Ok(_) => Outcome::Failed(Diagnostic::error(
+            DiagnosticKind::Protected,
+            format!("{} exists and differs", path.display()),
+        )),
         Err(_) => {
             write_new(&path, &found.bytes).map_or_else(Outcome::Failed, |()| Outcome::Written(path))
         }

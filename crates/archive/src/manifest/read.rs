@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use octant_machine::{Charset, Diagnostic, Source, Span};
+use octant_machine::{Charset, Diagnostic, DiagnosticKind, Source, Span};
 use ron::error::{Position, SpannedError};
 use ron::extensions::Extensions;
 use serde::Deserialize;
@@ -82,9 +82,12 @@ fn check_format(format: u32, source: &Source) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let at = source.text().find("format:").unwrap_or(0);
-    Err(Diagnostic::error(format!("this manifest has format {format}, and Octant reads {FORMAT}"))
-        .at(source, (at..at + "format".len()).into())
-        .with_help("a later release of Octant may open it"))
+    Err(Diagnostic::error(
+        DiagnosticKind::Manifest,
+        format!("this manifest has format {format}, and Octant reads {FORMAT}"),
+    )
+    .at(source, (at..at + "format".len()).into())
+    .with_help("a later release of Octant may open it"))
 }
 
 fn describe(error: &SpannedError, text: &str, source: &Source) -> (Span, Diagnostic) {
@@ -97,7 +100,8 @@ fn describe(error: &SpannedError, text: &str, source: &Source) -> (Span, Diagnos
     let start = start.min(end);
     let start = end - text[start..end].trim_start().len();
     let span = Span::from(start..end);
-    let mut problem = Diagnostic::error(error.code.to_string()).at(source, span);
+    let mut problem =
+        Diagnostic::error(DiagnosticKind::Manifest, error.code.to_string()).at(source, span);
     match text[start..].chars().next() {
         Some('“' | '”') => {
             problem = problem.with_help("use straight quotes (\"), not curly ones")

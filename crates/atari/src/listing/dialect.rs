@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use octant_machine::{Diagnostic, LexemeKind, Source, Span};
+use octant_machine::{Diagnostic, DiagnosticKind, LexemeKind, Source, Span};
 
 use super::text::TextLine;
 use super::words::words;
@@ -94,9 +94,10 @@ impl Survey {
         self.signs.retain(|sign| !self.dimensioned.contains(sign.word.as_bytes()));
         let name = source.name();
         if self.instructions > self.sound_lines {
-            return Err(Diagnostic::error(format!(
-                "{name} is 6502 assembly language, not Atari BASIC"
-            )));
+            return Err(Diagnostic::error(
+                DiagnosticKind::OtherLanguage,
+                format!("{name} is 6502 assembly language, not Atari BASIC"),
+            ));
         }
         let count = |dialect| self.signs.iter().filter(|sign| sign.dialect == dialect).count();
         let likeliest = if count(MICROSOFT) > count(TURBO) { MICROSOFT } else { TURBO };
@@ -104,18 +105,23 @@ impl Survey {
             self.signs.iter().find(|sign| sign.dialect == likeliest).or(self.signs.first())
         else {
             return match (self.lines, self.has_numbers) {
-                (0, _) => Err(Diagnostic::error(format!("{name} is empty"))),
-                (_, false) => Err(Diagnostic::error(format!(
-                    "{name} is not Atari BASIC: no line has a number"
-                ))),
+                (0, _) => {
+                    Err(Diagnostic::error(DiagnosticKind::NotAProgram, format!("{name} is empty")))
+                }
+                (_, false) => Err(Diagnostic::error(
+                    DiagnosticKind::OtherLanguage,
+                    format!("{name} is not Atari BASIC: no line has a number"),
+                )),
                 _ => Ok(None),
             };
         };
         let cause = format!("`{}` belongs to {}, not Atari BASIC", sign.word, sign.dialect);
         if self.signs.len() == 1 && self.sound_lines >= 10 {
-            return Ok(Some(Diagnostic::warning(cause).at(source, sign.span)));
+            return Ok(Some(
+                Diagnostic::warning(DiagnosticKind::OtherLanguage, cause).at(source, sign.span),
+            ));
         }
-        Err(Diagnostic::error(cause)
+        Err(Diagnostic::error(DiagnosticKind::OtherLanguage, cause)
             .at(source, sign.span)
             .with_help("Octant runs Atari BASIC, revision C"))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use octant_machine::Diagnostic;
+use octant_machine::{Diagnostic, DiagnosticKind};
 
 const SIGNATURE: [u8; 2] = [0x96, 0x02];
 const HEADER_BYTES: usize = 16;
@@ -31,7 +31,8 @@ pub fn is_disk_image(bytes: &[u8]) -> bool {
 /// Every file's name and content. The names are distinct, and safe as file names on any host.
 /// A file whose sectors do not link up has what could be read, and `.DAMAGED` after its name.
 pub fn read_disk(name: &str, bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
-    let refuse = |cause: &str| Diagnostic::error(format!("{name} {cause}"));
+    let refuse =
+        |cause: &str| Diagnostic::error(DiagnosticKind::Damaged, format!("{name} {cause}"));
     let disk = Disk::new(bytes)
         .ok_or_else(|| refuse("is not an ATR disk image with sectors of 128 or 256 bytes"))?;
     let directory: Option<Vec<&[u8]>> = DIRECTORY.map(|sector| disk.sector(sector)).collect();

@@ -5,7 +5,7 @@ mod disk_image;
 mod text;
 mod words;
 
-use octant_machine::{Charset, Diagnostic, Source, atascii};
+use octant_machine::{Charset, Diagnostic, DiagnosticKind, Source, atascii};
 
 pub use self::disk_image::{is_disk_image, read_disk};
 pub use self::text::{Text, TextLine};
@@ -23,7 +23,8 @@ pub fn read_listing(
     charset: Option<Charset>,
 ) -> Result<Source, Diagnostic> {
     check_size(name, bytes.len())?;
-    let refuse = |what: &str| Diagnostic::error(format!("{name} is {what}"));
+    let refuse =
+        |what: &str| Diagnostic::error(DiagnosticKind::NotAProgram, format!("{name} is {what}"));
     if is_disk_image(bytes) {
         return Err(
             refuse("a disk image").with_help("`octant import` takes the programs out of it")
@@ -54,9 +55,10 @@ pub fn read_listing(
 
 pub fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {
     if bytes > LARGEST_LISTING {
-        return Err(Diagnostic::error(format!(
-            "{name} is over 1 MB, far more than an Atari can hold"
-        )));
+        return Err(Diagnostic::error(
+            DiagnosticKind::Limit,
+            format!("{name} is over 1 MB, far more than an Atari can hold"),
+        ));
     }
     Ok(())
 }

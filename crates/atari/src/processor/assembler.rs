@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use mos6502::Variant;
 use mos6502::instruction::{AddressingMode as Mode, Nmos6502};
-use octant_machine::{Diagnostic, Lexeme, LexemeKind, Source, Span, atascii};
+use octant_machine::{Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source, Span, atascii};
 
 /// Every opcode with its mnemonic, from the processor's own decoder. Where undocumented opcodes
 /// repeat an instruction, the documented one comes first.
@@ -304,6 +304,6 @@ impl Assembler<'_> {
     }
 
     fn error(&self, word: &Lexeme, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(self.source, word.span)
+        Diagnostic::error(DiagnosticKind::Compile, message).at(self.source, word.span)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use maud::{Markup, html};
 use octant_archive::{Archive, Diff, Entry, Layout, Listing, Overrides, Program, Race, Strictness};
-use octant_machine::{Diagnostic, PeriodTime, Stop};
+use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime, Stop};
 use octant_race::{Contestant, Course, Scoreboard};
 use rayon::prelude::*;
 
@@ -26,8 +26,11 @@ const PICTURE_TIME: PeriodTime = PeriodTime::from_secs(120);
 pub fn write_site(archive: &Archive, folder: &Path, progress: Progress) -> Result<(), Diagnostic> {
     let has_files = fs::read_dir(folder).is_ok_and(|mut items| items.next().is_some());
     if has_files && !folder.join(STYLE_SHEET).exists() {
-        return Err(Diagnostic::error(format!("{} holds other files", folder.display()))
-            .with_help("export into a new or empty folder"));
+        return Err(Diagnostic::error(
+            DiagnosticKind::Protected,
+            format!("{} holds other files", folder.display()),
+        )
+        .with_help("export into a new or empty folder"));
     }
     archive.pair_near_copies();
     let entries: Vec<Entry> = archive.entries().collect();
@@ -57,9 +60,12 @@ struct Site<'a> {
 impl Site<'_> {
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
         let path = self.folder.join(name);
-        fs::create_dir_all(self.folder)
-            .and_then(|()| fs::write(&path, bytes))
-            .map_err(|error| Diagnostic::error(format!("cannot write {}: {error}", path.display())))
+        fs::create_dir_all(self.folder).and_then(|()| fs::write(&path, bytes)).map_err(|error| {
+            Diagnostic::error(
+                DiagnosticKind::Io,
+                format!("cannot write {}: {error}", path.display()),
+            )
+        })
     }
 
     fn write_page(&self, name: &str, title: &str, body: Markup) -> Result<(), Diagnostic> {

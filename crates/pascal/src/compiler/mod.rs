@@ -27,7 +27,7 @@ mod units;
 
 use std::sync::Arc;
 
-use octant_machine::{Diagnostic, FileId, Setup, SiteId, Source, SourceMap, Span};
+use octant_machine::{Diagnostic, DiagnosticKind, FileId, Setup, SiteId, Source, SourceMap, Span};
 use octant_pc::Pc;
 
 use self::frames::Block;
@@ -131,7 +131,10 @@ pub fn compile(
     let (roots, system) = compiler.program(source).map_err(|error| *error)?;
     let Compiler { code, memory, sources, warnings, types, debug_scopes, .. } = compiler;
     let executable = code.link(&roots, memory, pc).ok_or_else(|| {
-        Diagnostic::error(format!("{}: the program does not fit in 640 KB", source.name()))
+        Diagnostic::error(
+            DiagnosticKind::Limit,
+            format!("{}: the program does not fit in 640 KB", source.name()),
+        )
     })?;
     Ok(Program {
         executable,
@@ -149,7 +152,7 @@ impl Compiler<'_> {
     }
 
     fn error(&self, at: Position, message: impl Into<String>) -> Box<Diagnostic> {
-        Box::new(self.placed(Diagnostic::error(message), at))
+        Box::new(self.placed(Diagnostic::error(DiagnosticKind::Compile, message), at))
     }
 
     fn fail<T>(&self, at: Position, message: impl Into<String>) -> Result<T> {
@@ -162,7 +165,8 @@ impl Compiler<'_> {
 
     fn warn(&mut self, at: Position, message: impl Into<String>) {
         if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(self.placed(Diagnostic::warning(message), at));
+            self.warnings
+                .push(self.placed(Diagnostic::warning(DiagnosticKind::Compile, message), at));
         }
     }
 

@@ -73,7 +73,10 @@ impl Compiler<'_> {
         if self.bytes_read > MOST_SOURCE_BYTES || self.files.len() == MOST_FILES {
             let limits = format!("{} MB or {MOST_FILES} files", MOST_SOURCE_BYTES >> 20);
             let message = format!("{}: the program's source is more than {limits}", source.name());
-            return Err(Box::new(octant_machine::Diagnostic::error(message)));
+            return Err(Box::new(octant_machine::Diagnostic::error(
+                octant_machine::DiagnosticKind::Limit,
+                message,
+            )));
         }
         let known =
             || self.files.iter().find(|file| file.source == source).and_then(|file| file.id);

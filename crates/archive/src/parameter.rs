@@ -79,5 +79,5 @@ pub(crate) fn replace(source: &Source, span: Span, value: f64) -> Result<Source,
     }
     let mut text = source.text().to_owned();
     text.replace_range(span.range(), &value.to_string());
-    Ok(Source::new(source.name(), &text))
+    Ok(Source::new(source.name(), &text).edited_from(source))
 }

@@ -190,7 +190,7 @@ impl Machine for Atari {
             _ if self.outcome.is_some() => {}
             Input::Press(stroke) => self.os.press(stroke),
             Input::Release(key) => self.os.board.controls.release(key),
-            Input::Mouse { .. } => {}
+            Input::Mouse { .. } | Input::Joystick { .. } | Input::Paddle { .. } => {}
         }
     }
 

@@ -52,6 +52,16 @@ impl From<Key> for Keystroke {
     }
 }
 
+/// Which of a joystick's switches are closed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Joystick {
+    pub up: bool,
+    pub down: bool,
+    pub left: bool,
+    pub right: bool,
+    pub trigger: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     /// A key goes down, or repeats.
@@ -62,5 +72,17 @@ pub enum Input {
         x: u16,
         y: u16,
         buttons: u8,
+    },
+    /// The whole state of the joystick in port 0 or 1, as from a game pad. Only the Atari has them.
+    Joystick {
+        port: u8,
+        state: Joystick,
+    },
+    /// One of the Atari's paddles, from 0 to 3. `position` is what PADDLE gives: from 228, fully
+    /// to the left, down to 1.
+    Paddle {
+        number: u8,
+        position: u8,
+        trigger: bool,
     },
 }

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use crate::{
-    Cell, Diagnostic, DiagnosticKind, Frame, Input, PeriodTime, Picture, SiteId, SourceMap, Trace,
+    Cell, Diagnostic, DiagnosticKind, Frame, Input, PeriodTime, Picture, SiteId, SoundUpdate,
+    SourceMap, Trace,
 };
 
 /// Why [`Machine::run_until`] returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
     Deadline,
-    /// The program can do nothing more until a key comes. A loop that only polls counts.
+    /// Nothing that can be seen or heard will change until a key comes. A loop that only polls counts.
     WaitingForKey,
     Ended,
     Failed(Failure),
@@ -130,6 +131,15 @@ pub trait Machine: Send + Sync {
     /// Whether the program has looked for a key in vain since the last one was pressed, or has a
     /// keyboard handler of its own.
     fn wants_key(&self) -> bool;
+
+    /// The writes to the sound hardware since the last call. The first call starts the log, which
+    /// changes nothing of the run. A [snapshot](Machine::snapshot) starts without one.
+    fn take_sound(&mut self) -> SoundUpdate {
+        SoundUpdate { until: self.now(), ..SoundUpdate::default() }
+    }
+
+    /// Stops the log until the next [`Machine::take_sound`].
+    fn stop_sound_log(&mut self) {}
 
     /// A copy that runs on alone. The compiled program is shared.
     fn snapshot(&self) -> Box<dyn Machine>;

@@ -28,11 +28,19 @@ impl From<Range<usize>> for Span {
 }
 
 /// One file's text, decoded and with `\n` line ends. Cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Source {
     name: Arc<str>,
     text: Arc<str>,
     line_starts: Arc<[u32]>,
+    tokenised: Option<Arc<[u8]>>,
+}
+
+/// Two sources are equal if they read the same.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.text) == (&other.name, &other.text)
+    }
 }
 
 impl Source {
@@ -41,7 +49,23 @@ impl Source {
         let after_breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts =
             std::iter::once(0).chain(after_breaks.filter(|&at| (at as usize) < text.len()));
-        Self { name: name.into(), text: text.into(), line_starts: line_starts.collect() }
+        let line_starts = line_starts.collect();
+        Self { name: name.into(), text: text.into(), line_starts, tokenised: None }
+    }
+
+    /// Attaches the tokenised file that the text was listed from. Lines that still read as they
+    /// were listed then run as they are stored, which is not always as they would be if typed.
+    pub fn listed_from(self, file: impl Into<Arc<[u8]>>) -> Self {
+        Self { tokenised: Some(file.into()), ..self }
+    }
+
+    /// Marks this text as a changed version of another, whose tokenised file it takes over.
+    pub fn edited_from(self, original: &Self) -> Self {
+        Self { tokenised: original.tokenised.clone(), ..self }
+    }
+
+    pub fn tokenised(&self) -> Option<&[u8]> {
+        self.tokenised.as_deref()
     }
 
     pub fn name(&self) -> &str {

@@ -121,6 +121,7 @@ impl Pc {
             Input::Press(keystroke) => self.board.keyboard.press(keystroke, now),
             Input::Release(key) => self.board.keyboard.release(key, now),
             Input::Mouse { x, y, buttons } => self.move_mouse(x, y, buttons),
+            Input::Joystick { .. } | Input::Paddle { .. } => {}
         }
         self.board.key_watch.notice(input);
         self.rearm();

@@ -6,6 +6,7 @@
 mod history;
 mod observer;
 mod playhead;
+mod sound;
 mod stepping;
 
 use std::time::{Duration, Instant};

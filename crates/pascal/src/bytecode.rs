@@ -1,18 +1,18 @@
 //! The instructions of the VM.
 //!
-//! Every operand is a place in guest memory: a variable, a temporary in the running routine's
+//! Every operand is a place in the PC's memory: a variable, a temporary in the running routine's
 //! frame, or a constant. So the VM has no state of its own between instructions, and assembler code
 //! and interrupt handlers can take over at any of them.
 
 use std::cmp::Ordering;
 
 use octant_machine::SiteId;
-use octant_pc::{FarPtr, Native};
+use octant_pc::FarPtr;
+use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::real::RealFormat;
+use octant_runtime::{Fault, Native};
 
-use crate::fault::Fault;
 use crate::layout::{DATA_START, POOL_START};
-use crate::real::RealFormat;
-use crate::runtime::Routine;
 
 /// An operand: a linear address, or an offset from SS:BP. It is laid out so that finding either
 /// takes three instructions of the host and no branch.
@@ -77,15 +77,15 @@ pub struct Label(pub u32);
 
 /// A label's CS:IP. Until linking it holds the label.
 #[derive(Clone, Copy, Debug)]
-pub struct Guest(pub u32);
+pub struct CodeAddress(pub u32);
 
-impl Guest {
+impl CodeAddress {
     pub fn address(self) -> FarPtr {
         self.0.into()
     }
 }
 
-impl From<Label> for Guest {
+impl From<Label> for CodeAddress {
     fn from(label: Label) -> Self {
         Self(label.0)
     }
@@ -113,44 +113,9 @@ impl Comparison {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-}
-
-impl Operator {
-    pub fn divides(self) -> bool {
-        matches!(self, Self::Divide | Self::Remainder)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
-    Negate,
-    Abs,
-    Sqr,
-    Sqrt,
-    Sin,
-    Cos,
-    ArcTan,
-    Ln,
-    Exp,
-    Int,
-    Frac,
-}
-
 /// Destination, left operand, right operand.
 #[derive(Clone, Copy, Debug)]
-pub struct Three(pub Slot, pub Slot, pub Slot);
+pub struct ThreeOperands(pub Slot, pub Slot, pub Slot);
 
 /// A conditional jump on two operands.
 #[derive(Clone, Copy, Debug)]
@@ -228,33 +193,33 @@ pub enum Op {
     },
     StackPointer(Slot),
 
-    Add8(Three),
-    Subtract8(Three),
-    And8(Three),
-    Add16(Three),
-    Subtract16(Three),
+    Add8(ThreeOperands),
+    Subtract8(ThreeOperands),
+    And8(ThreeOperands),
+    Add16(ThreeOperands),
+    Subtract16(ThreeOperands),
     /// `left + right * scale + constant`.
     Linear16 {
-        slots: Three,
+        slots: ThreeOperands,
         scale: u16,
         constant: u16,
     },
-    Multiply16(Three),
-    And16(Three),
-    Or16(Three),
-    Xor16(Three),
-    ShiftLeft16(Three),
-    ShiftRight16(Three),
+    Multiply16(ThreeOperands),
+    And16(ThreeOperands),
+    Or16(ThreeOperands),
+    Xor16(ThreeOperands),
+    ShiftLeft16(ThreeOperands),
+    ShiftRight16(ThreeOperands),
     Divide16 {
-        slots: Three,
+        slots: ThreeOperands,
         signed: bool,
         remainder: bool,
     },
-    Add32(Three),
-    Subtract32(Three),
-    Long(Operator, Three),
+    Add32(ThreeOperands),
+    Subtract32(ThreeOperands),
+    Long(Operator, ThreeOperands),
     /// Under `{$Q+}`.
-    CheckedLong(Operator, Three),
+    CheckedLong(Operator, ThreeOperands),
     Abs32(Slot, Slot),
     Swap16(Slot, Slot),
     /// Fails unless a longint is within bounds.
@@ -273,7 +238,7 @@ pub enum Op {
         count: u8,
     },
 
-    Real(Operator, Three),
+    Real(Operator, ThreeOperands),
     RealFunction(Function, Slot, Slot),
     RealFromLong(Slot, Slot),
     RealToLong {
@@ -281,7 +246,7 @@ pub enum Op {
         from: Slot,
         round: bool,
     },
-    Float(Operator, Three),
+    Float(Operator, ThreeOperands),
     FloatFunction(Function, Slot, Slot),
     FloatFromLong(Slot, Slot),
     FloatToLong {
@@ -341,25 +306,26 @@ pub enum Op {
     Call {
         target: Label,
         far: bool,
-        return_to: Guest,
+        return_to: CodeAddress,
     },
     CallIndirect {
         target: Slot,
-        return_to: Guest,
+        return_to: CodeAddress,
     },
     /// Through the method table of the object whose address is on top of the stack.
     CallVirtual {
         link_offset: u16,
         table_offset: u16,
-        return_to: Guest,
+        return_to: CodeAddress,
     },
     Native {
         native: Native,
-        return_to: Guest,
+        return_to: CodeAddress,
     },
-    Runtime(Routine),
+    /// A native that needs no return address.
+    Primitive(Native),
     /// Hands over to the x86 core.
-    Execute(Guest),
+    Execute(CodeAddress),
     Enter {
         size: u16,
         check: bool,
@@ -372,7 +338,7 @@ pub enum Op {
     },
     /// A near return goes to the segment of `near`.
     Return {
-        near: Option<Guest>,
+        near: Option<CodeAddress>,
         pop: u16,
     },
     /// Into AL, AX, DX:AX or DX:BX:AX by size, or else the top of the 8087's stack.
@@ -416,13 +382,13 @@ impl Op {
         }
     }
 
-    pub fn guest_mut(&mut self) -> Option<&mut Guest> {
+    pub fn code_address_mut(&mut self) -> Option<&mut CodeAddress> {
         match self {
             Self::Call { return_to, .. }
             | Self::CallIndirect { return_to, .. }
             | Self::CallVirtual { return_to, .. }
             | Self::Native { return_to, .. } => Some(return_to),
-            Self::Execute(guest) => Some(guest),
+            Self::Execute(address) => Some(address),
             Self::Return { near, .. } => near.as_mut(),
             _ => None,
         }

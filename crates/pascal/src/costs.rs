@@ -5,9 +5,11 @@
 //! loads and stores. "Counted" ones count the obvious 8086 code, and reproduce the rows that use
 //! them. The rest are estimates.
 
-use crate::bytecode::{Function, Operator};
-use crate::real::RealFormat;
-use crate::tree::{Base, Call, Callee, Constant, Expr, Kind, Place, Repr};
+use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::real::RealFormat;
+
+use crate::tree::{Base, Call, Callee, Constant, Expr, Kind, Place};
+use crate::types::Repr;
 
 // Measured.
 const REAL_ADD: u32 = 72;
@@ -26,8 +28,6 @@ const LONG_MULTIPLY: u32 = 10;
 const LONG_DIVIDE: u32 = 14;
 const LONG_SHIFT: u32 = 6;
 const STACK_CHECK: u32 = 10;
-pub const RANDOM_INTEGER: u32 = 34;
-pub const RANDOM_REAL: u32 = 37;
 
 // Counted.
 pub const JUMP: u32 = 1;
@@ -37,24 +37,14 @@ pub const FOR_PASS: u32 = 3;
 pub const CASE_TEST: u32 = 2;
 /// Saving or restoring nine registers, and setting DS or returning.
 pub const INTERRUPT_FRAME: u32 = 12;
-pub const IO_CHECK: u32 = 4;
 
 // Estimates.
 /// An operation on a zero, which the software sees at once.
 pub const REAL_TRIVIAL: u32 = 8;
-/// These machines have no 8087, and its emulator takes this many times as long as `Real` does.
-pub const EMULATOR_FACTOR: u32 = 3;
 /// The emulator loading or storing an operand.
 const EMULATOR_TRANSFER: u32 = 60;
 const RANGE_CHECK: u32 = 12;
 const SET_MEMBER: u32 = 14;
-/// Entering and leaving a routine of the System unit, which then takes one instruction a byte.
-pub const RUNTIME_CALL: u32 = 16;
-/// Converting a number to or from text, for each character.
-pub const INTEGER_DIGIT: u32 = 18;
-pub const REAL_DIGIT: u32 = 90;
-/// DOS opening, closing or seeking, with the disk taken to answer at once.
-pub const DOS_CALL: u32 = 300;
 
 pub fn real_operator(operator: Operator) -> u32 {
     match operator {
@@ -230,7 +220,7 @@ fn call(call: &Call) -> Cost {
             Callee::Indirect(target) => operand(target) + 1,
             Callee::Virtual { .. } => 2.into(),
             // These charge for themselves.
-            Callee::Native(_) | Callee::Runtime(_) | Callee::Inline(_) => Cost::default(),
+            Callee::Native(_) | Callee::Inline(_) => Cost::default(),
         }
 }
 

@@ -1,4 +1,4 @@
-//! The guest memory of a program that is being compiled: segments, and what is left to the linker.
+//! The memory of a program that is being compiled: segments, and what is left to the linker.
 
 use octant_machine::SiteId;
 use octant_pc::TRAP;
@@ -75,18 +75,18 @@ impl MachineCode {
     }
 }
 
-/// What a label stands for in the bytecode and in guest memory. It may have either or both.
+/// What a label stands for in the bytecode and in the PC's memory. It may have either or both.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Binding {
     pub instruction: Option<u32>,
-    pub guest: Option<Location>,
+    pub address: Option<Location>,
 }
 
 pub struct Image {
     pub segments: Vec<Vec<u8>>,
     pub labels: Vec<Binding>,
     pub fixups: Vec<(Location, Fixup)>,
-    /// Labels whose guest address holds a trap, through which x86 code gets to the bytecode.
+    /// Labels whose CS:IP address holds a trap, through which x86 code gets to the bytecode.
     pub traps: Vec<Label>,
     pub sites: Vec<(Location, SiteId)>,
     /// Bytes in all segments.
@@ -165,9 +165,9 @@ impl Image {
         self.fixups.push((at.plus(2), Fixup { part: Part::Segment, anchor }));
     }
 
-    /// Gives a label of the bytecode a guest address.
+    /// Gives a label of the bytecode a CS:IP address.
     pub fn trap(&mut self, segment: SegmentId, label: Label) {
-        self.binding(label).guest = Some(self.append(segment, &[TRAP]));
+        self.binding(label).address = Some(self.append(segment, &[TRAP]));
         self.traps.push(label);
     }
 
@@ -177,7 +177,7 @@ impl Image {
         self.fixups.extend(code.fixups.iter().map(|&(at, fixup)| (start.plus(at), fixup)));
         self.sites.extend(code.sites.iter().map(|&(at, site)| (start.plus(at), site)));
         for &(at, label) in code.labels.iter().chain(&[(0, entry)]) {
-            self.binding(label).guest = Some(start.plus(at));
+            self.binding(label).address = Some(start.plus(at));
         }
     }
 }

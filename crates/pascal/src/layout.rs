@@ -1,4 +1,4 @@
-//! Where things are in guest memory.
+//! Where things are in the PC's memory.
 //!
 //! Upwards from the PSP come the data segment, the stack, code and whatever else did not fit the
 //! data segment, and the heap. The data segment is first so that globals have their addresses while
@@ -14,7 +14,7 @@ pub const LARGEST_VARIABLE: u32 = 65_535;
 pub const DATA_SEGMENT: u16 = PSP_SEGMENT + 0x10;
 pub const DATA_START: u32 = DATA_SEGMENT as u32 * PARAGRAPH;
 
-/// The VM's constants lie where a PC has room for adapters' ROMs, so the guest's stores miss them.
+/// The VM's constants lie where a PC has room for adapters' ROMs, so a program's stores miss them.
 pub const POOL_START: u32 = 0xD_0000;
 
 /// What the stack check leaves free for interrupts and for reporting the error.

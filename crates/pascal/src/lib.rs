@@ -10,29 +10,23 @@
 //! ```
 //!
 //! The way of a program: `lexer` → `compiler` (one pass, giving a `tree` for each expression) →
-//! `generate` (`bytecode`, and an `image` of guest memory) → `vm`. The System unit is Pascal, in
-//! `units`, over the primitives in `runtime`.
+//! `generate` (`bytecode`, and an `image` of the PC's memory) → `vm`. The units and the number formats
+//! are in `octant_runtime`.
 
-mod arithmetic;
 mod bytecode;
 mod compiler;
 mod costs;
-mod fault;
 mod generate;
 mod image;
 mod layout;
 mod lexer;
 mod omf;
 mod program;
-mod real;
-mod runtime;
 mod tree;
 mod types;
 mod vm;
 
-use std::{panic, thread};
-
-use octant_machine::{Diagnostic, DiagnosticKind, Machine, Setup, Source};
+use octant_machine::{Diagnostic, Machine, Setup, Source};
 use octant_pc::Pc;
 
 pub use lexer::{is_unit, lexemes};
@@ -42,16 +36,7 @@ pub use lexer::{is_unit, lexemes};
 pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
     let mut pc = Pc::new(setup)?;
     // The compiler recurses as deep as the program nests, so it gets a stack of a known size.
-    let program = thread::scope(|scope| {
-        let compiler = thread::Builder::new().stack_size(compiler::STACK_SIZE);
-        let running = compiler.spawn_scoped(scope, || compiler::compile(source, setup, &mut pc));
-        let running = running.map_err(|error| {
-            Diagnostic::error(
-                DiagnosticKind::Host,
-                format!("cannot start compiling {}: {error}", source.name()),
-            )
-        })?;
-        running.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })?;
+    let program =
+        stacker::grow(compiler::STACK_SIZE, || compiler::compile(source, setup, &mut pc))?;
     Ok(Box::new(vm::Vm::new(program, pc)))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use octant_machine::{Diagnostic, SiteId, SourceMap};
 use octant_pc::FarPtr;
+use octant_runtime::SystemVariables;
 
 use crate::bytecode::{Instruction, Role};
 use crate::image::SegmentId;
@@ -35,28 +36,16 @@ impl Executable {
         self.code.get(index as usize).is_some_and(|instruction| instruction.role == Role::Start)
     }
 
-    /// The instruction that a guest address stands for.
+    /// The instruction that a CS:IP address stands for.
     #[inline]
     pub fn instruction_at(&self, address: FarPtr) -> Option<u32> {
         *self.traps.get(address.linear().wrapping_sub(self.traps_start) as usize)?
     }
 }
 
-/// Offsets of the System unit's variables that the VM itself uses.
-#[derive(Clone, Copy, Debug)]
-pub struct SystemVariables {
-    pub exit_code: u16,
-    pub error_address: u16,
-    pub in_out_result: u16,
-    pub random_seed: u16,
-    pub heap_start: u16,
-    pub heap_end: u16,
-    pub prefix_segment: u16,
-}
-
 /// Where a declared variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum Storage {
     Data(u16),
     /// In a segment of its own, because the data segment was full.
     Segment(SegmentId),
@@ -71,8 +60,8 @@ pub enum Home {
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {
     pub ty: TypeId,
-    pub home: Home,
-    /// The home holds the variable's address.
+    pub storage: Storage,
+    /// The storage holds the variable's address.
     pub by_reference: bool,
 }
 

@@ -4,65 +4,12 @@
 
 use std::rc::Rc;
 
-use octant_pc::Native;
+use octant_runtime::arithmetic::{Function, Operator, SetBits};
+use octant_runtime::{Fault, Native};
 
-use crate::bytecode::{Comparison, Function, Label, Operator, Slot};
-use crate::fault::Fault;
+use crate::bytecode::{Comparison, Label, Slot};
 use crate::image::{Anchor, MachineCode, SegmentId};
-use crate::real::RealFormat;
-use crate::runtime::Routine;
-use crate::types::TypeId;
-
-/// How a value is held, which is all that the generator knows of its type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Repr {
-    Byte,
-    ShortInt,
-    Word,
-    Integer,
-    /// Longints and pointers.
-    Long,
-    Real(RealFormat),
-    /// A string, set, array, record or file of this size. Also nothing, for a procedure call.
-    Block(u16),
-}
-
-impl Repr {
-    pub const NOTHING: Self = Self::Block(0);
-
-    pub fn size(self) -> u16 {
-        match self {
-            Self::Byte | Self::ShortInt => 1,
-            Self::Word | Self::Integer => 2,
-            Self::Long => 4,
-            Self::Real(format) => format.size(),
-            Self::Block(size) => size,
-        }
-    }
-
-    pub fn is_signed(self) -> bool {
-        matches!(self, Self::ShortInt | Self::Integer | Self::Long)
-    }
-
-    /// Whether a function returns it on the 8087's stack.
-    pub fn is_float(self) -> bool {
-        matches!(self, Self::Real(format) if format != RealFormat::Real)
-    }
-
-    /// What is left of a number once it is held this way.
-    pub fn wrap(self, value: i32) -> i32 {
-        match self {
-            Self::Byte => (value as u8).into(),
-            Self::ShortInt => (value as i8).into(),
-            Self::Word => (value as u16).into(),
-            Self::Integer => (value as i16).into(),
-            _ => value,
-        }
-    }
-}
-
-/// A bit for each of 256 members.
-pub type SetBits = [u8; 32];
+use crate::types::{Repr, TypeId};
 
 #[derive(Clone, Debug)]
 pub enum Constant {
@@ -216,7 +163,7 @@ pub struct Place {
     pub base: Base,
     pub terms: Vec<Term>,
     pub offset: i32,
-    /// It is part of an array, which may be a picture, so the probe hears of stores.
+    /// It is part of an array, which may be a picture, so stores are reported to the probe.
     pub in_array: bool,
 }
 
@@ -283,8 +230,6 @@ pub enum Callee {
     },
     /// A routine of a built-in unit.
     Native(Native),
-    /// A primitive of the System unit.
-    Runtime(Routine),
     /// An `inline` macro.
     Inline(Rc<MachineCode>),
 }

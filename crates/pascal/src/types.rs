@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::real::RealFormat;
-use crate::tree::Repr;
+use octant_runtime::real::RealFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeId(u32);
@@ -249,6 +248,54 @@ impl Types {
             TypeKind::Set { .. } => "a set",
             TypeKind::Text | TypeKind::File(_) => "a file",
             TypeKind::Routine(_) => "a routine",
+        }
+    }
+}
+
+/// How a value is held, which is all that the generator knows of its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repr {
+    Byte,
+    ShortInt,
+    Word,
+    Integer,
+    /// Longints and pointers.
+    Long,
+    Real(RealFormat),
+    /// A string, set, array, record or file of this size. Also nothing, for a procedure call.
+    Block(u16),
+}
+
+impl Repr {
+    pub const NOTHING: Self = Self::Block(0);
+
+    pub fn size(self) -> u16 {
+        match self {
+            Self::Byte | Self::ShortInt => 1,
+            Self::Word | Self::Integer => 2,
+            Self::Long => 4,
+            Self::Real(format) => format.size(),
+            Self::Block(size) => size,
+        }
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::ShortInt | Self::Integer | Self::Long)
+    }
+
+    /// Whether a function returns it on the 8087's stack.
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Real(format) if format != RealFormat::Real)
+    }
+
+    /// What is left of a number once it is held this way.
+    pub fn wrap(self, value: i32) -> i32 {
+        match self {
+            Self::Byte => (value as u8).into(),
+            Self::ShortInt => (value as i8).into(),
+            Self::Word => (value as u16).into(),
+            Self::Integer => (value as i16).into(),
+            _ => value,
         }
     }
 }

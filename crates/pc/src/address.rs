@@ -2,8 +2,14 @@
 
 use std::fmt;
 
+use octant_machine::Cell;
+
 /// The address bus has twenty lines, so addresses wrap at 1 MB.
 pub const ADDRESS_MASK: u32 = 0xF_FFFF;
+
+pub fn whole_byte(address: u32) -> Cell {
+    Cell { address, bits: 0xFF }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FarPtr {
@@ -52,7 +58,7 @@ impl fmt::Display for FarPtr {
 
 /// The discriminant is the number of bits of a double word that the size leaves unused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Size {
+pub enum Size {
     Byte = 24,
     #[default]
     Word = 16,

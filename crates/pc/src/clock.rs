@@ -15,7 +15,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub(crate) fn new(instruction_nanos: u32) -> Self {
+    pub fn new(instruction_nanos: u32) -> Self {
         Self { left: 0, horizon: 0, instruction_nanos: instruction_nanos.into() }
     }
 
@@ -47,19 +47,19 @@ impl Clock {
     }
 
     #[inline(always)]
-    pub(crate) fn spend(&mut self, nanos: u32) {
+    pub fn spend(&mut self, nanos: u32) {
         self.left -= i64::from(nanos);
     }
 
     /// The time of `instructions` and `bus_cycles` of video memory, for [`Clock::spend`].
     #[inline(always)]
-    pub(crate) fn nanos(&self, instructions: u32, bus_cycles: u32) -> u32 {
+    pub fn nanos(&self, instructions: u32, bus_cycles: u32) -> u32 {
         instructions * self.instruction_nanos as u32 + bus_cycles * crate::costs::VIDEO_NANOS
     }
 
     /// Spends the time of as many of `steps` as begin before the horizon, and at least one.
     #[inline]
-    pub(crate) fn take_steps(&mut self, steps: u32, nanos_each: u32) -> u32 {
+    pub fn take_steps(&mut self, steps: u32, nanos_each: u32) -> u32 {
         let each = i64::from(nanos_each);
         let taken = if i64::from(steps) * each <= self.left {
             steps
@@ -71,13 +71,13 @@ impl Clock {
     }
 
     /// Lets time pass up to `moment` or the horizon, and returns how much did.
-    pub(crate) fn pass_until(&mut self, moment: PeriodTime) -> PeriodTime {
+    pub fn pass_until(&mut self, moment: PeriodTime) -> PeriodTime {
         let passed = (moment - self.now()).nanos().min(self.left.max(0) as u64);
         self.left -= passed as i64;
         PeriodTime::from_nanos(passed)
     }
 
-    pub(crate) fn set_horizon(&mut self, horizon: PeriodTime) {
+    pub fn set_horizon(&mut self, horizon: PeriodTime) {
         let now = self.horizon - self.left;
         self.horizon = horizon.nanos().min(i64::MAX as u64 / 2) as i64;
         self.left = self.horizon - now;

@@ -16,19 +16,19 @@ pub fn from_cp437(byte: u8) -> char {
 }
 
 /// A byte as the screen shows it.
-pub(crate) fn shown_as(byte: u8) -> char {
+pub fn shown_as(byte: u8) -> char {
     if byte == 0 || byte == 0xFF { ' ' } else { CP437G.decode_byte(byte) }
 }
 
 /// The rows of each glyph from the top, with the leftmost pixel in bit 7.
-pub(crate) struct Fonts {
+pub struct Fonts {
     pub small: [[u8; 8]; 256],
     pub medium: [[u8; 14]; 256],
     pub large: [[u8; 16]; 256],
 }
 
 /// A glyph that one font lacks is scaled from the other.
-pub(crate) static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
+pub static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
     let spleen = spleen_glyphs();
     let mut fonts = Fonts { small: [[0; 8]; 256], medium: [[0; 14]; 256], large: [[0; 16]; 256] };
     for code in 0..256 {

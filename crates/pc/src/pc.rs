@@ -1,90 +1,51 @@
-//! The whole computer.
+//! The whole computer, and the loop that runs it.
 
-use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
 use std::sync::Arc;
 
 use octant_machine::{
-    Counters, Diagnostic, DiagnosticKind, Input, PeriodTime, Preload, Setup, SiteId,
+    Counters, Diagnostic, DiagnosticKind, Input, Preload, Probe, Setup, SiteId, Work,
 };
 
-use crate::costs::{MODELS, Model};
-use crate::devices::{Cmos, Keyboard, Mouse, Pic, Pit};
-use crate::dos::{Dos, Files};
-use crate::idle::KeyWatch;
-use crate::memory::{RAM_END, RAM_SIZE, zeroed};
-use crate::units::Units;
-use crate::vga::{self, Vga};
-use crate::x86::DecodeCache;
-use crate::{Clock, Cpu, Pause};
+use crate::bios::{self, Served};
+use crate::board::{Board, Pause};
+use crate::clock::Clock;
+use crate::costs::{MODELS, Model, firmware};
+use crate::devices::Irq;
+use crate::dos::Dos;
+use crate::map::{RAM_END, RAM_SIZE, rom, vector};
+use crate::vga;
+use crate::x86::{self, CodeSites, DecodeCache};
+
+const INT_OPCODE: u8 = 0xCD;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attention {
+    Proceed,
+    /// A handler of the program's must run. Point CS:IP at where to go on, and call [`Pc::run`].
+    Interrupt,
+}
 
 /// Everything that a program can see or change. Its hash is of that state alone.
 #[derive(Clone)]
 pub struct Pc {
-    pub cpu: Cpu,
-    pub clock: Clock,
-    pub counters: Counters,
-    pub files: Files,
-    pub(crate) ram: Box<[u8; RAM_SIZE]>,
-    pub(crate) vga: Vga,
-    pub(crate) board: Board,
-    pub(crate) deadline: PeriodTime,
-    pub(crate) decoded: DecodeCache,
-    pub(crate) code_sites: Arc<BTreeMap<u32, SiteId>>,
-}
-
-/// The state that no hot loop touches.
-#[derive(Clone, Hash)]
-pub(crate) struct Board {
-    pub model: &'static Model,
-    pub pic: Pic,
-    pub pit: Pit,
-    pub cmos: Cmos,
-    pub keyboard: Keyboard,
-    pub mouse: Mouse,
+    pub board: Board,
     pub dos: Dos,
-    pub units: Units,
-    pub key_watch: KeyWatch,
-    /// The card as it was when a graphics mode was last left, and when that was.
-    pub last_graphics: Option<Arc<(Vga, PeriodTime)>>,
-    /// Why the program is over.
-    pub ending: Option<Pause>,
+    decoded: DecodeCache,
 }
 
 impl Pc {
     /// A computer that has booted into 80 by 25 text, with an empty screen.
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
         let model = find_model(setup.model.as_deref())?;
-        let mut pc = Self {
-            cpu: Cpu::default(),
-            clock: Clock::new(model.instruction_nanos),
-            counters: Counters::default(),
-            files: Files::new(setup.folder.clone()),
-            ram: zeroed(),
-            vga: Vga::default(),
-            board: Board {
-                model,
-                pic: Pic::default(),
-                pit: Pit::default(),
-                cmos: Cmos::new(setup.time_of_day),
-                keyboard: Keyboard::default(),
-                mouse: Mouse::default(),
-                dos: Dos::default(),
-                units: Units::default(),
-                key_watch: KeyWatch::default(),
-                last_graphics: None,
-                ending: None,
-            },
-            deadline: PeriodTime::ZERO,
-            decoded: DecodeCache::default(),
-            code_sites: Arc::default(),
-        };
-        pc.boot_bios(setup.time_of_day);
-        pc.boot_dos();
+        let mut board = Board::new(model, setup.time_of_day);
+        bios::boot(&mut board, setup.time_of_day);
+        let dos = Dos::new(setup.folder.clone());
+        crate::dos::boot(&mut board);
         // The program's time begins now.
-        pc.clock = Clock::new(model.instruction_nanos);
-        pc.counters = Counters::default();
+        board.clock = Clock::new(model.instruction_nanos);
+        board.counters = Counters::default();
+        let mut pc = Self { board, dos, decoded: DecodeCache::default() };
         setup.preloads.iter().try_for_each(|preload| pc.preload(preload))?;
         Ok(pc)
     }
@@ -92,7 +53,7 @@ impl Pc {
     fn preload(&mut self, preload: &Preload) -> Result<(), Diagnostic> {
         match preload {
             Preload::Bytes { name, address, bytes } => {
-                let place = self.ram[..RAM_END as usize].get_mut(*address as usize..);
+                let place = self.board.ram[..RAM_END as usize].get_mut(*address as usize..);
                 let place =
                     place.and_then(|rest| rest.get_mut(..bytes.len())).ok_or_else(|| {
                         Diagnostic::error(
@@ -116,32 +77,140 @@ impl Pc {
     }
 
     pub fn input(&mut self, input: Input) {
-        let now = self.clock.now();
+        let board = &mut self.board;
+        let now = board.clock.now();
         match input {
-            Input::Press(keystroke) => self.board.keyboard.press(keystroke, now),
-            Input::Release(key) => self.board.keyboard.release(key, now),
-            Input::Mouse { x, y, buttons } => self.move_mouse(x, y, buttons),
+            Input::Press(keystroke) => board.keyboard.press(keystroke, now),
+            Input::Release(key) => board.keyboard.release(key, now),
+            Input::Mouse { x, y, buttons } => bios::move_mouse(board, x, y, buttons),
             Input::Joystick { .. } | Input::Paddle { .. } => {}
         }
-        self.board.key_watch.notice(input);
-        self.rearm();
+        board.idle.note_input(input);
+        board.schedule();
     }
 
-    /// Says which statement each instruction of inline assembler is, by its linear address.
-    pub fn set_code_sites(&mut self, sites: Arc<BTreeMap<u32, SiteId>>) {
-        self.code_sites = sites;
-        self.decoded = DecodeCache::default();
+    pub fn set_code_sites(&mut self, sites: Arc<CodeSites>) {
+        self.decoded = DecodeCache::new(sites);
     }
 
     /// The statement at CS:IP, if it is one of inline assembler.
     pub fn code_site(&self) -> Option<SiteId> {
-        self.code_sites.get(&self.cpu.location().linear()).copied()
+        self.decoded.site_at(self.board.cpu.location())
     }
 
     /// About how many bytes a clone takes.
     pub fn snapshot_size(&self) -> usize {
-        let growing = self.board.dos.size() + self.board.units.size() + self.files.written_bytes();
-        size_of::<Self>() + RAM_SIZE + vga::MEMORY_SIZE + growing
+        size_of::<Self>() + RAM_SIZE + vga::MEMORY_SIZE + self.dos.size()
+    }
+
+    /// Handles whatever made the clock [due](crate::Clock::due). After a [`Pause`] that is not
+    /// final, call it again from the same place.
+    #[inline(never)]
+    pub fn service<P: Probe>(&mut self, probe: &mut P) -> Result<Attention, Pause> {
+        let outcome = self.serve_events(probe);
+        self.board.schedule();
+        outcome
+    }
+
+    fn serve_events<P: Probe>(&mut self, probe: &mut P) -> Result<Attention, Pause> {
+        loop {
+            if let Some(ending) = &self.board.ending {
+                return Err(ending.clone());
+            }
+            if self.board.idle.take_unreported_wait() {
+                return Err(Pause::WaitingForKey);
+            }
+            let now = self.board.clock.now();
+            if now >= self.board.deadline {
+                let waiting = self.board.idle.is_waiting();
+                return Err(if waiting { Pause::WaitingForKey } else { Pause::Deadline });
+            }
+            if self.board.pit.take_tick(now) {
+                self.board.pic.raise(Irq::Timer);
+            }
+            if self.board.keyboard.send(now) {
+                self.board.pic.raise(Irq::Keyboard);
+                self.board.idle.wake();
+            }
+            if let Some(irq) =
+                self.board.deliverable().filter(|_| !self.board.cpu.is_loading_stack(now))
+            {
+                if !bios::serve_irq(&mut self.board, irq) {
+                    self.board.idle.wake();
+                    return Ok(Attention::Interrupt);
+                }
+            } else if self.board.idle.is_asleep() {
+                self.board.clock.set_horizon(self.board.next_event());
+                probe.work(Work::Waiting, self.board.clock.pass_until(self.board.deadline));
+            } else {
+                return Ok(Attention::Proceed);
+            }
+        }
+    }
+
+    /// Runs machine code from CS:IP until that points at a [`TRAP`](crate::TRAP) that is not the BIOS's or DOS's.
+    pub fn run<P: Probe>(&mut self, probe: &mut P) -> Result<(), Pause> {
+        loop {
+            while self.board.clock.due() && self.service(probe)? == Attention::Interrupt {
+                if let Some(irq) = self.board.deliverable() {
+                    self.board.pic.acknowledge(irq);
+                    self.board.interrupt(irq.vector());
+                    self.board.schedule();
+                }
+            }
+            if x86::run(&mut self.board, &mut self.decoded, probe) && !self.enter_rom(probe) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs the firmware routine whose trap CS:IP points at, or returns `false` if there is none.
+    #[inline]
+    fn enter_rom<P: Probe>(&mut self, probe: &mut P) -> bool {
+        let place = self.board.cpu.location();
+        let address = place.linear();
+        let Some(handler) = address.checked_sub(rom::HANDLERS.linear()) else { return false };
+        if let Ok(number) = u8::try_from(handler) {
+            self.handle_interrupt(number, probe);
+        } else if address == rom::WAIT.linear() {
+            self.board.continue_wait(probe);
+        } else if address.wrapping_sub(rom::LIBRARY.linear()) < rom::LIBRARY_SLOTS.into() {
+            return false;
+        } else {
+            self.board.unsupported(format!("a jump into the ROM at {place}"));
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn handle_interrupt<P: Probe>(&mut self, number: u8, probe: &mut P) {
+        let board = &mut self.board;
+        match number {
+            vector::TIMER => {
+                board.clock.charge(firmware::HARDWARE_INTERRUPT);
+                bios::count_tick(board);
+                return board.cpu.jump(rom::TIMER_TAIL);
+            }
+            vector::MOUSE if bios::call_mouse_handler(board) => return,
+            _ => {}
+        }
+        // Returning first lets a service answer in the caller's own flags.
+        board.iret();
+        let served = match number {
+            0x20 | 0x21 | 0x29 => self.dos.interrupt(board, number, probe),
+            _ => bios::serve(board, number, probe),
+        };
+        if served == Served::Blocked {
+            board.interrupt(number);
+            board.cpu.jump(rom::handler(number));
+            return board.wait_for_key();
+        }
+        board.clock.charge(firmware::SERVICE);
+        let call = board.cpu.location().plus(2u16.wrapping_neg());
+        if board.ending.is_some() && board.peek(call.linear()) == [INT_OPCODE, number] {
+            // The instruction to blame is the call.
+            board.cpu.jump(call);
+        }
     }
 }
 
@@ -155,24 +224,6 @@ fn find_model(id: Option<&str>) -> Result<&'static Model, Diagnostic> {
 
 impl Hash for Pc {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.cpu, &self.clock, &self.files, &self.ram, &self.vga, &self.board).hash(state);
-        let counted = &self.counters;
-        (counted.iterations, counted.square_roots, counted.divides, counted.trig_calls).hash(state);
-        (counted.pixels, counted.last_pixel_at, counted.mode_setting).hash(state);
-    }
-}
-
-/// A part of a hashed structure that never changes, or follows from the rest.
-#[derive(Clone)]
-pub(crate) struct Unhashed<T>(pub T);
-
-impl<T> Hash for Unhashed<T> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl<T> Deref for Unhashed<T> {
-    type Target = T;
-    fn deref(&self) -> &T {
-        &self.0
+        (&self.board, &self.dos).hash(state);
     }
 }

@@ -2,24 +2,24 @@
 
 use octant_machine::{Cell, Frame, PeriodTime, Picture, VideoMemory};
 
-use crate::Pc;
 use crate::font::shown_as;
 use crate::vga::Vga;
+use crate::{Pc, bios};
 
 impl Pc {
     /// What the monitor shows, with video memory as it is now.
     pub fn frame(&self) -> Frame {
-        let now = self.clock.now();
-        let mut frame = self.vga.frame(self.vga.shown_start(now), now);
-        self.overlay_mouse_pointer(&mut frame);
+        let now = self.board.clock.now();
+        let mut frame = self.board.vga.frame(self.board.vga.shown_start(now), now);
+        bios::overlay_mouse_pointer(&self.board, &mut frame);
         frame
     }
 
     /// The card with the graphics mode's picture on it, and the time.
     fn pictured(&self) -> (&Vga, PeriodTime) {
         match self.board.last_graphics.as_deref() {
-            Some((vga, left_at)) if !self.vga.is_graphics() => (vga, *left_at),
-            _ => (&self.vga, self.clock.now()),
+            Some((vga, left_at)) if !self.board.vga.is_graphics() => (vga, *left_at),
+            _ => (&self.board.vga, self.board.clock.now()),
         }
     }
 
@@ -40,11 +40,18 @@ impl Pc {
 
     /// Where each pixel of [`Pc::frame`] is stored.
     pub fn cells(&self) -> Vec<Option<Cell>> {
-        self.vga.cells(self.vga.shown_start(self.clock.now()))
+        self.board.vga.cells(self.board.vga.shown_start(self.board.clock.now()))
     }
 
     pub fn video_memory(&self) -> VideoMemory {
-        self.vga.describe_memory()
+        self.board.vga.describe_memory()
+    }
+
+    /// The text screen as lines, without the blank ones at its end.
+    pub fn screen_text(&self) -> String {
+        let mut rows = self.text_screen();
+        rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
+        rows.into_iter().map(|row| row + "\n").collect()
     }
 
     /// The rows of text without trailing blanks. A graphics mode has none.
@@ -53,16 +60,6 @@ impl Pc {
             let text: String = row.iter().map(|&[character, _]| shown_as(character)).collect();
             text.trim_end().to_owned()
         };
-        self.vga.text_rows().map(line).collect()
-    }
-
-    /// The text screen if the program uses Crt, and otherwise what it sent to the console.
-    pub fn output(&self) -> String {
-        if !self.board.units.uses_crt() {
-            return self.board.dos.console.transcript();
-        }
-        let mut rows = self.text_screen();
-        rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
-        rows.into_iter().map(|row| row + "\n").collect()
+        self.board.vga.text_rows().map(line).collect()
     }
 }

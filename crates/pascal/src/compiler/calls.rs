@@ -8,8 +8,8 @@ use super::{Compiler, Position, Result};
 use crate::bytecode::Label;
 use crate::image::Anchor;
 use crate::lexer::Symbol;
-use crate::tree::{Call, Callee, Constant, Expr, Kind, Repr};
-use crate::types::{SignatureId, TypeId, TypeKind};
+use crate::tree::{Call, Callee, Constant, Expr, Kind};
+use crate::types::{Repr, SignatureId, TypeId, TypeKind};
 
 impl Compiler<'_> {
     pub(super) fn call_node(&self, callee: Callee, arguments: Vec<Expr>, result: TypeId) -> Expr {
@@ -227,7 +227,9 @@ impl Compiler<'_> {
         let Routine { entry, signature, .. } = self.routines[id.0];
         let address = match &self.routines[id.0].special {
             None => Constant::Address(Anchor::Label(entry), 0),
-            Some(Callee::Native(native)) => Constant::Ordinal(u32::from(native.address()) as i32),
+            Some(Callee::Native(native)) if let Some(address) = native.address() => {
+                Constant::Ordinal(u32::from(address) as i32)
+            }
             Some(_) => {
                 return self.fail(at, "an `inline` routine or a standard one has no address");
             }

@@ -1,13 +1,14 @@
 //! Which values fit which types, and the conversions that make them.
 
+use octant_runtime::Fault;
+use octant_runtime::real::RealFormat;
+
 use super::directives::Switch;
 use super::{Compiler, Position, Result};
 use crate::bytecode::Comparison;
-use crate::fault::Fault;
 use crate::image::Anchor;
-use crate::real::RealFormat;
-use crate::tree::{Constant, Expr, Kind, Repr};
-use crate::types::{Family, Ordinal, TypeId, TypeKind};
+use crate::tree::{Constant, Expr, Kind};
+use crate::types::{Family, Ordinal, Repr, TypeId, TypeKind};
 
 const LONGEST_STRING: usize = 255;
 

@@ -8,7 +8,7 @@ use super::symbols::{Identifier, Meaning};
 use super::{Compiler, Result};
 use crate::image::{Location, SegmentId};
 use crate::lexer::{Keyword, Symbol};
-use crate::program::{Home, Variable};
+use crate::program::{Storage, Variable};
 use crate::tree::Kind;
 use crate::types::{TypeId, TypeKind};
 
@@ -78,8 +78,8 @@ impl Compiler<'_> {
         if self.accept(Symbol::Colon)? {
             let ty = self.sized_type()?;
             self.expect(Symbol::Equal)?;
-            let (home, location) = self.allocate_global(ty);
-            self.declare_variable(identifier, Variable { ty, home, by_reference: false })?;
+            let (storage, location) = self.allocate_global(ty);
+            self.declare_variable(identifier, Variable { ty, storage, by_reference: false })?;
             return self.initialiser(ty, location);
         }
         self.expect(Symbol::Equal)?;
@@ -124,7 +124,7 @@ impl Compiler<'_> {
             let variable = match overlaid {
                 Some(variable) => variable,
                 None if self.level() == 0 => {
-                    Variable { ty, home: self.allocate_global(ty).0, by_reference: false }
+                    Variable { ty, storage: self.allocate_global(ty).0, by_reference: false }
                 }
                 None => self.allocate_local(ty),
             };
@@ -148,8 +148,9 @@ impl Compiler<'_> {
         };
         let Some(segment) = segment.ordinal() else { return self.not_constant(start) };
         self.expect(Symbol::Colon)?;
-        let home = Home::Absolute(FarPtr::new(segment as u16, self.integer_constant()? as u16));
-        Ok(Variable { ty, home, by_reference: false })
+        let storage =
+            Storage::Absolute(FarPtr::new(segment as u16, self.integer_constant()? as u16));
+        Ok(Variable { ty, storage, by_reference: false })
     }
 
     pub(super) fn declare_variable(
@@ -170,20 +171,24 @@ impl Compiler<'_> {
 
     /// Turbo Pascal drops unused variables before it checks that the rest fit the data segment.
     /// Here the overflow gets segments of its own.
-    fn allocate_global(&mut self, ty: TypeId) -> (Home, Location) {
+    fn allocate_global(&mut self, ty: TypeId) -> (Storage, Location) {
         let (size, aligned) = (u32::from(self.types.size(ty)), self.is_aligned(ty));
         let image = &mut self.code.image;
         let padding = image.end_of(SegmentId::DATA).offset & u32::from(aligned);
         if image.has_room(SegmentId::DATA, padding + size.max(1)) {
             let location = image.reserve(SegmentId::DATA, padding + size).plus(padding);
-            return (Home::Data(location.offset as u16), location);
+            return (Storage::Data(location.offset as u16), location);
         }
         let segment = image.add_segment();
-        (Home::Segment(segment), image.reserve(segment, size))
+        (Storage::Segment(segment), image.reserve(segment, size))
     }
 
     pub(super) fn allocate_local(&mut self, ty: TypeId) -> Variable {
         let offset = self.code.frame.allocate(self.types.size(ty), self.is_aligned(ty));
-        Variable { ty, home: Home::Frame { level: self.level(), offset }, by_reference: false }
+        Variable {
+            ty,
+            storage: Storage::Frame { level: self.level(), offset },
+            by_reference: false,
+        }
     }
 }

@@ -1,20 +1,21 @@
 //! What begins with a name: variables and their parts, typecasts and addresses.
 
 use octant_pc::FarPtr;
+use octant_runtime::Fault;
+use octant_runtime::arithmetic::Operator;
 
 use super::directives::Switch;
 use super::procedures::StandardProcedure;
 use super::scanner::Token;
 use super::symbols::{Found, Meaning, Visible};
 use super::{Compiler, Position, Result};
-use crate::bytecode::{Operator, Slot};
-use crate::fault::Fault;
+use crate::bytecode::Slot;
 use crate::image::Anchor;
 use crate::layout::DATA_SEGMENT;
 use crate::lexer::Symbol;
-use crate::program::{Home, Variable};
-use crate::tree::{Base, Callee, Constant, Expr, Kind, Place, Repr, Term};
-use crate::types::{Family, Ordinal, TypeId, TypeKind};
+use crate::program::{Storage, Variable};
+use crate::tree::{Base, Callee, Constant, Expr, Kind, Place, Term};
+use crate::types::{Family, Ordinal, Repr, TypeId, TypeKind};
 
 /// What a designator is wanted for, which decides whether a routine in it is called.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,17 +46,17 @@ impl Compiler<'_> {
         })
     }
 
-    fn home(&self, home: Home) -> Place {
-        match home {
-            Home::Data(offset) => Place::new(Base::Data, offset.into()),
-            Home::Segment(segment) => Place::new(Base::Segment(segment), 0),
-            Home::Frame { level, offset } if level == self.level() => {
+    fn storage(&self, storage: Storage) -> Place {
+        match storage {
+            Storage::Data(offset) => Place::new(Base::Data, offset.into()),
+            Storage::Segment(segment) => Place::new(Base::Segment(segment), 0),
+            Storage::Frame { level, offset } if level == self.level() => {
                 Place::new(Base::Frame, offset)
             }
-            Home::Frame { level, offset } => {
+            Storage::Frame { level, offset } => {
                 Place::new(Base::Stack(Box::new(self.frame_pointer(level))), offset)
             }
-            Home::Absolute(address) => Place::new(
+            Storage::Absolute(address) => Place::new(
                 Base::Memory(Box::new(self.literal(address.segment))),
                 address.offset.into(),
             ),
@@ -64,13 +65,13 @@ impl Compiler<'_> {
 
     /// The pointer through which a variable is passed.
     pub(super) fn reference(&self, variable: Variable) -> Expr {
-        self.at_place(self.home(variable.home), TypeId::POINTER)
+        self.at_place(self.storage(variable.storage), TypeId::POINTER)
     }
 
     pub(super) fn variable(&self, variable: Variable) -> Expr {
         match variable.by_reference {
             true => self.dereference(self.reference(variable), variable.ty),
-            false => self.at_place(self.home(variable.home), variable.ty),
+            false => self.at_place(self.storage(variable.storage), variable.ty),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use octant_machine::{Charset, Source};
+use octant_machine::{Charset, DiagnosticKind, Source};
 
 use super::{Compiler, Position, Result};
 use crate::layout::MemorySizes;
@@ -211,13 +211,14 @@ impl Compiler<'_> {
 
     fn include(&mut self, name: &str, at: Position) -> Result<()> {
         if self.scanner.includers.len() == DEEPEST_INCLUDE {
-            return self.fail(at, format!("includes are nested more than {DEEPEST_INCLUDE} deep; does {name} include itself?"));
+            return self.past_limit(at, format!("includes are nested more than {DEEPEST_INCLUDE} deep; does {name} include itself?"));
         }
         let Some(source) = self.read_source(name, at)? else {
-            return self.fail_with_help(
+            return self.fail_as(
+                DiagnosticKind::MissingFile,
                 at,
                 format!("the include file {name} is missing"),
-                "put it in the program's folder",
+                Some("put it in the program's folder"),
             );
         };
         let file = self.add_file(source, false)?;

@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
+use octant_runtime::arithmetic::{Operator, SetBits};
+
 use super::designators::Use;
 use super::directives::Switch;
 use super::operators::Infix;
 use super::scanner::Token;
 use super::symbols::{Found, Meaning};
 use super::{Compiler, Position, Result};
-use crate::bytecode::{Comparison, Operator};
+use crate::bytecode::Comparison;
 use crate::lexer::{Keyword, Symbol};
-use crate::tree::{Constant, Expr, Kind, Repr, SetBits};
-use crate::types::{Family, TypeId, TypeKind};
+use crate::tree::{Constant, Expr, Kind};
+use crate::types::{Family, Repr, TypeId, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {

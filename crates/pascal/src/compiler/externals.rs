@@ -1,11 +1,13 @@
 //! `external` routines, from the object files that `{$L}` names.
 
+use octant_machine::DiagnosticKind;
+
 use super::routines::Body;
 use super::symbols::{Identifier, Meaning};
 use super::{Compiler, Position, Result};
 use crate::image::{Anchor, Fixup, Location, Part, SegmentId};
 use crate::omf::{Form, ObjectFile, Reference, Target};
-use crate::program::{Home, Variable};
+use crate::program::{Storage, Variable};
 
 /// Turbo Pascal knows a segment by its name.
 fn is_code(segment: &str) -> bool {
@@ -17,10 +19,11 @@ impl Compiler<'_> {
     pub(super) fn link_object_files(&mut self) -> Result<()> {
         for (name, at) in std::mem::take(&mut self.scanner.conditions.object_files) {
             let Some((name, bytes)) = self.read_file(&name, at)? else {
-                return self.fail_with_help(
+                return self.fail_as(
+                    DiagnosticKind::MissingFile,
                     at,
                     format!("the object file {name} is missing"),
-                    "put it in the program's folder",
+                    Some("put it in the program's folder"),
                 );
             };
             let Some(file) = ObjectFile::parse(&bytes) else {
@@ -83,7 +86,7 @@ impl Compiler<'_> {
             }
             Target::Group => (Anchor::Segment(SegmentId::DATA), 0),
             Target::External(index) => match self.meaning_of(&file.externals[index], at) {
-                Some(Meaning::Variable(Variable { home: Home::Data(offset), .. })) => {
+                Some(Meaning::Variable(Variable { storage: Storage::Data(offset), .. })) => {
                     (Anchor::Segment(SegmentId::DATA), offset)
                 }
                 Some(Meaning::Routine(id)) if self.routines[id.0].special.is_none() => {

@@ -13,9 +13,8 @@ use crate::costs;
 use crate::generate::Frame;
 use crate::layout::INTERRUPT_NOTE_SIZE;
 use crate::lexer::Keyword;
-use crate::program::{DebugScope, Home, Variable};
-use crate::tree::Repr;
-use crate::types::{TypeId, TypeKind};
+use crate::program::{DebugScope, Storage, Variable};
+use crate::types::{Repr, TypeId, TypeKind};
 
 /// Reaching a variable takes a step for each routine in between.
 const DEEPEST_ROUTINE: u16 = 64;
@@ -109,7 +108,7 @@ impl Compiler<'_> {
         let mut place = |ty, size: u16, by_reference| {
             let offset = next;
             next += i32::from(size.next_multiple_of(2));
-            Variable { ty, home: Home::Frame { level, offset }, by_reference }
+            Variable { ty, storage: Storage::Frame { level, offset }, by_reference }
         };
         let link_offset = (outer_level > 0).then(|| place(TypeId::WORD, 2, false)).map(|_| first);
         let object = owner.map(|ty| place(ty, 4, true));
@@ -162,7 +161,7 @@ impl Compiler<'_> {
 
     pub(super) fn routine_body(&mut self, id: RoutineId, directives: &Directives) -> Result<()> {
         if self.level() == DEEPEST_ROUTINE {
-            return self.fail(
+            return self.past_limit(
                 self.here(),
                 format!("routines are nested more than {DEEPEST_ROUTINE} deep"),
             );
@@ -240,8 +239,8 @@ impl Compiler<'_> {
     }
 
     fn copy_argument(&mut self, &ArgumentCopy { from, to }: &ArgumentCopy) -> Result<()> {
-        if let (TypeKind::OpenArray(element), Home::Frame { offset, .. }) =
-            (self.types.kind(from.ty), from.home)
+        if let (TypeKind::OpenArray(element), Storage::Frame { offset, .. }) =
+            (self.types.kind(from.ty), from.storage)
         {
             let (pointer, element_size) = (Slot::local(offset), self.types.size(element));
             self.code.emit(Op::CopyOpenArray { pointer, high: pointer.plus(-2), element_size });

@@ -2,16 +2,19 @@
 
 use std::f64::consts::PI;
 
+use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::real::{Real, truncate};
+
+use self::StandardFunction as F;
 use super::designators::Use;
 use super::directives::Switch;
 use super::operators::Infix;
 use super::symbols::Meaning;
 use super::{Compiler, Position, Result};
-use crate::bytecode::{Comparison, Function, Operator, Slot};
+use crate::bytecode::{Comparison, Slot};
 use crate::image::Anchor;
 use crate::layout::DATA_SEGMENT;
 use crate::lexer::{Keyword, Symbol};
-use crate::real::{Real, truncate};
 use crate::tree::{Base, Constant, Expr, Kind, Place};
 use crate::types::{Family, TypeId, TypeKind};
 
@@ -51,8 +54,6 @@ pub(super) enum StandardFunction {
     Swap,
     TypeOf,
 }
-
-use StandardFunction as F;
 
 pub(super) const STANDARD_FUNCTIONS: &[(&str, StandardFunction)] = &[
     ("Abs", F::Math(Function::Abs)),
@@ -194,7 +195,7 @@ impl Compiler<'_> {
             F::Ord => match self.ordinal_expression()? {
                 value if let Some(constant) = value.ordinal() => self.literal(constant),
                 value => {
-                    let ty = if value.repr == crate::tree::Repr::Byte {
+                    let ty = if value.repr == crate::types::Repr::Byte {
                         TypeId::BYTE
                     } else {
                         self.range_of(&value).host()

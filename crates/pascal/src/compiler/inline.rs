@@ -4,7 +4,7 @@ use super::symbols::Meaning;
 use super::{Compiler, Result};
 use crate::image::{Anchor, Fixup, MachineCode, Part};
 use crate::lexer::Symbol;
-use crate::program::Home;
+use crate::program::Storage;
 
 impl Compiler<'_> {
     pub(super) fn inline_statement(&mut self) -> Result<()> {
@@ -42,7 +42,7 @@ impl Compiler<'_> {
                 Some(Meaning::Variable(variable)) => {
                     self.advance()?;
                     is_word = true;
-                    self.variable_offset(variable.home, start)?
+                    self.variable_offset(variable.storage, start)?
                 }
                 Some(Meaning::Routine(id))
                     if let (Some(own), Some(result)) =
@@ -51,7 +51,7 @@ impl Compiler<'_> {
                 {
                     self.advance()?;
                     is_word = true;
-                    self.variable_offset(result.home, start)?
+                    self.variable_offset(result.storage, start)?
                 }
                 Some(Meaning::Routine(id)) if self.routines[id.0].special.is_none() => {
                     self.advance()?;
@@ -79,12 +79,12 @@ impl Compiler<'_> {
     }
 
     /// A variable's offset as machine code needs it: in DS, from BP, or in its absolute segment.
-    pub(super) fn variable_offset(&self, home: Home, at: super::Position) -> Result<i32> {
-        match home {
-            Home::Data(offset) => Ok(offset.into()),
-            Home::Frame { offset, .. } => Ok(offset),
-            Home::Absolute(address) => Ok(address.offset.into()),
-            Home::Segment(_) => self.fail_with_help(
+    pub(super) fn variable_offset(&self, storage: Storage, at: super::Position) -> Result<i32> {
+        match storage {
+            Storage::Data(offset) => Ok(offset.into()),
+            Storage::Frame { offset, .. } => Ok(offset),
+            Storage::Absolute(address) => Ok(address.offset.into()),
+            Storage::Segment(_) => self.fail_with_help(
                 at,
                 "machine code cannot reach this variable, because the data segment was full",
                 "declare it before the large arrays, or put those on the heap",

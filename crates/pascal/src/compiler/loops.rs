@@ -1,7 +1,9 @@
 //! `while`, `repeat` and `for`. Each tests at the bottom, so that a pass takes one jump.
 
+use octant_runtime::arithmetic::Operator;
+
 use super::{Compiler, Result};
-use crate::bytecode::{Comparison, Label, Operator};
+use crate::bytecode::{Comparison, Label};
 use crate::costs;
 use crate::lexer::{Keyword, Symbol};
 use crate::tree::Expr;

@@ -47,8 +47,9 @@ use crate::types::{TypeId, Types};
 const DEEPEST_NESTING: u32 = 1000;
 /// In one statement or constant. Each can make a tree one deeper.
 const MOST_OPERATIONS: u32 = 5000;
-/// What the two limits above can take of the native stack, with a wide margin.
-pub const STACK_SIZE: usize = 48 << 20;
+/// The compiler runs on a stack of its own, whatever its caller's is. This is what the two limits
+/// above can take of it, with a margin.
+pub const STACK_SIZE: usize = 16 << 20;
 /// About a million lines.
 const MOST_INSTRUCTIONS: u32 = 4_000_000;
 const CONVENTIONAL_MEMORY: u32 = 640 << 10;
@@ -56,7 +57,7 @@ const MOST_WARNINGS: usize = 100;
 
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
-/// A stretch of one of [`Compiler::files`].
+/// A span in one of [`Compiler::files`].
 #[derive(Clone, Copy, Debug, Default)]
 struct Position {
     file: usize,
@@ -163,6 +164,22 @@ impl Compiler<'_> {
         Err(Box::new(self.error(at, message).with_help(help)))
     }
 
+    /// An error that is not in the program's use of the language.
+    fn fail_as<T>(
+        &self,
+        kind: DiagnosticKind,
+        at: Position,
+        message: impl Into<String>,
+        help: Option<&str>,
+    ) -> Result<T> {
+        let error = self.placed(Diagnostic::error(kind, message), at);
+        Err(Box::new(help.into_iter().fold(error, Diagnostic::with_help)))
+    }
+
+    fn past_limit<T>(&self, at: Position, message: impl Into<String>) -> Result<T> {
+        self.fail_as(DiagnosticKind::Limit, at, message, None)
+    }
+
     fn warn(&mut self, at: Position, message: impl Into<String>) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings
@@ -187,7 +204,8 @@ impl Compiler<'_> {
     /// Parses something that can contain itself.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == DEEPEST_NESTING {
-            return self.fail(self.here(), format!("nested more than {DEEPEST_NESTING} deep"));
+            return self
+                .past_limit(self.here(), format!("nested more than {DEEPEST_NESTING} deep"));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -198,7 +216,7 @@ impl Compiler<'_> {
     fn count_operation(&mut self) -> Result<()> {
         self.operations += 1;
         if self.operations > MOST_OPERATIONS {
-            return self.fail(
+            return self.past_limit(
                 self.here(),
                 format!("more than {MOST_OPERATIONS} operations in one statement"),
             );
@@ -222,7 +240,7 @@ impl Compiler<'_> {
         } else {
             return Ok(());
         };
-        self.fail(self.scanner.previous, complaint)
+        self.past_limit(self.scanner.previous, complaint)
     }
 
     fn add_site(&mut self, at: Position) -> Option<SiteId> {

@@ -1,13 +1,14 @@
 //! The operators: which types they take, which type they work in, and their constant results.
 
+use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::real::Real;
+use octant_runtime::{Fault, arithmetic};
+
 use super::directives::Switch;
 use super::{Compiler, Position, Result};
-use crate::arithmetic;
-use crate::bytecode::{Comparison, Function, Operator};
-use crate::fault::Fault;
-use crate::real::Real;
-use crate::tree::{Constant, Expr, Kind, Repr};
-use crate::types::{Family, Ordinal, TypeId, TypeKind};
+use crate::bytecode::Comparison;
+use crate::tree::{Constant, Expr, Kind};
+use crate::types::{Family, Ordinal, Repr, TypeId, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Infix {

@@ -1,14 +1,16 @@
 //! The standard procedures that no declaration could describe, apart from those for files.
 
+use octant_runtime::arithmetic::{Operator, SetBits};
+
+use self::StandardProcedure as P;
 use super::directives::Switch;
 use super::io::FileProcedure;
 use super::operators::Infix;
 use super::routines::RoutineKind;
 use super::symbols::Meaning;
 use super::{Compiler, Result};
-use crate::bytecode::Operator;
 use crate::lexer::Symbol;
-use crate::tree::{Constant, Expr, Kind, SetBits};
+use crate::tree::{Constant, Expr, Kind};
 use crate::types::{TypeId, TypeKind};
 
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +30,6 @@ pub(super) enum StandardProcedure {
     Str,
     Val,
 }
-
-use StandardProcedure as P;
 
 pub(super) const STANDARD_PROCEDURES: &[(&str, StandardProcedure)] = &[
     ("Assign", P::File(FileProcedure::Assign)),

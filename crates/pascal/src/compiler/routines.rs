@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use octant_pc::Native;
+use octant_runtime::Native;
 
 use super::directives::Switch;
 use super::scanner::Token;
@@ -12,9 +12,8 @@ use super::{Compiler, Result};
 use crate::bytecode::Label;
 use crate::image::MachineCode;
 use crate::lexer::{Keyword, Symbol};
-use crate::runtime;
-use crate::tree::{Callee, Repr};
-use crate::types::{SignatureId, TypeId, TypeKind};
+use crate::tree::Callee;
+use crate::types::{Repr, SignatureId, TypeId, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RoutineKind {
@@ -316,8 +315,7 @@ impl Compiler<'_> {
     /// Routines of built-in units may be written in Rust.
     fn bind_built_in(&mut self, id: RoutineId) {
         let (unit, name) = (self.block().unit, self.spelling(self.routines[id.0].identifier.at));
-        let primitive = runtime::Routine::find(name).filter(|_| unit == SYSTEM);
-        let native = || Native::find(self.units[unit].built_in?, name).map(Callee::Native);
-        self.routines[id.0].special = primitive.map(Callee::Runtime).or_else(native);
+        let native = self.units[unit].built_in.and_then(|unit| Native::find(unit, name));
+        self.routines[id.0].special = native.map(Callee::Native);
     }
 }

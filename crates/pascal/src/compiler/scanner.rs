@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use octant_machine::Source;
 use octant_pc::to_cp437;
+use octant_runtime::real::parse_decimal;
 
 use super::directives::Conditions;
 use super::symbols::{Identifier, Name};
 use super::{Compiler, File, Position, Result};
 use crate::lexer::{Dialect, Keyword, Symbol, Word, directive_text, next_word};
-use crate::real::parse_decimal;
 
 const MOST_SOURCE_BYTES: usize = 32 << 20;
 const MOST_FILES: usize = 10_000;

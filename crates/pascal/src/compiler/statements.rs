@@ -8,8 +8,8 @@ use super::symbols::{Found, Meaning, Visible};
 use super::{Compiler, Position, Result};
 use crate::bytecode::Label;
 use crate::lexer::{Keyword, Symbol};
-use crate::tree::{Base, Expr, Kind, Place, Repr};
-use crate::types::{Family, TypeId, TypeKind};
+use crate::tree::{Base, Expr, Kind, Place};
+use crate::types::{Family, Repr, TypeId, TypeKind};
 
 impl Compiler<'_> {
     /// Statements with semicolons between, up to `closer`, which is not taken.
@@ -301,7 +301,7 @@ impl Compiler<'_> {
     /// Reads the colon after a label. The caller binds it.
     pub(super) fn place_label(&mut self, found: &Found) -> Result<Label> {
         let label = self.own_label(found)?;
-        if self.code.image.binding(label).guest.is_some() {
+        if self.code.image.binding(label).address.is_some() {
             return self.fail(found.at, "this label has been placed already");
         }
         self.expect(Symbol::Colon)?;
@@ -329,7 +329,7 @@ impl Compiler<'_> {
 
     pub(super) fn check_labels_were_placed(&self) -> Result<()> {
         let is_missing = |(label, _): &&(Label, Position)| {
-            self.code.image.labels[label.0 as usize].guest.is_none()
+            self.code.image.labels[label.0 as usize].address.is_none()
         };
         match self.block().gotos.iter().find(is_missing) {
             Some(&(_, at)) => {

@@ -1,12 +1,13 @@
 //! Reading types.
 
+use octant_runtime::real::RealFormat;
+
 use super::directives::Switch;
 use super::scanner::Token;
 use super::symbols::{Found, Meaning};
 use super::{Compiler, Position, Result};
 use crate::layout::LARGEST_VARIABLE;
 use crate::lexer::{Keyword, Symbol};
-use crate::real::RealFormat;
 use crate::tree::Constant;
 use crate::types::{Family, Ordinal, TypeId, TypeKind};
 

@@ -5,8 +5,8 @@
 
 use std::mem;
 
-use octant_machine::Source;
-use octant_pc::builtin_unit;
+use octant_machine::{DiagnosticKind, Source};
+use octant_runtime::{SYSTEM_SOURCE, SystemVariables, builtin_unit};
 
 use super::directives::Switch;
 use super::frames::Block;
@@ -19,23 +19,11 @@ use crate::bytecode::{Label, Op};
 use crate::costs;
 use crate::generate::{Frame, Roots};
 use crate::image::SegmentId;
+use crate::layout::DATA_START;
 use crate::lexer::{Keyword, Symbol, code_words};
-use crate::program::{Home, SystemVariables, Variable};
+use crate::program::{Storage, Variable};
 use crate::tree::{Callee, Constant};
 use crate::types::{TypeId, Types};
-
-const SYSTEM_SOURCE: &str = concat!(
-    include_str!("../units/system.pas"),
-    include_str!("../units/system_heap.inc"),
-    include_str!("../units/system_text.inc"),
-    include_str!("../units/system_files.inc"),
-    include_str!("../units/system_exit.inc"),
-);
-/// Built-in units that are all Pascal. The others come with the PC.
-const PORTABLE_UNITS: [(&str, &str); 2] = [
-    ("Strings", include_str!("../units/strings.pas")),
-    ("Overlay", include_str!("../units/overlay.pas")),
-];
 
 /// Indexes into [`Compiler::units`].
 pub(super) const SYSTEM: usize = 0;
@@ -49,7 +37,7 @@ pub(super) struct Unit {
     debug_scope: usize,
     interface_is_done: bool,
     /// Where its compilation stands while it waits for its implementation's turn.
-    parked: Option<Module>,
+    suspended: Option<Module>,
     uses: Vec<usize>,
     initialisation: Option<Label>,
 }
@@ -98,10 +86,11 @@ impl Compiler<'_> {
 
     fn program_heading(&mut self, main: usize) -> Result<()> {
         if self.at(Keyword::Unit) {
-            return self.fail_with_help(
+            return self.fail_as(
+                DiagnosticKind::NotAProgram,
                 self.here(),
                 "this is a unit, which cannot run by itself",
-                "run a program that names it in its `uses` clause",
+                Some("run a program that names it in its `uses` clause"),
             );
         }
         if self.accept(Keyword::Program)? {
@@ -168,7 +157,7 @@ impl Compiler<'_> {
             built_in,
             debug_scope: block.debug_scope,
             interface_is_done: false,
-            parked: None,
+            suspended: None,
             uses: Vec::new(),
             initialisation: None,
         });
@@ -247,9 +236,7 @@ impl Compiler<'_> {
 
     fn load_unit(&mut self, Identifier { name, at }: Identifier) -> Result<usize> {
         let spelling = self.spelling(at).to_owned();
-        let portable =
-            PORTABLE_UNITS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&spelling));
-        let built_in = builtin_unit(&spelling).map(|unit| (unit.name, unit.source)).or(portable);
+        let built_in = builtin_unit(&spelling).map(|unit| (unit.name, unit.source));
         // DOS kept only eight letters of a unit's name.
         let stems = [&spelling[..], &spelling[..spelling.len().min(8)]];
         let beside = |extensions: &[&str]| {
@@ -261,7 +248,7 @@ impl Compiler<'_> {
         let is_for_users = self.units[self.block().unit].built_in.is_none();
         let source = match beside(&["PAS"]).filter(|_| is_for_users) {
             Some(file) => {
-                self.read_source(&file, at)?.filter(|source| crate::is_unit(source.text()))
+                self.read_source(&file, at)?.filter(|source| crate::lexer::is_unit(source.text()))
             }
             None => None,
         };
@@ -295,7 +282,12 @@ impl Compiler<'_> {
                     ),
                     None => format!("put {spelling}.PAS in the program's folder"),
                 };
-                self.fail_with_help(at, format!("the unit `{spelling}` is missing"), &help)
+                self.fail_as(
+                    DiagnosticKind::MissingFile,
+                    at,
+                    format!("the unit `{spelling}` is missing"),
+                    Some(&help),
+                )
             }
         }
     }
@@ -318,14 +310,14 @@ impl Compiler<'_> {
         self.declaration_sections()?;
         self.expect(Keyword::Implementation)?;
         self.units[unit].interface_is_done = true;
-        self.units[unit].parked = Some(self.swap_module(outer));
+        self.units[unit].suspended = Some(self.swap_module(outer));
         Ok(unit)
     }
 
     fn implementations(&mut self) -> Result<()> {
         let mut unit = 0;
         while unit < self.units.len() {
-            if let Some(module) = self.units[unit].parked.take() {
+            if let Some(module) = self.units[unit].suspended.take() {
                 let outer = self.swap_module(module);
                 self.implementation(unit)?;
                 self.swap_module(outer);
@@ -373,8 +365,8 @@ impl Compiler<'_> {
     }
 
     fn system_variables(&mut self) -> SystemVariables {
-        let mut offset = |name| match self.system_variable(name).home {
-            Home::Data(offset) => offset,
+        let mut offset = |name| match self.system_variable(name).storage {
+            Storage::Data(offset) => DATA_START + u32::from(offset),
             _ => unreachable!("the System unit's variables are the first in the data segment"),
         };
         SystemVariables {

@@ -1,10 +1,12 @@
 //! Calls, with Turbo Pascal's stack layout.
 
+use octant_runtime::Native;
+
 use super::Generator;
-use crate::bytecode::{Guest, Label, Op, Role, Slot};
+use crate::bytecode::{CodeAddress, Label, Op, Role, Slot};
 use crate::costs;
-use crate::runtime::{Control, Routine};
-use crate::tree::{Call, Callee, Expr, Kind, Repr};
+use crate::tree::{Call, Callee, Expr, Kind};
+use crate::types::Repr;
 
 impl Generator {
     /// A call as a statement. A function's result is dropped.
@@ -37,7 +39,8 @@ impl Generator {
         }
         let mut arguments = &call.arguments[..];
         // A primitive reads before it writes, so a chain like a + b + c needs only one temporary.
-        if let (Callee::Runtime(_), [first, rest @ ..]) = (&call.callee, arguments)
+        if let (Callee::Native(native), [first, rest @ ..]) = (&call.callee, arguments)
+            && native.is_primitive()
             && let Kind::Call(inner) = &first.kind
             && by_pointer
             && first.repr == result
@@ -62,7 +65,7 @@ impl Generator {
             self.emit(Op::TakeResult { to, size: result.size() as u8, float: result.is_float() });
         }
         if call.checks_io {
-            self.emit(Op::Runtime(Routine::Control(Control::CheckIo)));
+            self.emit(Op::Primitive(Native::CHECK_IO));
         }
     }
 
@@ -84,9 +87,11 @@ impl Generator {
 
     fn transfer(&mut self, callee: &Callee) {
         let back: Label = self.label();
-        let return_to = Guest::from(back);
+        let return_to = CodeAddress::from(back);
         let op = match *callee {
-            Callee::Runtime(routine) => return self.emit(Op::Runtime(routine)),
+            Callee::Native(native) if native.is_primitive() => {
+                return self.emit(Op::Primitive(native));
+            }
             Callee::Inline(ref code) => return self.machine_code(code, &[]),
             Callee::Compiled { entry, far } => Op::Call { target: entry, far, return_to },
             Callee::Indirect(ref target) => {

@@ -1,10 +1,12 @@
 //! Conditional jumps, and the tests of `for` and `case`.
 
+use octant_runtime::real::RealFormat;
+
 use super::Generator;
 use crate::bytecode::{Comparison, Label, Op, Slot, Step, Test};
 use crate::costs;
-use crate::real::RealFormat;
-use crate::tree::{Base, Expr, Kind, Place, Repr};
+use crate::tree::{Base, Expr, Kind, Place};
+use crate::types::Repr;
 
 /// Whether its value is 0..=255 because it comes from a byte.
 fn is_byte(value: &Expr) -> bool {

@@ -1,11 +1,11 @@
-//! Lays the segments out in guest memory and fills in every address.
+//! Lays the segments out in the PC's memory and fills in every address.
 
 use std::sync::Arc;
 
 use octant_pc::{FarPtr, MEMORY_TOP_SEGMENT, Pc};
 
 use super::Generator;
-use crate::bytecode::{Guest, Label, Op};
+use crate::bytecode::{CodeAddress, Label, Op};
 use crate::image::{Anchor, Location, Part, SegmentId};
 use crate::layout::{DATA_SEGMENT, MemorySizes, PARAGRAPH, POOL_START, SEGMENT_SIZE};
 use crate::program::Executable;
@@ -55,24 +55,24 @@ impl Generator {
         // The parser has checked that every label in use is bound.
         let instruction = |label: Label| image.labels[label.0 as usize].instruction.unwrap_or(0);
         let location = |anchor| match anchor {
-            Anchor::Label(label) => image.labels[label.0 as usize].guest,
+            Anchor::Label(label) => image.labels[label.0 as usize].address,
             Anchor::Segment(segment) => Some(Location { segment, offset: 0 }),
         };
         let address = |anchor| location(anchor).map_or(FarPtr::new(0, 0), pointer);
 
-        let nanos = pc.clock.instruction_nanos() as u32;
+        let nanos = pc.board.clock.instruction_nanos() as u32;
         for step in &mut code {
             step.cost = step.cost.saturating_mul(nanos);
             step.arithmetic = step.arithmetic.saturating_mul(nanos);
             if let Some(target) = step.op.target_mut() {
                 *target = Label(instruction(*target));
             }
-            if let Some(guest) = step.op.guest_mut() {
-                *guest = Guest(address(Anchor::Label(Label(guest.0))).into());
+            if let Some(target) = step.op.code_address_mut() {
+                *target = CodeAddress(address(Anchor::Label(Label(target.0))).into());
             }
         }
 
-        let ram = pc.ram_mut();
+        let ram = pc.board.ram_mut();
         for (bytes, segment) in image.segments.iter().zip(0..) {
             let start = linear(Location { segment: SegmentId(segment), offset: 0 });
             ram[start as usize..][..bytes.len()].copy_from_slice(bytes);

@@ -11,12 +11,13 @@ mod waits;
 use octant_machine::SiteId;
 use rustc_hash::FxHashMap;
 
-pub use link::Roots;
-
 use crate::bytecode::{Instruction, Label, Op, Role, Slot};
 use crate::costs::Cost;
 use crate::image::{Anchor, Image, Location, MachineCode, SegmentId};
-use crate::tree::{Expr, Repr};
+use crate::tree::Expr;
+use crate::types::Repr;
+
+pub use link::Roots;
 
 /// Numbers leave this much of the pool to addresses, which have nowhere else to go.
 const POOL_KEPT_FOR_ADDRESSES: u32 = 32_768;
@@ -168,7 +169,7 @@ impl Generator {
 
     pub fn external_routine(&mut self, entry: Label, at: Location) {
         self.site = None;
-        self.image.binding(entry).guest = Some(at);
+        self.image.binding(entry).address = Some(at);
         self.way_in(entry);
     }
 

@@ -1,10 +1,13 @@
 //! Integers, characters, booleans and pointers.
 
+use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::real::RealFormat;
+
 use super::Generator;
 use super::places::Where;
-use crate::bytecode::{Function, Op, Operator, Slot, Three};
-use crate::real::RealFormat;
-use crate::tree::{Constant, Expr, Kind, Repr};
+use crate::bytecode::{Op, Slot, ThreeOperands};
+use crate::tree::{Constant, Expr, Kind};
+use crate::types::Repr;
 
 /// Multiples of values, plus a constant, modulo 65536. The terms are in the order of evaluation.
 #[derive(Default)]
@@ -167,7 +170,7 @@ impl Generator {
             }
             Kind::Binary { operator, operands, checked } => {
                 let right = self.ordinal(&operands[1], size, None);
-                let slots = Three(to, self.ordinal(&operands[0], size, None), right);
+                let slots = ThreeOperands(to, self.ordinal(&operands[0], size, None), right);
                 if *checked {
                     Op::CheckedLong(*operator, slots)
                 } else {
@@ -177,7 +180,7 @@ impl Generator {
             Kind::Function(Function::Abs, inner) => Op::Abs32(to, self.ordinal(inner, 4, None)),
             Kind::Function(_square, inner) => {
                 let factor = self.ordinal(inner, size, None);
-                binary(Operator::Multiply, size, value.repr, Three(to, factor, factor))
+                binary(Operator::Multiply, size, value.repr, ThreeOperands(to, factor, factor))
             }
             &Kind::ToLong { ref value, round } => match (self.scalar(value, None), value.repr) {
                 (from, Repr::Real(RealFormat::Real)) => Op::RealToLong { to, from, round },
@@ -224,7 +227,7 @@ impl Generator {
         }
         let partial = if terms.len() > 1 { self.temporary(2) } else { to };
         while let Some((right, scale)) = terms.pop() {
-            let slots = Three(if terms.is_empty() { to } else { partial }, left, right);
+            let slots = ThreeOperands(if terms.is_empty() { to } else { partial }, left, right);
             self.emit(match (scale, std::mem::take(&mut constant)) {
                 (1, 0) => Op::Add16(slots),
                 (u16::MAX, 0) => Op::Subtract16(slots),
@@ -235,7 +238,7 @@ impl Generator {
     }
 }
 
-pub(super) fn binary(operator: Operator, size: u16, repr: Repr, slots: Three) -> Op {
+pub(super) fn binary(operator: Operator, size: u16, repr: Repr, slots: ThreeOperands) -> Op {
     match (size, operator) {
         (1, Operator::Add) => Op::Add8(slots),
         (1, Operator::Subtract) => Op::Subtract8(slots),

@@ -1,8 +1,10 @@
 //! Finding, loading and storing variables.
 
+use octant_runtime::arithmetic::Operator;
+
 use super::Generator;
 use super::ordinals::{Sum, binary};
-use crate::bytecode::{Address, Element, Op, Operator, Slot, Three};
+use crate::bytecode::{Address, Element, Op, Slot, ThreeOperands};
 use crate::costs;
 use crate::image::{Anchor, SegmentId};
 use crate::layout::DATA_SEGMENT;
@@ -212,7 +214,7 @@ impl Generator {
                 this.load_from(variable, size, value);
                 value
             };
-            this.emit(binary(operator, size, target.repr, Three(value, value, amount)));
+            this.emit(binary(operator, size, target.repr, ThreeOperands(value, value, amount)));
             this.store(variable, size, value);
         });
     }

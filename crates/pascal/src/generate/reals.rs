@@ -1,9 +1,11 @@
 //! Reals: in software as `Real`, or as doubles for the 8087's types.
 
+use octant_runtime::real::RealFormat;
+
 use super::Generator;
-use crate::bytecode::{Op, Slot, Three};
-use crate::real::RealFormat;
-use crate::tree::{Expr, Kind, Repr};
+use crate::bytecode::{Op, Slot, ThreeOperands};
+use crate::tree::{Expr, Kind};
+use crate::types::Repr;
 
 impl Generator {
     pub(super) fn real(&mut self, value: &Expr, format: RealFormat, to: Option<Slot>) -> Slot {
@@ -36,7 +38,7 @@ impl Generator {
             },
             Kind::Binary { operator, operands, .. } => {
                 let (left, right) = self.real_operands(operands);
-                let slots = Three(to, left, right);
+                let slots = ThreeOperands(to, left, right);
                 if software { Op::Real(*operator, slots) } else { Op::Float(*operator, slots) }
             }
             Kind::Function(function, inner) if software => {

@@ -1,12 +1,14 @@
 //! The end of a `while` or `repeat` pass. A loop with no body may only be waiting, for a key, the
 //! beam or the timer, and should then cost the host next to nothing.
 
-use octant_pc::Native;
+use octant_runtime::Native;
+use octant_runtime::arithmetic::Operator;
 
 use super::Generator;
-use crate::bytecode::{Label, Op, Operator};
+use crate::bytecode::{Label, Op};
 use crate::costs;
-use crate::tree::{Base, Callee, Expr, Kind, Repr};
+use crate::tree::{Base, Callee, Expr, Kind};
+use crate::types::Repr;
 
 /// The VGA's input status register, whose bits follow the beam.
 const STATUS_PORT: i32 = 0x3DA;
@@ -18,7 +20,7 @@ fn polls_keyboard(value: &Expr) -> bool {
     match &value.kind {
         Kind::Port(port) => port.ordinal() == Some(KEYBOARD_PORT),
         Kind::Call(call) => {
-            matches!(call.callee, Callee::Native(native) if Native::find("Crt", "KeyPressed") == Some(native))
+            matches!(call.callee, Callee::Native(Native::KEY_PRESSED))
         }
         _ => false,
     }

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use octant_machine::{SiteId, Variable};
 use octant_pc::{FarPtr, MEMORY_TOP_SEGMENT, Pc, Reg, Seg, from_cp437};
+use octant_runtime::arithmetic::is_member;
 
 use super::Vm;
-use crate::arithmetic::is_member;
 use crate::layout::DATA_SEGMENT;
-use crate::program::{self, Home};
+use crate::program;
+use crate::program::Storage;
 use crate::types::{Family, TypeId, TypeKind, Types};
 
 /// A value is cut short once it has about this many bytes.
@@ -21,8 +22,9 @@ impl Vm {
             return Vec::new();
         };
         let is_assembler = self.state.in_machine_code && self.pc.code_site().is_some();
-        let frame = if is_assembler { self.pc.cpu.get(Reg::Bp) } else { self.current_call().frame };
-        let mut frame = FarPtr::new(self.pc.cpu.segment(Seg::Ss), frame);
+        let frame =
+            if is_assembler { self.pc.board.cpu.get(Reg::Bp) } else { self.current_call().frame };
+        let mut frame = FarPtr::new(self.pc.board.cpu.segment(Seg::Ss), frame);
         let mut shown = Vec::new();
         let mut show = |variables: &[(std::sync::Arc<str>, program::Variable)], frame| {
             shown.extend(variables.iter().map(|(name, variable)| Variable {
@@ -44,18 +46,18 @@ impl Vm {
     }
 
     fn value(&self, variable: program::Variable, frame: FarPtr) -> String {
-        let home = match variable.home {
-            Home::Data(offset) => FarPtr::new(DATA_SEGMENT, offset),
-            Home::Segment(segment) => {
+        let storage = match variable.storage {
+            Storage::Data(offset) => FarPtr::new(DATA_SEGMENT, offset),
+            Storage::Segment(segment) => {
                 FarPtr::new(self.program.executable.paragraphs[segment.0 as usize], 0)
             }
-            Home::Frame { offset, .. } => frame.plus(offset as u16),
-            Home::Absolute(address) => address,
+            Storage::Frame { offset, .. } => frame.plus(offset as u16),
+            Storage::Absolute(address) => address,
         };
         let at = if variable.by_reference {
-            u32::from_le_bytes(peek(&self.pc, home)).into()
+            u32::from_le_bytes(peek(&self.pc, storage)).into()
         } else {
-            home
+            storage
         };
         let mut printer = Printer { pc: &self.pc, types: &self.program.types, text: String::new() };
         match self.program.types.kind(variable.ty) {
@@ -64,7 +66,7 @@ impl Vm {
                 printer.address("at ", at)
             }
             TypeKind::OpenArray(element) => {
-                let high = u16::from_le_bytes(peek(&self.pc, home.plus(2u16.wrapping_neg())));
+                let high = u16::from_le_bytes(peek(&self.pc, storage.plus(2u16.wrapping_neg())));
                 printer.array(element, high.into(), at);
             }
             _ => printer.value(variable.ty, at),
@@ -74,7 +76,7 @@ impl Vm {
 }
 
 fn peek<const N: usize>(pc: &Pc, at: FarPtr) -> [u8; N] {
-    std::array::from_fn(|index| pc.ram()[at.plus(index as u16).linear() as usize])
+    std::array::from_fn(|index| pc.board.ram()[at.plus(index as u16).linear() as usize])
 }
 
 struct Printer<'a> {

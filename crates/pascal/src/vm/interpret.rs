@@ -2,12 +2,11 @@
 
 use octant_machine::{PeriodTime, Probe, Work};
 use octant_pc::{FarPtr, Pc, Reg};
+use octant_runtime::{Fault, Progress, arithmetic};
 
 use super::memory::Memory;
 use super::{Call, Exit, State};
-use crate::arithmetic;
-use crate::bytecode::{Op, Role, Step, Three};
-use crate::fault::Fault;
+use crate::bytecode::{Op, Role, Step, ThreeOperands};
 use crate::layout::STACK_RESERVE;
 use crate::program::Program;
 
@@ -25,14 +24,14 @@ pub(super) fn interpret<P: Probe>(
     let mut memory = Memory::new(pc);
     let mut rest = code[state.next as usize..].iter();
     // The clock's countdown, which is written back around anything that may look at it.
-    let mut left = memory.pc.clock.left;
+    let mut left = memory.pc.board.clock.left;
     let (mut passes, mut arithmetic) = (0, 0);
 
     macro_rules! timed {
         ($action:expr) => {{
-            memory.pc.clock.left = left;
+            memory.pc.board.clock.left = left;
             let result = $action;
-            left = memory.pc.clock.left;
+            left = memory.pc.board.clock.left;
             result
         }};
     }
@@ -43,25 +42,25 @@ pub(super) fn interpret<P: Probe>(
     }
     macro_rules! now {
         () => {
-            if P::ON { timed!(memory.pc.clock.now()) } else { PeriodTime::ZERO }
+            if P::ON { timed!(memory.pc.board.clock.now()) } else { PeriodTime::ZERO }
         };
     }
     macro_rules! load {
         ($read:ident, $set:ident, $to:expr, $from:expr) => {{
             let from = memory.pointer($from).linear();
-            let value = timed!(memory.pc.$read(from));
+            let value = timed!(memory.pc.board.$read(from));
             memory.$set($to, value.into());
         }};
     }
     macro_rules! store {
         ($get:ident, $write:ident, $to:expr, $from:expr) => {{
             let (to, value) = (memory.pointer($to).linear(), memory.$get($from));
-            timed!(memory.pc.$write(to, value, probe));
+            timed!(memory.pc.board.$write(to, value, probe));
         }};
     }
     macro_rules! binary {
         ($get:ident, $set:ident, $slots:expr, $operation:expr) => {{
-            let Three(to, left, right) = $slots;
+            let ThreeOperands(to, left, right) = $slots;
             let result = $operation(memory.$get(left), memory.$get(right));
             memory.$set(to, result);
         }};
@@ -113,7 +112,7 @@ pub(super) fn interpret<P: Probe>(
                 () => {
                     if instruction.counted {
                         state.call =
-                            Call { instruction: index!(), frame: memory.pc.cpu.get(Reg::Bp) };
+                            Call { instruction: index!(), frame: memory.pc.board.cpu.get(Reg::Bp) };
                     }
                 };
             }
@@ -176,8 +175,8 @@ pub(super) fn interpret<P: Probe>(
                 Op::ShiftRight16(slots) => binary!(get16, set16, slots, |a, b| u32::from(a)
                     .wrapping_shr(u32::from(b))
                     as u16),
-                Op::Divide16 { slots: Three(to, dividend, divisor), signed, remainder } => {
-                    memory.pc.counters.divides += u64::from(instruction.counted);
+                Op::Divide16 { slots: ThreeOperands(to, dividend, divisor), signed, remainder } => {
+                    memory.pc.board.counters.divides += u64::from(instruction.counted);
                     let Some(results) = arithmetic::divide_words(
                         memory.get16(dividend),
                         memory.get16(divisor),
@@ -189,8 +188,8 @@ pub(super) fn interpret<P: Probe>(
                 }
                 Op::Add32(slots) => binary!(get32, set32, slots, i32::wrapping_add),
                 Op::Subtract32(slots) => binary!(get32, set32, slots, i32::wrapping_sub),
-                Op::Long(operator, Three(to, left, right)) => {
-                    memory.pc.counters.divides +=
+                Op::Long(operator, ThreeOperands(to, left, right)) => {
+                    memory.pc.board.counters.divides +=
                         u64::from(instruction.counted && operator.divides());
                     match arithmetic::long(operator, memory.get32(left), memory.get32(right)) {
                         Ok(result) => memory.set32(to, result),
@@ -229,11 +228,11 @@ pub(super) fn interpret<P: Probe>(
                     );
                 }
                 Op::JumpIfReal(test, comparison) => jump_if!(
-                    comparison.holds(timed!(memory.lend().compare_reals(test, probe))),
+                    comparison.holds(timed!(memory.reborrow().compare_reals(test, probe))),
                     test.target
                 ),
                 Op::JumpIfFloat(test, comparison) => jump_if!(
-                    comparison.holds(timed!(memory.lend().compare_floats(test, probe))),
+                    comparison.holds(timed!(memory.reborrow().compare_floats(test, probe))),
                     test.target
                 ),
                 Op::JumpInRange { value, low, span, inside, target } => {
@@ -242,56 +241,67 @@ pub(super) fn interpret<P: Probe>(
                 Op::Step8(step) => step!(get8, set8, step),
                 Op::Step16(step) => step!(get16, set16, step),
 
-                Op::Push16(from) => memory.pc.push(memory.get16(from)),
+                Op::Push16(from) => memory.pc.board.push(memory.get16(from)),
                 Op::Push { from, words } => (0..words.into())
                     .rev()
-                    .for_each(|word: i32| memory.pc.push(memory.get16(from.plus(2 * word)))),
+                    .for_each(|word: i32| memory.pc.board.push(memory.get16(from.plus(2 * word)))),
                 Op::PushPointer(ref address) => {
                     let pointer = memory.pointer(address);
-                    memory.pc.push_far(pointer);
+                    memory.pc.board.push_far(pointer);
                 }
                 Op::Discard(bytes) => memory.drop_stack(bytes),
                 Op::Call { target, far, return_to } => {
                     note_call!();
                     if far {
-                        memory.pc.push(return_to.address().segment);
+                        memory.pc.board.push(return_to.address().segment);
                     }
-                    memory.pc.push(return_to.address().offset);
+                    memory.pc.board.push(return_to.address().offset);
                     break 'jump target.0 as usize;
                 }
                 Op::Native { native, return_to } => {
                     note_call!();
-                    if !timed!(memory.pc.call_native(native, return_to.address(), probe)) {
+                    let called =
+                        timed!(state.library.call(memory.pc, native, return_to.address(), probe));
+                    if let Ok(Progress::UnderWay) = called {
                         break 'exit Exit::MachineCode;
                     }
                 }
                 Op::Enter { size, check } => {
-                    if check && memory.pc.cpu.get(Reg::Sp) < size.saturating_add(STACK_RESERVE) {
+                    if check
+                        && memory.pc.board.cpu.get(Reg::Sp) < size.saturating_add(STACK_RESERVE)
+                    {
                         break 'exit Fault::StackOverflow.into();
                     }
                     memory.enter(size);
                 }
                 Op::Return { near, pop } => {
                     memory.leave();
-                    let offset = memory.pc.pop();
+                    let offset = memory.pc.board.pop();
                     let back = FarPtr::new(
-                        near.map_or_else(|| memory.pc.pop(), |entry| entry.address().segment),
+                        near.map_or_else(|| memory.pc.board.pop(), |entry| entry.address().segment),
                         offset,
                     );
                     memory.drop_stack(pop);
                     if let Some(next) = program.executable.instruction_at(back) {
                         break 'jump next as usize;
                     }
-                    memory.pc.cpu.jump(back);
+                    memory.pc.board.cpu.jump(back);
                     break 'exit Exit::MachineCode;
                 }
                 Op::SetResult { from, size: 2, .. } => {
-                    memory.pc.cpu.set(Reg::Ax, memory.get16(from))
+                    memory.pc.board.cpu.set(Reg::Ax, memory.get16(from))
                 }
-                Op::TakeResult { to, size: 2, .. } => memory.set16(to, memory.pc.cpu.get(Reg::Ax)),
+                Op::TakeResult { to, size: 2, .. } => {
+                    memory.set16(to, memory.pc.board.cpu.get(Reg::Ax))
+                }
                 _ => {
-                    match timed!(memory.lend().other(instruction, index!(), state, program, probe))
-                    {
+                    match timed!(memory.reborrow().other(
+                        instruction,
+                        index!(),
+                        state,
+                        program,
+                        probe
+                    )) {
                         Ok(next) => break 'jump next as usize,
                         Err(exit) => break 'exit exit,
                     }
@@ -301,8 +311,8 @@ pub(super) fn interpret<P: Probe>(
         };
         rest = code[target..].iter();
     };
-    memory.pc.clock.left = left;
-    memory.pc.counters.iterations += passes;
+    memory.pc.board.clock.left = left;
+    memory.pc.board.counters.iterations += passes;
     probe.work(Work::Arithmetic, PeriodTime::from_nanos(arithmetic));
     state.next = index!();
     exit

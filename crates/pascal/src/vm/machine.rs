@@ -1,13 +1,12 @@
 //! The VM as a [`Machine`].
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use octant_machine::{
     Cell, Counters, Diagnostic, Frame, Input, Machine, NoProbe, PeriodTime, Picture, SiteId,
-    SourceMap, Stop, Trace, Variable, VideoMemory,
+    SourceMap, StateHasher, Stop, Trace, Variable, VideoMemory,
 };
-use rustc_hash::FxBuildHasher;
 
 use super::Vm;
 
@@ -21,7 +20,7 @@ impl Machine for Vm {
     }
 
     fn now(&self) -> PeriodTime {
-        self.pc.clock.now()
+        self.pc.board.clock.now()
     }
 
     fn input(&mut self, input: Input) {
@@ -29,7 +28,7 @@ impl Machine for Vm {
     }
 
     fn wants_key(&self) -> bool {
-        self.pc.wants_key()
+        self.pc.board.wants_key()
     }
 
     fn snapshot(&self) -> Box<dyn Machine> {
@@ -37,11 +36,13 @@ impl Machine for Vm {
     }
 
     fn snapshot_size(&self) -> usize {
-        self.pc.snapshot_size()
+        self.pc.snapshot_size() + self.state.library.size()
     }
 
     fn state_hash(&self) -> u64 {
-        FxBuildHasher.hash_one((&self.pc, &self.state))
+        let mut hasher = StateHasher::default();
+        (&self.pc, &self.state).hash(&mut hasher);
+        hasher.finish()
     }
 
     fn model(&self) -> &str {
@@ -68,7 +69,7 @@ impl Machine for Vm {
     }
 
     fn counters(&self) -> Counters {
-        self.pc.counters
+        self.pc.board.counters
     }
 
     fn variables(&self) -> Vec<Variable> {
@@ -104,6 +105,6 @@ impl Machine for Vm {
     }
 
     fn output(&self) -> String {
-        self.pc.output()
+        self.state.library.output(&self.pc)
     }
 }

@@ -2,10 +2,10 @@
 
 use octant_machine::{Cell, PeriodTime, Probe};
 use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg};
+use octant_runtime::real::Real;
 
 use crate::bytecode::{Address, Element, Slot};
 use crate::layout::DATA_START;
-use crate::real::Real;
 
 /// The computer, as seen from one routine's frame.
 pub(super) struct Memory<'a> {
@@ -23,20 +23,20 @@ impl<'a> Memory<'a> {
 
     /// A copy for a function that is not inlined, so that `self` can stay in registers.
     #[inline(always)]
-    pub fn lend(&mut self) -> Memory<'_> {
+    pub fn reborrow(&mut self) -> Memory<'_> {
         Memory { pc: self.pc, frame: self.frame }
     }
 
     /// Call this whenever SS or BP may have changed.
     #[inline(always)]
     pub fn follow_frame(&mut self) {
-        let base = FarPtr::new(self.pc.cpu.segment(Seg::Ss), self.pc.cpu.get(Reg::Bp));
+        let base = FarPtr::new(self.pc.board.cpu.segment(Seg::Ss), self.pc.board.cpu.get(Reg::Bp));
         self.frame = base.linear() as i32;
         self.set16(Slot::BP, base.offset);
         self.set16(Slot::SS, base.segment);
     }
 
-    /// A slot's index in RAM. The mask keeps a wild BP inside the guest, and saves a bounds check.
+    /// A slot's index in RAM. The mask keeps any BP within the first megabyte, and saves a bounds check.
     #[inline(always)]
     pub fn locate(&self, slot: Slot) -> usize {
         ((self.frame & i32::from(slot.frame_mask)).wrapping_add(slot.offset) as u32 & ADDRESS_MASK)
@@ -45,7 +45,7 @@ impl<'a> Memory<'a> {
 
     #[inline(always)]
     fn at<const N: usize>(&self, address: usize) -> [u8; N] {
-        *self.pc.ram()[address..].first_chunk().expect("RAM has bytes to spare past the mask")
+        *self.pc.board.ram()[address..].first_chunk().expect("RAM has bytes to spare past the mask")
     }
 
     #[inline(always)]
@@ -57,7 +57,7 @@ impl<'a> Memory<'a> {
     pub fn set<const N: usize>(&mut self, slot: Slot, bytes: [u8; N]) {
         let address = self.locate(slot);
 
-        self.pc.ram_mut()[address..][..N].copy_from_slice(&bytes);
+        self.pc.board.ram_mut()[address..][..N].copy_from_slice(&bytes);
     }
 
     /// Sets the first `size` of the bytes.
@@ -134,7 +134,7 @@ impl<'a> Memory<'a> {
         now: PeriodTime,
     ) {
         let address = self.element_address(element);
-        self.pc.ram_mut()[address..][..N].copy_from_slice(&bytes);
+        self.pc.board.ram_mut()[address..][..N].copy_from_slice(&bytes);
         (address..address + N)
             .for_each(|address| probe.write(Cell { address: address as u32, bits: 0xFF }, now));
     }
@@ -144,7 +144,7 @@ impl<'a> Memory<'a> {
         let (segment, indexed) =
             (self.get16(address.segment), self.get16(address.index).wrapping_mul(address.scale));
         if address.through_es {
-            self.pc.cpu.set_segment(Seg::Es, segment);
+            self.pc.board.cpu.set_segment(Seg::Es, segment);
         }
         FarPtr::new(
             segment,
@@ -154,14 +154,14 @@ impl<'a> Memory<'a> {
 
     #[inline(always)]
     pub fn drop_stack(&mut self, bytes: u16) {
-        self.pc.cpu.set(Reg::Sp, self.pc.cpu.get(Reg::Sp).wrapping_add(bytes));
+        self.pc.board.cpu.set(Reg::Sp, self.pc.board.cpu.get(Reg::Sp).wrapping_add(bytes));
     }
 
     /// `push bp; mov bp,sp; sub sp,size`.
     #[inline(always)]
     pub fn enter(&mut self, size: u16) {
-        self.pc.push(self.pc.cpu.get(Reg::Bp));
-        self.pc.cpu.set(Reg::Bp, self.pc.cpu.get(Reg::Sp));
+        self.pc.board.push(self.pc.board.cpu.get(Reg::Bp));
+        self.pc.board.cpu.set(Reg::Bp, self.pc.board.cpu.get(Reg::Sp));
         self.drop_stack(size.wrapping_neg());
         self.follow_frame();
     }
@@ -169,9 +169,9 @@ impl<'a> Memory<'a> {
     /// `mov sp,bp; pop bp`.
     #[inline(always)]
     pub fn leave(&mut self) {
-        self.pc.cpu.set(Reg::Sp, self.pc.cpu.get(Reg::Bp));
-        let outer = self.pc.pop();
-        self.pc.cpu.set(Reg::Bp, outer);
+        self.pc.board.cpu.set(Reg::Sp, self.pc.board.cpu.get(Reg::Bp));
+        let outer = self.pc.board.pop();
+        self.pc.board.cpu.set(Reg::Bp, outer);
         self.follow_frame();
     }
 }

@@ -11,12 +11,11 @@ use std::sync::Arc;
 
 use octant_machine::{Failure, FailureKind, NoProbe, PeriodTime, Probe, SiteId, Stop};
 use octant_pc::{Attention, FarPtr, PSP_SEGMENT, Pause, Pc, Reg, Seg};
+use octant_runtime::{Fault, Library, Termination};
 
 use self::interpret::interpret;
-use crate::fault::Fault;
-use crate::layout::{DATA_SEGMENT, DATA_START};
+use crate::layout::DATA_SEGMENT;
 use crate::program::Program;
-use crate::runtime::Departure;
 
 #[derive(Clone)]
 pub struct Vm {
@@ -25,7 +24,7 @@ pub struct Vm {
     state: State,
 }
 
-/// What is not in the guest's memory and registers.
+/// What is not in the PC's memory and registers.
 #[derive(Clone, Default, Hash)]
 struct State {
     /// The next instruction of the bytecode, unless the x86 core has control.
@@ -33,8 +32,7 @@ struct State {
     in_machine_code: bool,
     /// The last call that the program's own code made. Code without source counts as that.
     call: Call,
-    /// The top of the 8087's stack, where a function leaves a result of its types.
-    float_result: [u8; 10],
+    library: Library,
     /// The runtime error, if any, and the statement that began the end of the program.
     cause: Option<(Option<Fault>, Option<SiteId>)>,
     ending: Option<Ending>,
@@ -62,19 +60,15 @@ enum Exit {
     MachineCode,
     /// The next instruction needs its frame worked out anew.
     NewFrame,
-    /// To the statement that an interrupt came before, by a number that was on the guest's stack.
+    /// To the statement that an interrupt came before, by a number that was on the program's stack.
     Resume(u32),
-    Departed(Departure),
+    Terminated(Termination),
 }
 
 impl From<Fault> for Exit {
     fn from(fault: Fault) -> Self {
-        Self::Departed(Departure::Fault(fault))
+        Self::Terminated(Termination::Fault(fault))
     }
-}
-
-fn global(offset: u16) -> u32 {
-    DATA_START + u32::from(offset)
 }
 
 impl Vm {
@@ -82,16 +76,21 @@ impl Vm {
     pub fn new(program: Program, mut pc: Pc) -> Self {
         let (executable, system) = (&program.executable, &program.system);
         pc.set_code_sites(Arc::clone(&executable.machine_sites));
-        pc.set_program_end(executable.heap.end);
+        pc.dos.set_program_end(&mut pc.board, executable.heap.end);
         for (variable, segment) in
             [(system.heap_start, executable.heap.start), (system.heap_end, executable.heap.end)]
         {
-            pc.write32(global(variable), FarPtr::new(segment, 0).into(), &mut NoProbe);
+            pc.board.write32(variable, FarPtr::new(segment, 0).into(), &mut NoProbe);
         }
-        pc.write16(global(system.prefix_segment), PSP_SEGMENT, &mut NoProbe);
-        pc.cpu.set_segment(Seg::Es, PSP_SEGMENT);
+        pc.board.write16(system.prefix_segment, PSP_SEGMENT, &mut NoProbe);
+        pc.board.cpu.set_segment(Seg::Es, PSP_SEGMENT);
         let call = Call { instruction: executable.start, frame: executable.stack_top.offset - 2 };
-        let state = State { next: executable.start, call, ..State::default() };
+        let state = State {
+            next: executable.start,
+            call,
+            library: Library::new(*system),
+            ..State::default()
+        };
         let mut vm = Self { program: Arc::new(program), pc, state };
         vm.reset_segments();
         vm
@@ -99,24 +98,24 @@ impl Vm {
 
     fn reset_segments(&mut self) {
         let top = self.program.executable.stack_top;
-        self.pc.cpu.set_segment(Seg::Ds, DATA_SEGMENT);
-        self.pc.cpu.set_segment(Seg::Ss, top.segment);
-        self.pc.cpu.set(Reg::Sp, top.offset);
+        self.pc.board.cpu.set_segment(Seg::Ds, DATA_SEGMENT);
+        self.pc.board.cpu.set_segment(Seg::Ss, top.segment);
+        self.pc.board.cpu.set(Reg::Sp, top.offset);
     }
 
     fn run<P: Probe>(&mut self, deadline: PeriodTime, probe: &mut P) -> Stop {
-        if self.state.ending.is_none() && deadline > self.pc.clock.now() {
-            self.pc.set_deadline(deadline);
+        if self.state.ending.is_none() && deadline > self.pc.board.clock.now() {
+            self.pc.board.set_deadline(deadline);
             while self.state.ending.is_none() {
-                match self.take_turn(probe) {
+                match self.run_current_code(probe) {
                     Ok(()) => {}
                     Err(Pause::Deadline) => return Stop::Deadline,
                     Err(Pause::WaitingForKey) => return Stop::WaitingForKey,
                     Err(Pause::Exit(code)) => self.end_here(Ending::Exit(code.into())),
                     Err(Pause::Unsupported(what)) => self.end_here(Ending::Unsupported(what)),
                     Err(Pause::RuntimeError(number)) => {
-                        self.pc.clear_ending();
-                        self.depart(Departure::Fault(Fault::Number(number)));
+                        self.pc.board.clear_ending();
+                        self.terminate(Termination::Fault(Fault::Number(number)));
                     }
                 }
             }
@@ -125,11 +124,11 @@ impl Vm {
     }
 
     /// Runs whichever kind of code has control, until it gives that up.
-    fn take_turn<P: Probe>(&mut self, probe: &mut P) -> Result<(), Pause> {
+    fn run_current_code<P: Probe>(&mut self, probe: &mut P) -> Result<(), Pause> {
         let executable = &self.program.executable;
         if self.state.in_machine_code {
-            self.pc.run(probe)?;
-            let at = self.pc.cpu.location();
+            self.state.library.run(&mut self.pc, probe)?;
+            let at = self.pc.board.cpu.location();
             let lost = || {
                 Pause::Unsupported(format!(
                     "the program has jumped to {:04X}:{:04X}, where there is no code",
@@ -140,9 +139,10 @@ impl Vm {
             self.state.in_machine_code = false;
         }
         let may_stop = executable.starts_statement(self.state.next);
-        if may_stop && self.pc.clock.due() && self.pc.service(probe)? == Attention::Interrupt {
-            self.pc.push_far(self.state.next.into());
-            self.pc.cpu.jump(executable.resume);
+        if may_stop && self.pc.board.clock.due() && self.pc.service(probe)? == Attention::Interrupt
+        {
+            self.pc.board.push_far(self.state.next.into());
+            self.pc.board.cpu.jump(executable.resume);
             self.state.in_machine_code = true;
             return Ok(());
         }
@@ -156,7 +156,7 @@ impl Vm {
                     "an interrupt handler has damaged the stack".to_owned(),
                 ));
             }
-            Exit::Departed(departure) => self.depart(departure),
+            Exit::Terminated(termination) => self.terminate(termination),
         }
         Ok(())
     }
@@ -167,14 +167,14 @@ impl Vm {
     }
 
     /// Sends the program through its exit procedures, which may change or cancel its error.
-    fn depart(&mut self, departure: Departure) {
+    fn terminate(&mut self, termination: Termination) {
         let system = self.program.system;
-        let (code, fault) = match departure {
-            Departure::Fault(fault) => (fault.number(), Some(fault)),
-            Departure::Halt(code) => (code, None),
-            Departure::Finished => {
-                let code = self.pc.read16(global(system.exit_code));
-                let is_reported = self.pc.read32(global(system.error_address)) != 0;
+        let (code, fault) = match termination {
+            Termination::Fault(fault) => (fault.number(), Some(fault)),
+            Termination::Halt(code) => (code, None),
+            Termination::Finished => {
+                let code = self.pc.board.read16(system.exit_code);
+                let is_reported = self.pc.board.read32(system.error_address) != 0;
                 let fault = self
                     .state
                     .cause
@@ -189,8 +189,8 @@ impl Vm {
         };
         // There is no x86 code to point at, so the address is the instruction's number.
         let address = if fault.is_some() { self.state.next + 1 } else { 0 };
-        self.pc.write16(global(system.exit_code), code, &mut NoProbe);
-        self.pc.write32(global(system.error_address), address, &mut NoProbe);
+        self.pc.board.write16(system.exit_code, code, &mut NoProbe);
+        self.pc.board.write32(system.error_address, address, &mut NoProbe);
         self.state.cause = Some((fault, self.current_site()));
         self.state.call = self.current_call();
         if self.state.in_machine_code || fault == Some(Fault::StackOverflow) {
@@ -221,14 +221,14 @@ impl Vm {
     fn current_call(&self) -> Call {
         let executable = &self.program.executable;
         let next = if self.state.in_machine_code {
-            executable.instruction_at(self.pc.cpu.location())
+            executable.instruction_at(self.pc.board.cpu.location())
         } else {
             Some(self.state.next)
         };
         let own = next.filter(|&next| executable.code[next as usize].site.is_some());
         own.map_or(self.state.call, |instruction| Call {
             instruction,
-            frame: self.pc.cpu.get(Reg::Bp),
+            frame: self.pc.board.cpu.get(Reg::Bp),
         })
     }
 

@@ -2,15 +2,13 @@
 
 use octant_machine::{NoProbe, Probe};
 use octant_pc::{FarPtr, Reg, Seg};
+use octant_runtime::{Fault, arithmetic, result_registers};
 
 use super::memory::Memory;
 use super::{Call, Exit, State};
-use crate::arithmetic;
-use crate::bytecode::{Address, Guest, Instruction, Op, Slot, Three};
-use crate::fault::Fault;
+use crate::bytecode::{Address, CodeAddress, Instruction, Op, Slot, ThreeOperands};
 use crate::layout::{DATA_SEGMENT, DATA_START, INTERRUPT_NOTE_SIZE, STACK_RESERVE};
 use crate::program::Program;
-use crate::runtime::{Runtime, result_registers};
 
 /// What an `interrupt` procedure saves before DS and ES, in order.
 const SAVED_REGISTERS: [Reg; 6] = [Reg::Ax, Reg::Bx, Reg::Cx, Reg::Dx, Reg::Si, Reg::Di];
@@ -33,21 +31,21 @@ impl Memory<'_> {
             Op::Load { to, ref from, size } => self.load(to, from, size),
             Op::Store { ref to, from, size } => self.store(to, from, size, probe),
             Op::PortIn { to, port, wide: true } => {
-                let value = self.pc.port_in16(self.get16(port));
+                let value = self.pc.board.port_in16(self.get16(port));
                 self.set16(to, value);
             }
             Op::PortIn { to, port, .. } => {
-                let value = self.pc.port_in8(self.get16(port));
+                let value = self.pc.board.port_in8(self.get16(port));
                 self.set8(to, value);
             }
             Op::PortOut { port, value, wide: true } => {
-                self.pc.port_out16(self.get16(port), self.get16(value))
+                self.pc.board.port_out16(self.get16(port), self.get16(value))
             }
             Op::PortOut { port, value, .. } => {
-                self.pc.port_out8(self.get16(port), self.get8(value))
+                self.pc.board.port_out8(self.get16(port), self.get8(value))
             }
-            Op::StackPointer(to) => self.set16(to, self.pc.cpu.get(Reg::Sp)),
-            Op::CheckedLong(operator, Three(to, left, right)) => {
+            Op::StackPointer(to) => self.set16(to, self.pc.board.cpu.get(Reg::Sp)),
+            Op::CheckedLong(operator, ThreeOperands(to, left, right)) => {
                 self.set32(
                     to,
                     arithmetic::checked_long(operator, self.get32(left), self.get32(right))?,
@@ -60,7 +58,7 @@ impl Memory<'_> {
             }
             Op::Check { .. } => {}
             Op::Member { to, element, set, first, count } => {
-                let set = &self.pc.ram()[self.locate(set)..];
+                let set = &self.pc.board.ram()[self.locate(set)..];
                 let is_member = arithmetic::is_member(
                     self.get16(element),
                     &set[..set.len().min(count.into())],
@@ -69,41 +67,44 @@ impl Memory<'_> {
                 self.set8(to, is_member.into());
             }
             Op::Idle { status_mask, instructions } => {
-                self.pc.skip_status_polls(status_mask, instructions, probe)
+                self.pc.board.skip_status_polls(status_mask, instructions, probe)
             }
             Op::SetResult { from, float: true, size } => {
-                state.float_result = self.get(from);
-                state.float_result[size.into()..].fill(0);
+                state.library.float_result = self.get(from);
+                state.library.float_result[size.into()..].fill(0);
             }
-            Op::SetResult { from, size: 1, .. } => self.pc.cpu.set(Reg::Ax, self.get8(from).into()),
+            Op::SetResult { from, size: 1, .. } => {
+                self.pc.board.cpu.set(Reg::Ax, self.get8(from).into())
+            }
             Op::SetResult { from, size, .. } => {
                 for (&register, word) in result_registers(size.into()).iter().zip(0..) {
-                    self.pc.cpu.set(register, self.get16(from.plus(2 * word)));
+                    self.pc.board.cpu.set(register, self.get16(from.plus(2 * word)));
                 }
             }
-            Op::TakeResult { to, size, float: true } => self.set_some(to, state.float_result, size),
+            Op::TakeResult { to, size, float: true } => {
+                self.set_some(to, state.library.float_result, size)
+            }
             Op::TakeResult { to, size, .. } => {
                 let words = result_registers(size.into()).iter().rev();
                 let [a, b, c, d, e, f, ..] = words
-                    .fold(0, |value, &register| value << 16 | u64::from(self.pc.cpu.get(register)))
+                    .fold(0, |value, &register| {
+                        value << 16 | u64::from(self.pc.board.cpu.get(register))
+                    })
                     .to_le_bytes();
                 self.set_some(to, [a, b, c, d, e, f, 0, 0, 0, 0], size);
             }
-            Op::Runtime(routine) => {
-                let mut runtime = Runtime {
-                    pc: self.pc,
-                    system: &program.system,
-                    float_result: &mut state.float_result,
-                    probe,
-                };
-                runtime.call(routine).map_err(Exit::Departed)?;
+            Op::Primitive(native) => {
+                state
+                    .library
+                    .call(self.pc, native, FarPtr::default(), probe)
+                    .map_err(Exit::Terminated)?;
             }
             Op::CopyOpenArray { pointer, high, element_size } => {
                 self.copy_open_array(pointer, high, element_size)?
             }
             Op::CallIndirect { .. } | Op::CallVirtual { .. } | Op::Execute(_) => {
                 if instruction.counted {
-                    state.call = Call { instruction: index, frame: self.pc.cpu.get(Reg::Bp) };
+                    state.call = Call { instruction: index, frame: self.pc.board.cpu.get(Reg::Bp) };
                 }
                 return self.transfer(&instruction.op, program);
             }
@@ -114,11 +115,11 @@ impl Memory<'_> {
             Op::ReturnFromInterrupt => {
                 state.call = self.leave_interrupt(program);
                 if let Some(site) = program.executable.code[state.call.instruction as usize].site {
-                    probe.resume(site, self.pc.clock.now());
+                    probe.resume(site, self.pc.board.clock.now());
                 }
                 return Err(Exit::MachineCode);
             }
-            Op::ResumeInterrupted => return Err(Exit::Resume(self.pc.pop_far().into())),
+            Op::ResumeInterrupted => return Err(Exit::Resume(self.pc.board.pop_far().into())),
             ref op => self.real(op, instruction.counted, probe)?,
         }
         Ok(index + 1)
@@ -128,18 +129,18 @@ impl Memory<'_> {
         let from = self.pointer(from);
         match size {
             4 => {
-                let value = self.pc.read32(from.linear());
+                let value = self.pc.board.read32(from.linear());
                 self.set32(to, value as i32);
             }
             6 => {
                 let ([a, b, c, d], [e, f]) = (
-                    self.pc.read32(from.linear()).to_le_bytes(),
-                    self.pc.read16(from.plus(4).linear()).to_le_bytes(),
+                    self.pc.board.read32(from.linear()).to_le_bytes(),
+                    self.pc.board.read16(from.plus(4).linear()).to_le_bytes(),
                 );
                 self.set(to, [a, b, c, d, e, f]);
             }
             _ => (0..size).for_each(|at| {
-                let byte = self.pc.read8(from.plus(at.into()).linear());
+                let byte = self.pc.board.read8(from.plus(at.into()).linear());
                 self.set8(to.plus(at.into()), byte);
             }),
         }
@@ -150,7 +151,7 @@ impl Memory<'_> {
         let to = self.pointer(to);
         let bytes: [u8; 10] = self.get(from);
         for (&word, at) in bytes[..size.into()].as_chunks().0.iter().zip((0..).step_by(2)) {
-            self.pc.write16(to.plus(at).linear(), u16::from_le_bytes(word), probe);
+            self.pc.board.write16(to.plus(at).linear(), u16::from_le_bytes(word), probe);
         }
     }
 
@@ -163,23 +164,24 @@ impl Memory<'_> {
         let size = self.get16(high).wrapping_add(1).wrapping_mul(element_size);
         let top = self
             .pc
+            .board
             .cpu
             .get(Reg::Sp)
             .checked_sub(size)
             .filter(|&top| top >= STACK_RESERVE)
             .ok_or(Fault::StackOverflow)?
             & !1;
-        let copy = FarPtr::new(self.pc.cpu.segment(Seg::Ss), top);
-        self.pc.cpu.set(Reg::Sp, top);
-        self.pc.move_bytes((self.get32(pointer) as u32).into(), copy, size, &mut NoProbe);
-        self.pc.clock.charge(size.into());
+        let copy = FarPtr::new(self.pc.board.cpu.segment(Seg::Ss), top);
+        self.pc.board.cpu.set(Reg::Sp, top);
+        self.pc.board.move_bytes((self.get32(pointer) as u32).into(), copy, size, &mut NoProbe);
+        self.pc.board.clock.charge(size.into());
         self.set32(pointer, u32::from(copy) as i32);
         Ok(())
     }
 
-    /// Goes to a guest address, which may be the way in to a routine of the bytecode.
+    /// Goes to a CS:IP address, which may be the way in to a routine of the bytecode.
     fn transfer(&mut self, op: &Op, program: &Program) -> Result<u32, Exit> {
-        let (target, return_to): (FarPtr, Option<Guest>) = match *op {
+        let (target, return_to): (FarPtr, Option<CodeAddress>) = match *op {
             Op::CallIndirect { target, return_to } => {
                 ((self.get32(target) as u32).into(), Some(return_to))
             }
@@ -187,32 +189,36 @@ impl Memory<'_> {
                 (self.virtual_method(link_offset, table_offset)?, Some(return_to))
             }
             Op::Execute(code) => (code.address(), None),
-            _ => unreachable!("no other instruction goes to a guest address"),
+            _ => unreachable!("no other instruction goes to a CS:IP address"),
         };
         if let Some(return_to) = return_to {
-            self.pc.push_far(return_to.address());
+            self.pc.board.push_far(return_to.address());
         }
-        self.pc.cpu.jump(target);
+        self.pc.board.cpu.jump(target);
         program.executable.instruction_at(target).ok_or(Exit::MachineCode)
     }
 
     /// Turbo Pascal checks the table only under `{$R+}`, and otherwise crashes.
     fn virtual_method(&mut self, link_offset: u16, table_offset: u16) -> Result<FarPtr, Fault> {
-        let object = self.pc.pop_far();
-        self.pc.push_far(object);
-        let table = DATA_START + u32::from(self.pc.read16(object.plus(link_offset).linear()));
-        let (size, negated) = (self.pc.read16(table), self.pc.read16(table + 2));
+        let object = self.pc.board.pop_far();
+        self.pc.board.push_far(object);
+        let table = DATA_START + u32::from(self.pc.board.read16(object.plus(link_offset).linear()));
+        let (size, negated) = (self.pc.board.read16(table), self.pc.board.read16(table + 2));
         if size == 0 || size != negated.wrapping_neg() {
             return Err(Fault::ObjectNotInitialised);
         }
-        Ok(self.pc.read32(table + u32::from(table_offset)).into())
+        Ok(self.pc.board.read32(table + u32::from(table_offset)).into())
     }
 
     fn enter_interrupt(&mut self, size: u16, interrupted: Call) {
-        SAVED_REGISTERS.iter().for_each(|&register| self.pc.push(self.pc.cpu.get(register)));
-        [Seg::Ds, Seg::Es].iter().for_each(|&register| self.pc.push(self.pc.cpu.segment(register)));
+        SAVED_REGISTERS
+            .iter()
+            .for_each(|&register| self.pc.board.push(self.pc.board.cpu.get(register)));
+        [Seg::Ds, Seg::Es]
+            .iter()
+            .for_each(|&register| self.pc.board.push(self.pc.board.cpu.segment(register)));
         self.enter(size);
-        self.pc.cpu.set_segment(Seg::Ds, DATA_SEGMENT);
+        self.pc.board.cpu.set_segment(Seg::Ds, DATA_SEGMENT);
         self.set32(INTERRUPTED_CALL, interrupted.instruction as i32);
         self.set16(INTERRUPTED_CALL.plus(4), interrupted.frame);
     }
@@ -225,14 +231,14 @@ impl Memory<'_> {
         };
         self.leave();
         for register in [Seg::Es, Seg::Ds] {
-            let value = self.pc.pop();
-            self.pc.cpu.set_segment(register, value);
+            let value = self.pc.board.pop();
+            self.pc.board.cpu.set_segment(register, value);
         }
         for &register in SAVED_REGISTERS.iter().rev() {
-            let value = self.pc.pop();
-            self.pc.cpu.set(register, value);
+            let value = self.pc.board.pop();
+            self.pc.board.cpu.set(register, value);
         }
-        self.pc.iret();
+        self.pc.board.iret();
         interrupted
     }
 }

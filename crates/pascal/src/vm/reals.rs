@@ -4,19 +4,20 @@
 use std::cmp::Ordering;
 
 use octant_machine::{Probe, Work};
+use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::costs::EMULATOR_FACTOR;
+use octant_runtime::real::{Real, truncate};
+use octant_runtime::{Fault, arithmetic};
 
 use super::memory::Memory;
-use crate::arithmetic;
-use crate::bytecode::{Function, Op, Operator, Test, Three};
-use crate::costs::{self, EMULATOR_FACTOR};
-use crate::fault::Fault;
-use crate::real::{Real, truncate};
+use crate::bytecode::{Op, Test, ThreeOperands};
+use crate::costs;
 
 impl Memory<'_> {
     #[inline(always)]
     fn calculate<P: Probe>(&mut self, instructions: u32, probe: &mut P) {
-        self.pc.clock.charge(instructions);
-        probe.work(Work::Arithmetic, self.pc.clock.cost(instructions));
+        self.pc.board.clock.charge(instructions);
+        probe.work(Work::Arithmetic, self.pc.board.clock.cost(instructions));
     }
 
     #[inline(never)]
@@ -33,9 +34,9 @@ impl Memory<'_> {
 
     fn count_function(&mut self, function: Function, counted: bool) {
         match function {
-            Function::Sqrt => self.pc.counters.square_roots += u64::from(counted),
+            Function::Sqrt => self.pc.board.counters.square_roots += u64::from(counted),
             Function::Sin | Function::Cos | Function::ArcTan => {
-                self.pc.counters.trig_calls += u64::from(counted)
+                self.pc.board.counters.trig_calls += u64::from(counted)
             }
             _ => {}
         }
@@ -49,9 +50,9 @@ impl Memory<'_> {
         probe: &mut P,
     ) -> Result<(), Fault> {
         let instructions = match *op {
-            Op::Real(operator, Three(to, left, right)) => {
+            Op::Real(operator, ThreeOperands(to, left, right)) => {
                 let (left, right) = (self.get_real(left), self.get_real(right));
-                self.pc.counters.divides += u64::from(counted && operator.divides());
+                self.pc.board.counters.divides += u64::from(counted && operator.divides());
                 self.set(to, arithmetic::real(operator, left, right)?.to_bytes());
                 match operator {
                     _ if left.is_zero() || right.is_zero() => costs::REAL_TRIVIAL,
@@ -85,8 +86,8 @@ impl Memory<'_> {
                 );
                 if round { costs::REAL_ROUND } else { costs::REAL_TRUNC }
             }
-            Op::Float(operator, Three(to, left, right)) => {
-                self.pc.counters.divides += u64::from(counted && operator.divides());
+            Op::Float(operator, ThreeOperands(to, left, right)) => {
+                self.pc.board.counters.divides += u64::from(counted && operator.divides());
                 self.set(
                     to,
                     arithmetic::float(operator, self.get_float(left), self.get_float(right))?

@@ -12,7 +12,7 @@ fn instructions(program: &str) -> f64 {
     let bus =
         if program.contains("Mem[") { trace.time_in(Work::Drawing) } else { PeriodTime::ZERO };
     (machine.now() - bus).nanos() as f64
-        / Pc::new(&Setup::default()).unwrap().clock.instruction_nanos() as f64
+        / Pc::new(&Setup::default()).unwrap().board.clock.instruction_nanos() as f64
 }
 
 /// The mean over the values that the measurements used.

@@ -1,6 +1,6 @@
 //! What a program that does not compile is told.
 
-use octant_machine::{LexemeKind, MemoryFolder};
+use octant_machine::{DiagnosticKind, LexemeKind, MemoryFolder};
 
 use crate::support::*;
 
@@ -85,19 +85,35 @@ fn absurd_programs_are_refused_at_a_stated_limit() {
         ),
     ];
     for (program, message) in cases {
-        let refusal = refusal(&program);
-        assert!(refusal.contains(message), "{refusal}");
+        let error = try_load(&program, Default::default()).err().unwrap();
+        assert!(error.message.contains(message), "{}", error.message);
+        assert_eq!(error.kind, DiagnosticKind::Limit, "{message}");
     }
 }
 
 #[test]
-fn programs_just_inside_the_limits_compile_and_run() {
+fn programs_just_inside_the_limits_compile_on_a_small_stack() {
     let (opened, closed) = ("Abs(".repeat(900), ")".repeat(900));
     let program = format!(
         "{{$M 60000,0,0}} var i: Word; begin i := 1; Write({opened}i{}{closed}) end.",
         " or i".repeat(4000)
     );
-    assert_eq!(printed(&program), "1");
+    let statements = format!("var i: Word; begin {}Write(1) end.", "if i = 0 then ".repeat(990));
+    let pointers =
+        format!("type P = ^P; var q: P; begin q := @q; q := q{}; Write(1) end.", "^".repeat(4900));
+    let run = move || [program, statements, pointers].map(|program| printed(&program));
+    let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap();
+    assert_eq!(thread.join().unwrap(), ["1"; 3]);
+}
+
+#[test]
+fn a_missing_file_and_a_unit_have_kinds_of_their_own() {
+    let kind = |program| try_load(program, Default::default()).err().unwrap().kind;
+    for program in ["uses Mouse; begin end.", "{$I SINES} begin end.", "{$L FONT} begin end."] {
+        assert_eq!(kind(program), DiagnosticKind::MissingFile, "{program}");
+    }
+    assert_eq!(kind("unit U; interface implementation end."), DiagnosticKind::NotAProgram);
+    assert_eq!(kind("begin x := 1 end."), DiagnosticKind::Compile);
 }
 
 #[test]

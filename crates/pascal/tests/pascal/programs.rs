@@ -6,12 +6,15 @@ use octant_machine::{FailureKind, MemoryFolder, Stop};
 
 use crate::support::*;
 
+/// The programs that set colours of their own.
+const WITH_PALETTES: [&str; 3] = ["jlines", "jpages", "m13pal"];
+
 fn without_error_address(text: &str) -> Vec<&str> {
     let lines = text.trim_end().lines();
     lines.map(|line| line.split_once(" at 0000:").map_or(line, |(error, _)| error)).collect()
 }
 
-fn check(folder: &str, name: &str, exit_code: &str) {
+fn check(folder: &str, name: &str, mode: &str, exit_code: &str) {
     let file = |extension: &str| format!("{folder}/{name}.{extension}");
     let units = MemoryFolder::default().with("COUNTER.PAS", reference("programs/counter.pas"));
     let mut machine = load_with(&reference(&file("pas")), units);
@@ -30,7 +33,8 @@ fn check(folder: &str, name: &str, exit_code: &str) {
         without_error_address(&reference(&file("out"))),
         "{name}"
     );
-    if let Ok(png) = std::fs::read(reference_path(&file("png"))) {
+    if mode != "text" {
+        let png = std::fs::read(reference_path(&file("png"))).expect(name);
         let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
         let mut expected = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut expected).unwrap();
@@ -42,21 +46,22 @@ fn check(folder: &str, name: &str, exit_code: &str) {
             "{name}"
         );
     }
-    if let Ok(palette) = std::fs::read(reference_path(&file("pal"))) {
+    if WITH_PALETTES.contains(&name) {
+        let palette = std::fs::read(reference_path(&file("pal"))).expect(name);
         assert_eq!(machine.colour_registers(), palette, "{name}");
     }
 }
 
 #[test]
 fn the_reference_programs_print_draw_and_exit_as_measured() {
-    for [name, _, exit_code] in rows("programs/cases.tsv") {
-        check("programs", &name, &exit_code);
+    for [name, mode, exit_code] in rows("programs/cases.tsv") {
+        check("programs", &name, &mode, &exit_code);
     }
 }
 
 #[test]
 fn the_speed_programs_print_and_draw_as_measured() {
-    for [name, _, exit_code] in rows("speed/cases.tsv") {
-        check("speed", &name, &exit_code);
+    for [name, mode, exit_code] in rows("speed/cases.tsv") {
+        check("speed", &name, &mode, &exit_code);
     }
 }

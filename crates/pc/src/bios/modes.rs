@@ -1,18 +1,21 @@
-//! The standard video modes, and setting one.
+//! Setting a video mode.
 
 use std::array;
 use std::sync::Arc;
 
 use octant_machine::{Probe, Work};
 
+use super::mode_table::{Mode, describe};
 use super::palette::{DacTable, EGA_ATTRIBUTES, ega_200_attributes};
-use super::{data, rom, vector};
+use super::{mouse, text};
+use crate::FarPtr;
+use crate::board::Board;
 use crate::costs::{PORT_NANOS, firmware};
 use crate::devices::Mouse;
-use crate::vga::{Attribute, PLANE_SIZE, Packing, Surface};
-use crate::{FarPtr, Pc};
+use crate::map::{data, rom, vector};
+use crate::vga::{Attribute, PLANE_SIZE, Packing};
 
-pub(crate) const TEXT_MODE: u8 = 3;
+pub const TEXT_MODE: u8 = 3;
 /// Added to a mode's number.
 const KEEP_MEMORY: u8 = 0x80;
 /// Bits of [`data::MODE_OPTIONS`].
@@ -28,42 +31,6 @@ const EIGHTY_COLUMNS: ([u8; 6], u8) = ([0x5F, 0x4F, 0x50, 0x82, 0x54, 0x80], 0x2
 const SCAN_350: (u8, [u8; 7]) = (0xA3, [0xBF, 0x1F, 0x83, 0x85, 0x5D, 0x63, 0xBA]);
 const SCAN_400: (u8, [u8; 7]) = (0x63, [0xBF, 0x1F, 0x9C, 0x8E, 0x8F, 0x96, 0xB9]);
 const SCAN_480: (u8, [u8; 7]) = (0xE3, [0x0B, 0x3E, 0xEA, 0x8C, 0xDF, 0xE7, 0x04]);
-
-#[derive(Clone, Copy)]
-struct Mode {
-    /// `None` for text.
-    packing: Option<Packing>,
-    columns: u8,
-    height: u16,
-    page_size: u16,
-}
-
-fn describe(number: u8) -> Option<Mode> {
-    use Packing::*;
-    let (packing, columns, height, page_size) = match number {
-        0x00 | 0x01 => (None, 40, 400, 0x0800),
-        0x02 | 0x03 => (None, 80, 400, 0x1000),
-        0x04 | 0x05 => (Some(CgaColour), 40, 200, 0x4000),
-        0x06 => (Some(CgaMono), 80, 200, 0x4000),
-        0x0D => (Some(Planar), 40, 200, 0x2000),
-        0x0E => (Some(Planar), 80, 200, 0x4000),
-        0x0F | 0x10 => (Some(Planar), 80, 350, 0x8000),
-        0x11 | 0x12 => (Some(Planar), 80, 480, 0xA000),
-        0x13 => (Some(Bytes), 40, 200, 0xFA00),
-        _ => return None,
-    };
-    Some(Mode { packing, columns, height, page_size })
-}
-
-impl Mode {
-    fn character_height(self) -> u8 {
-        match self.height {
-            200 => 8,
-            350 => 14,
-            _ => 16,
-        }
-    }
-}
 
 pub(super) fn rom_font(height: u8) -> FarPtr {
     match height {
@@ -91,152 +58,137 @@ fn attribute_palette(number: u8) -> [u8; 16] {
     palette
 }
 
-impl Pc {
-    pub(super) fn boot_video(&mut self) {
-        // 256 KB and a colour display; a VGA in charge, with 400 lines for text.
-        self.poke16(data::VIDEO_CONTROL, 0xF960);
-        self.poke8(data::MODE_OPTIONS, 0x41 | LINES_400);
-        self.poke16(data::CRTC_PORT, 0x3D4);
-    }
+pub(super) fn boot_video(board: &mut Board) {
+    // 256 KB and a colour display; a VGA in charge, with 400 lines for text.
+    board.poke16(data::VIDEO_CONTROL, 0xF960);
+    board.poke8(data::MODE_OPTIONS, 0x41 | LINES_400);
+    board.poke16(data::CRTC_PORT, 0x3D4);
+}
 
-    pub(crate) fn video_mode(&self) -> u8 {
-        self.peek8(data::VIDEO_MODE)
+pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {
+    let number = request & !KEEP_MEMORY;
+    let Some(mut mode) = describe(number) else {
+        let kind = if number > 0x13 { "SVGA" } else { "monochrome or PCjr" };
+        return board.unsupported(format!("video mode {number:02X}h ({kind})"));
+    };
+    let began = board.clock.now();
+    let options = board.peek8(data::MODE_OPTIONS);
+    if mode.packing.is_none() {
+        if board.vga.is_graphics() {
+            board.last_graphics = Some(Arc::new((board.vga.clone(), began)));
+        }
+        if options & LINES_400 == 0 {
+            mode.height = if options & LINES_200 != 0 { 200 } else { 350 };
+        }
     }
-
-    /// A page of the mode that the BIOS believes to be set, unless that is text.
-    pub(crate) fn surface(&self, page: u8) -> Option<Surface> {
-        let mode = describe(self.video_mode())?;
-        let packing = mode.packing?;
-        let paged = packing == Packing::Planar && mode.page_size <= 0x8000;
-        let start = if paged { mode.page_size.wrapping_mul(page.into()) } else { 0 };
-        Some(Surface { packing, width: 8 * u16::from(mode.columns), height: mode.height, start })
+    program_registers(board, number, mode);
+    if options & KEEP_PALETTE == 0 {
+        board.vga.dac.colours = DacTable::of_mode(number).colours();
+        board.vga.dac.mask = 0xFF;
+        board.clock.spend(3 * 256 * PORT_NANOS);
     }
-
-    pub(crate) fn set_video_mode<P: Probe>(&mut self, request: u8, probe: &mut P) {
-        let number = request & !KEEP_MEMORY;
-        let Some(mut mode) = describe(number) else {
-            let kind = if number > 0x13 { "SVGA" } else { "monochrome or PCjr" };
-            return self.unsupported(format!("video mode {number:02X}h ({kind})"));
+    if request & KEEP_MEMORY == 0 {
+        let (blank, words) = match mode.packing {
+            None => ([b' ', 7, 0, 0], 0x4000),
+            Some(Packing::CgaColour | Packing::CgaMono) => ([0; 4], 0x4000),
+            Some(_) => ([0; 4], 0x8000),
         };
-        let began = self.clock.now();
-        let options = self.peek8(data::MODE_OPTIONS);
-        if mode.packing.is_none() {
-            if self.vga.is_graphics() {
-                self.board.last_graphics = Some(Arc::new((self.vga.clone(), began)));
-            }
-            if options & LINES_400 == 0 {
-                mode.height = if options & LINES_200 != 0 { 200 } else { 350 };
-            }
-        }
-        self.program_registers(number, mode);
-        if options & KEEP_PALETTE == 0 {
-            self.vga.dac.colours = DacTable::of_mode(number).colours();
-            self.vga.dac.mask = 0xFF;
-            self.clock.spend(3 * 256 * PORT_NANOS);
-        }
-        if request & KEEP_MEMORY == 0 {
-            let (blank, words) = match mode.packing {
-                None => ([b' ', 7, 0, 0], 0x4000),
-                Some(Packing::CgaColour | Packing::CgaMono) => ([0; 4], 0x4000),
-                Some(_) => ([0; 4], 0x8000),
-            };
-            self.vga.wipe(0, PLANE_SIZE, blank, probe);
-            self.clock.spend(words * self.clock.nanos(1, 1));
-        }
-        self.describe_mode_in_data_area(number, mode);
-        let font = rom_font(mode.character_height());
-        self.set_vector(vector::GRAPHICS_FONT, font);
-        if mode.packing.is_none() {
-            self.load_text_font(font, mode.character_height(), 0..256, 0);
-            self.set_cursor_shape(6, 7);
-        }
-        self.clock.charge(firmware::SET_MODE);
-        self.vga.resynchronise(self.clock.now());
-        probe.work(Work::Drawing, self.clock.now() - began);
-        self.counters.mode_setting += self.clock.now() - began;
-        self.board.mouse.range = Mouse::reset(self.mouse_height()).range;
+        board.vga.clear(0, PLANE_SIZE, blank, probe);
+        board.clock.spend(words * board.clock.nanos(1, 1));
     }
+    describe_mode_in_data_area(board, number, mode);
+    let font = rom_font(mode.character_height());
+    board.set_vector(vector::GRAPHICS_FONT, font);
+    if mode.packing.is_none() {
+        text::load_text_font(board, font, mode.character_height(), 0..256, 0);
+        text::set_cursor_shape(board, 6, 7);
+    }
+    board.clock.charge(firmware::SET_MODE);
+    board.vga.resynchronise(board.clock.now());
+    probe.work(Work::Drawing, board.clock.now() - began);
+    board.counters.mode_setting += board.clock.now() - began;
+    board.mouse.range = Mouse::reset(mouse::mouse_height(board)).range;
+}
 
-    fn describe_mode_in_data_area(&mut self, number: u8, mode: Mode) {
-        self.poke8(data::VIDEO_MODE, number);
-        self.poke16(data::COLUMNS, mode.columns.into());
-        self.poke16(data::PAGE_SIZE, mode.page_size);
-        self.poke16(data::PAGE_START, 0);
-        (0..8).for_each(|page| self.poke16(data::CURSORS + 2 * page, 0));
-        self.poke8(data::ACTIVE_PAGE, 0);
-        self.poke8(data::LAST_ROW, (mode.height / u16::from(mode.character_height()) - 1) as u8);
-        self.poke16(data::CHARACTER_HEIGHT, mode.character_height().into());
-    }
+fn describe_mode_in_data_area(board: &mut Board, number: u8, mode: Mode) {
+    board.poke8(data::VIDEO_MODE, number);
+    board.poke16(data::COLUMNS, mode.columns.into());
+    board.poke16(data::PAGE_SIZE, mode.page_size);
+    board.poke16(data::PAGE_START, 0);
+    (0..8).for_each(|page| board.poke16(data::CURSORS + 2 * page, 0));
+    board.poke8(data::ACTIVE_PAGE, 0);
+    board.poke8(data::LAST_ROW, (mode.height / u16::from(mode.character_height()) - 1) as u8);
+    board.poke16(data::CHARACTER_HEIGHT, mode.character_height().into());
+}
 
-    fn program_registers(&mut self, number: u8, mode: Mode) {
-        use Packing::*;
-        let slow = mode.columns == 40 && mode.packing != Some(Bytes);
-        let (horizontal, offset) = if slow { FORTY_COLUMNS } else { EIGHTY_COLUMNS };
-        let (miscellaneous, [total, overflow, retrace, retrace_end, end, blank, blank_end]) =
-            match mode.height {
-                350 => SCAN_350,
-                480 => SCAN_480,
-                _ => SCAN_400,
-            };
-        let nine_dots = mode.packing.is_none() && mode.height == 400;
-        let doubled = if mode.height == 200 { 0x80 } else { 0 };
-        // Map mask and memory mode; the CRT controller's 9, 14h and 17h; the graphics mode and
-        // memory map; the attribute mode and the planes shown.
-        let [map_mask, memory, scan, underline, addressing, shift, window, attributes, planes] =
-            match mode.packing {
-                None => [
-                    0x03,
-                    0x02,
-                    doubled | (mode.character_height() - 1),
-                    0x1F,
-                    0xA3,
-                    0x10,
-                    0x0E,
-                    0x0C,
-                    0x0F,
-                ],
-                Some(CgaColour) => [0x03, 0x02, 0x81, 0x00, 0xA2, 0x30, 0x0F, 0x01, 0x03],
-                Some(CgaMono) => [0x01, 0x06, 0x81, 0x00, 0xC2, 0x00, 0x0D, 0x01, 0x01],
-                Some(Planar) => [0x0F, 0x06, doubled, 0x00, 0xE3, 0x00, 0x05, 0x01, 0x0F],
-                Some(Bytes) => [0x0F, 0x0E, 0x01, 0x40, 0xA3, 0x40, 0x05, 0x41, 0x0F],
-            };
-        let vga = &mut self.vga;
-        vga.miscellaneous = miscellaneous | u8::from(nine_dots) << 2;
-        vga.sequencer.registers =
-            [0x03, u8::from(!nine_dots) | u8::from(slow) << 3, map_mask, 0, memory];
-        vga.graphics.registers = [0, 0, 0, 0, 0, shift, window, 0x0F, 0xFF];
-        vga.crtc.registers[..6].copy_from_slice(&horizontal);
-        vga.crtc.registers[6..0x10].copy_from_slice(&[
-            total,
-            overflow,
-            0,
-            0x40 | scan,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-        ]);
-        vga.crtc.registers[0x10..].copy_from_slice(&[
-            retrace,
-            retrace_end,
-            end,
-            offset,
-            underline,
-            blank,
-            blank_end,
-            addressing,
-            0xFF,
-        ]);
-        vga.attribute.registers[..16].copy_from_slice(&attribute_palette(number));
-        vga.attribute.registers[16..].copy_from_slice(&[
-            attributes,
-            0,
-            planes,
-            8 * u8::from(nine_dots),
-            0,
-        ]);
-        (vga.attribute.index, vga.attribute.expects_data) = (Attribute::DISPLAY_ON, false);
-    }
+fn program_registers(board: &mut Board, number: u8, mode: Mode) {
+    use Packing::*;
+    let slow = mode.columns == 40 && mode.packing != Some(Bytes);
+    let (horizontal, offset) = if slow { FORTY_COLUMNS } else { EIGHTY_COLUMNS };
+    let (miscellaneous, [total, overflow, retrace, retrace_end, end, blank, blank_end]) =
+        match mode.height {
+            350 => SCAN_350,
+            480 => SCAN_480,
+            _ => SCAN_400,
+        };
+    let nine_dots = mode.packing.is_none() && mode.height == 400;
+    let doubled = if mode.height == 200 { 0x80 } else { 0 };
+    // Map mask and memory mode; the CRT controller's 9, 14h and 17h; the graphics mode and
+    // memory map; the attribute mode and the planes shown.
+    let [map_mask, memory, scan, underline, addressing, shift, window, attributes, planes] =
+        match mode.packing {
+            None => [
+                0x03,
+                0x02,
+                doubled | (mode.character_height() - 1),
+                0x1F,
+                0xA3,
+                0x10,
+                0x0E,
+                0x0C,
+                0x0F,
+            ],
+            Some(CgaColour) => [0x03, 0x02, 0x81, 0x00, 0xA2, 0x30, 0x0F, 0x01, 0x03],
+            Some(CgaMono) => [0x01, 0x06, 0x81, 0x00, 0xC2, 0x00, 0x0D, 0x01, 0x01],
+            Some(Planar) => [0x0F, 0x06, doubled, 0x00, 0xE3, 0x00, 0x05, 0x01, 0x0F],
+            Some(Bytes) => [0x0F, 0x0E, 0x01, 0x40, 0xA3, 0x40, 0x05, 0x41, 0x0F],
+        };
+    let vga = &mut board.vga;
+    vga.miscellaneous = miscellaneous | u8::from(nine_dots) << 2;
+    vga.sequencer.registers =
+        [0x03, u8::from(!nine_dots) | u8::from(slow) << 3, map_mask, 0, memory];
+    vga.graphics.registers = [0, 0, 0, 0, 0, shift, window, 0x0F, 0xFF];
+    vga.crtc.registers[..6].copy_from_slice(&horizontal);
+    vga.crtc.registers[6..0x10].copy_from_slice(&[
+        total,
+        overflow,
+        0,
+        0x40 | scan,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+    ]);
+    vga.crtc.registers[0x10..].copy_from_slice(&[
+        retrace,
+        retrace_end,
+        end,
+        offset,
+        underline,
+        blank,
+        blank_end,
+        addressing,
+        0xFF,
+    ]);
+    vga.attribute.registers[..16].copy_from_slice(&attribute_palette(number));
+    vga.attribute.registers[16..].copy_from_slice(&[
+        attributes,
+        0,
+        planes,
+        8 * u8::from(nine_dots),
+        0,
+    ]);
+    (vga.attribute.index, vga.attribute.expects_data) = (Attribute::DISPLAY_ON, false);
 }

@@ -1,22 +1,23 @@
-//! The battery-backed clock. It can be read, and not set.
+//! The battery-backed clock. Its ports can be read, and not written.
 
 use octant_machine::PeriodTime;
 
-use crate::dos::BOOT_DATE;
+use crate::calendar::{BOOT_DATE, Date};
 
 pub(crate) fn to_bcd(value: u8) -> u8 {
     value / 10 * 16 + value % 10
 }
 
 #[derive(Clone, Hash)]
-pub(crate) struct Cmos {
+pub struct Cmos {
     pub index: u8,
+    pub date: Date,
     time_at_start: PeriodTime,
 }
 
 impl Cmos {
     pub fn new(time_at_start: PeriodTime) -> Self {
-        Self { index: 0, time_at_start }
+        Self { index: 0, date: BOOT_DATE, time_at_start }
     }
 
     /// Hour, minute and second, in BCD.
@@ -31,10 +32,10 @@ impl Cmos {
             0x00 => second,
             0x02 => minute,
             0x04 => hour,
-            0x07 => to_bcd(BOOT_DATE.day),
-            0x08 => to_bcd(BOOT_DATE.month),
-            0x09 => to_bcd((BOOT_DATE.year % 100) as u8),
-            0x32 => to_bcd((BOOT_DATE.year / 100) as u8),
+            0x07 => to_bcd(self.date.day),
+            0x08 => to_bcd(self.date.month),
+            0x09 => to_bcd((self.date.year % 100) as u8),
+            0x32 => to_bcd((self.date.year / 100) as u8),
             _ => 0,
         }
     }

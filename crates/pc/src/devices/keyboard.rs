@@ -26,7 +26,7 @@ struct Event {
 }
 
 #[derive(Clone, Hash)]
-pub(crate) struct Keyboard {
+pub struct Keyboard {
     queue: VecDeque<Event>,
     /// What port 60h holds.
     current: Event,

@@ -23,7 +23,7 @@ const SHIFTED: &[u8; 58] =
     b"\0\x1b!@#$%^&*()_+\x08\0QWERTYUIOP{}\r\0ASDFGHJKL:\"~\0|ZXCVBNM<>?\0*\0 ";
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Modifiers {
+pub struct Modifiers {
     pub shift: bool,
     pub control: bool,
     pub alt: bool,

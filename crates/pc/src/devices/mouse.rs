@@ -11,13 +11,13 @@ const ARROW: [u16; 16] = [
 
 /// Presses or releases of one button since the program last asked.
 #[derive(Clone, Copy, Default, Hash)]
-pub(crate) struct Clicks {
+pub struct Clicks {
     pub count: u16,
     pub at: [i16; 2],
 }
 
 #[derive(Clone, Hash)]
-pub(crate) struct Mouse {
+pub struct Mouse {
     pub position: [i16; 2],
     pub range: [RangeInclusive<i16>; 2],
     pub buttons: u8,

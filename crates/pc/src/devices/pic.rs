@@ -2,7 +2,7 @@
 
 /// The lines that have a device on them. A lower number has priority.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Irq {
+pub enum Irq {
     Timer = 0,
     Keyboard = 1,
     /// The first serial port.
@@ -20,7 +20,7 @@ impl Irq {
 }
 
 #[derive(Clone, Default, Hash)]
-pub(crate) struct Pic {
+pub struct Pic {
     pub mask: u8,
     requests: u8,
     in_service: u8,

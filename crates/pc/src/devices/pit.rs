@@ -63,7 +63,7 @@ impl Channel {
 }
 
 #[derive(Clone, Hash)]
-pub(crate) struct Pit {
+pub struct Pit {
     channels: [Channel; 3],
     next_tick: Option<PeriodTime>,
     /// Port 61h's gate and speaker bits. The speaker is silent.

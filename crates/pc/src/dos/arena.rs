@@ -1,8 +1,10 @@
-//! DOS's blocks of memory, in paragraphs. Their headers are not in the guest's memory.
+//! DOS's blocks of memory, in paragraphs. Their headers are not in the PC's memory.
 
 use std::collections::BTreeMap;
 
-use super::{MEMORY_TOP_SEGMENT, PSP_SEGMENT};
+/// The program segment prefix. The program is loaded 16 paragraphs further on.
+pub const PSP_SEGMENT: u16 = 0x0800;
+pub const MEMORY_TOP_SEGMENT: u16 = 0xA000;
 
 /// Each block's size by its segment.
 #[derive(Clone, Hash)]

@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 
 use octant_machine::Probe;
 
-use super::DosError;
+use super::Dos;
+use super::error::DosError;
 use super::files::Device;
 use crate::bios::{BACKSPACE, KEY_BUFFER_SLOTS};
+use crate::board::Board;
 use crate::costs::firmware;
-use crate::{FarPtr, Pc, from_cp437};
+use crate::{FarPtr, bios, from_cp437};
 
 /// When the transcript grows past this, its older half is dropped.
 const TRANSCRIPT_LIMIT: usize = 4 << 20;
@@ -16,15 +18,8 @@ const LONGEST_LINE: usize = 126;
 const TAB_WIDTH: u8 = 8;
 const ESCAPE: u8 = 0x1B;
 
-/// Who puts text on the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Terminal {
-    Dos,
-    Crt,
-}
-
 #[derive(Clone, Default, Hash)]
-pub(crate) struct Console {
+pub struct Console {
     transcript: Vec<u8>,
     shortened: bool,
     /// The line that is being typed.
@@ -40,7 +35,6 @@ impl Console {
         self.transcript.len()
     }
 
-    /// What the program has written, without the echo of what was typed.
     pub fn transcript(&self) -> String {
         let notice = if self.shortened { "[earlier output was dropped]\n" } else { "" };
         let text: String = self.transcript.iter().map(|&byte| from_cp437(byte)).collect();
@@ -48,124 +42,98 @@ impl Console {
     }
 }
 
-impl Pc {
+impl Dos {
     /// Returns how many bytes were written, which is fewer than asked if the disk is full.
     pub fn write_file<P: Probe>(
         &mut self,
+        board: &mut Board,
         handle: u16,
         bytes: &[u8],
         probe: &mut P,
     ) -> Result<u16, DosError> {
-        self.board.key_watch.note_activity();
-        self.clock.charge(firmware::SERVICE + bytes.len() as u32);
+        board.idle.note_activity();
+        board.clock.charge(firmware::SERVICE + bytes.len() as u32);
         match self.files.device(handle)? {
             None => return self.files.write(handle, bytes),
-            Some(Device::Console(Terminal::Dos)) => self.write_console(bytes, probe),
-            Some(Device::Console(Terminal::Crt)) => self.crt_write(bytes, probe),
+            Some(Device::Console) => self.write_console(board, bytes, probe),
             Some(_) if bytes.is_empty() => {}
-            Some(device) => self.use_other_device(device),
+            Some(device) => use_other_device(board, device),
         }
         Ok(bytes.len() as u16)
     }
 
-    /// Returns how many bytes were read. `None` means that a line is still being typed at the
-    /// console: call [`Pc::service`], and then this again.
-    pub(crate) fn read_file<P: Probe>(
+    /// Returns how many bytes were read. `None` means that a line is still being typed.
+    pub fn read_file<P: Probe>(
         &mut self,
+        board: &mut Board,
         handle: u16,
         to: FarPtr,
         count: u16,
         probe: &mut P,
     ) -> Result<Option<u16>, DosError> {
-        let read = self.try_read(handle, to, count, probe)?;
-        if read.is_none() {
-            self.wait_for_key();
-        }
-        Ok(read)
-    }
-
-    pub(super) fn try_read<P: Probe>(
-        &mut self,
-        handle: u16,
-        to: FarPtr,
-        count: u16,
-        probe: &mut P,
-    ) -> Result<Option<u16>, DosError> {
-        self.board.key_watch.note_activity();
+        board.idle.note_activity();
         let bytes = match self.files.device(handle)? {
             None => self.files.read(handle, count)?,
-            Some(Device::Console(terminal)) => {
-                if self.board.dos.console.entered.is_empty() {
-                    let Some(line) = self.edit_line(terminal, LONGEST_LINE, probe) else {
-                        return Ok(None);
-                    };
-                    self.echo(terminal, b"\r\n", probe);
-                    self.board.dos.console.entered.extend(line.iter().chain(b"\r\n"));
-                }
-                let entered = &mut self.board.dos.console.entered;
-                entered.drain(..entered.len().min(count.into())).collect()
-            }
+            Some(Device::Console) => return Ok(self.read_console(board, to, count, echo, probe)),
             Some(device) => {
-                self.use_other_device(device);
+                use_other_device(board, device);
                 Vec::new()
             }
         };
-        self.clock.charge(firmware::SERVICE + bytes.len() as u32);
-        self.store_bytes(to, &bytes, probe);
-        Ok(Some(bytes.len() as u16))
+        Ok(Some(deliver(board, &bytes, to, probe)))
     }
 
-    fn use_other_device(&mut self, device: Device) {
-        match device {
-            Device::Printer => self.unsupported("the printer"),
-            Device::Serial => self.unsupported("the serial port"),
-            Device::Null | Device::Console(_) => {}
+    /// Reads typed text, which `echo` shows. `None` means that the line is still being typed.
+    pub fn read_console<P: Probe>(
+        &mut self,
+        board: &mut Board,
+        to: FarPtr,
+        count: u16,
+        echo: impl Fn(&mut Board, &[u8], &mut P),
+        probe: &mut P,
+    ) -> Option<u16> {
+        board.idle.note_activity();
+        if self.console.entered.is_empty() {
+            let line = self.edit_line(board, LONGEST_LINE, &echo, probe)?;
+            echo(board, b"\r\n", probe);
+            self.console.entered.extend(line.iter().chain(b"\r\n"));
         }
+        let entered = &mut self.console.entered;
+        let bytes: Vec<u8> = entered.drain(..entered.len().min(count.into())).collect();
+        Some(deliver(board, &bytes, to, probe))
     }
 
-    pub(crate) fn write_console<P: Probe>(&mut self, bytes: &[u8], probe: &mut P) {
-        let console = &mut self.board.dos.console;
+    pub fn write_console<P: Probe>(&mut self, board: &mut Board, bytes: &[u8], probe: &mut P) {
+        let console = &mut self.console;
         console.transcript.extend_from_slice(bytes);
         if console.transcript.len() > TRANSCRIPT_LIMIT {
             console.transcript.drain(..TRANSCRIPT_LIMIT / 2);
             console.shortened = true;
         }
-        self.echo(Terminal::Dos, bytes, probe);
-    }
-
-    pub(super) fn echo<P: Probe>(&mut self, terminal: Terminal, bytes: &[u8], probe: &mut P) {
-        self.board.key_watch.note_activity();
-        if terminal == Terminal::Crt {
-            return self.crt_write(bytes, probe);
-        }
-        let page = self.active_page();
-        for &byte in bytes {
-            let blanks = TAB_WIDTH - self.cursor(page).column % TAB_WIDTH;
-            let (character, times) = if byte == b'\t' { (b' ', blanks) } else { (byte, 1) };
-            (0..times).for_each(|_| self.teletype(page, character, None, probe));
-        }
+        echo(board, bytes, probe);
     }
 
     /// Takes and echoes the keys that have come, and returns the line once Enter has.
     pub(super) fn edit_line<P: Probe>(
         &mut self,
-        terminal: Terminal,
+        board: &mut Board,
         longest: usize,
+        echo: impl Fn(&mut Board, &[u8], &mut P),
         probe: &mut P,
     ) -> Option<Vec<u8>> {
         for _ in 0..KEY_BUFFER_SLOTS {
-            let [character, _] = self.take_key()?;
-            let line = &mut self.board.dos.console.line;
+            let [character, _] = bios::take_key(board)?;
+            let line = &mut self.console.line;
             match character {
                 b'\r' => return Some(std::mem::take(line)),
                 BACKSPACE | ESCAPE => {
                     let erased = if character == ESCAPE { line.len() } else { line.len().min(1) };
                     line.truncate(line.len() - erased);
-                    self.echo(terminal, &[BACKSPACE, b' ', BACKSPACE].repeat(erased), probe);
+                    echo(board, &[BACKSPACE, b' ', BACKSPACE].repeat(erased), probe);
                 }
                 b' '.. if line.len() < longest => {
                     line.push(character);
-                    self.echo(terminal, &[character], probe);
+                    echo(board, &[character], probe);
                 }
                 _ => {}
             }
@@ -174,15 +142,40 @@ impl Pc {
     }
 
     /// The next character. A key that has none gives 0, and then its scan code.
-    pub(crate) fn take_character(&mut self) -> Option<u8> {
-        self.board.dos.console.scan_code.take().or_else(|| {
-            let [character, code] = self.take_key()?;
-            self.board.dos.console.scan_code = (character == 0).then_some(code);
+    pub fn take_character(&mut self, board: &mut Board) -> Option<u8> {
+        self.console.scan_code.take().or_else(|| {
+            let [character, code] = bios::take_key(board)?;
+            self.console.scan_code = (character == 0).then_some(code);
             Some(character)
         })
     }
 
-    pub(crate) fn poll_character(&mut self) -> bool {
-        self.board.dos.console.scan_code.is_some() || self.poll_key().is_some()
+    pub fn poll_character(&self, board: &mut Board) -> bool {
+        self.console.scan_code.is_some() || bios::poll_key(board).is_some()
+    }
+}
+
+fn deliver<P: Probe>(board: &mut Board, bytes: &[u8], to: FarPtr, probe: &mut P) -> u16 {
+    board.clock.charge(firmware::SERVICE + bytes.len() as u32);
+    board.store_bytes(to, bytes, probe);
+    bytes.len() as u16
+}
+
+fn use_other_device(board: &mut Board, device: Device) {
+    match device {
+        Device::Printer => board.unsupported("the printer"),
+        Device::Serial => board.unsupported("the serial port"),
+        Device::Null | Device::Console => {}
+    }
+}
+
+/// Shows text on the screen, and keeps it out of the transcript.
+pub fn echo<P: Probe>(board: &mut Board, bytes: &[u8], probe: &mut P) {
+    board.idle.note_activity();
+    let page = bios::active_page(board);
+    for &byte in bytes {
+        let blanks = TAB_WIDTH - bios::cursor(board, page).column % TAB_WIDTH;
+        let (character, times) = if byte == b'\t' { (b' ', blanks) } else { (byte, 1) };
+        (0..times).for_each(|_| bios::teletype(board, page, character, None, probe));
     }
 }

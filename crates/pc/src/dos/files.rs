@@ -1,4 +1,4 @@
-//! The guest's disk: the program's folder, read when needed and changed only in memory.
+//! Drive C: the program's folder, read when needed and changed only in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::SeekFrom;
@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use octant_machine::Folder;
 
-use super::{DosError, Terminal, names};
-use crate::pc::Unhashed;
+use super::error::DosError;
+use super::names;
 use crate::to_cp437;
+use crate::unhashed::Unhashed;
 
 /// As many as DOS gives a program.
 const HANDLES: usize = 20;
@@ -26,7 +27,7 @@ pub enum Access {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Device {
-    Console(Terminal),
+    Console,
     Null,
     Printer,
     Serial,
@@ -70,8 +71,7 @@ pub struct Files {
 
 fn device(path: &str) -> Option<Device> {
     Some(match names::split(path).1 {
-        "" | "CON" => Device::Console(Terminal::Dos),
-        "CRT$" => Device::Console(Terminal::Crt),
+        "" | "CON" => Device::Console,
         "NUL" => Device::Null,
         "PRN" | "LPT1" | "LPT2" | "LPT3" => Device::Printer,
         "AUX" | "COM1" | "COM2" | "COM3" | "COM4" => Device::Serial,
@@ -80,8 +80,8 @@ fn device(path: &str) -> Option<Device> {
 }
 
 impl Files {
-    pub(crate) fn new(folder: Arc<dyn Folder>) -> Self {
-        let console = Device::Console(Terminal::Dos);
+    pub fn new(folder: Arc<dyn Folder>) -> Self {
+        let console = Device::Console;
         let standard = [console, console, console, Device::Serial, Device::Printer];
         Self {
             folder: Unhashed(folder),
@@ -323,7 +323,7 @@ impl Files {
         all.filter(|(path, _)| names::split(path).0 == directory).collect()
     }
 
-    pub(crate) fn written_bytes(&self) -> usize {
+    pub fn written_bytes(&self) -> usize {
         let written =
             self.contents.values().filter(|content| matches!(content, Content::Written(_)));
         written.filter_map(Content::bytes).map(<[u8]>::len).sum()

@@ -5,7 +5,8 @@ use octant_machine::{Cell, PeriodTime, Probe};
 use super::graphics::{in_any_plane, in_every_plane, spread};
 use super::{CELL_BASE, PLANE_SIZE, Sequencer, Shift, Vga};
 use crate::ADDRESS_MASK;
-use crate::memory::{RAM_END, whole_byte};
+use crate::address::whole_byte;
+use crate::map::RAM_END;
 
 const ALL_PLANES: u8 = 0x0F;
 
@@ -190,7 +191,7 @@ impl Vga {
     /// Writes `value` to a range of unchained 256-colour memory, if nothing but the map mask
     /// is in the way. Returns how many pixels were stored.
     #[inline]
-    pub fn fill_plainly(&mut self, address: u32, bytes: usize, value: u8) -> Option<u32> {
+    pub fn fill_unchained(&mut self, address: u32, bytes: usize, value: u8) -> Option<u32> {
         let Route { addressing, shift, transparent, window_start, .. } = self.route;
         let plain =
             (addressing, shift, window_start) == (Addressing::Planar, Shift::Bytes, RAM_END);
@@ -203,7 +204,7 @@ impl Vga {
         Some(bytes as u32 * plane_count(planes))
     }
 
-    /// Reports one byte of [`Vga::fill_plainly`].
+    /// Reports one byte of [`Vga::fill_unchained`].
     #[inline(always)]
     pub fn report_fill<P: Probe>(&self, offset: u16, now: PeriodTime, probe: &mut P) {
         match self.sequencer.map_mask() {
@@ -229,8 +230,8 @@ impl Vga {
         plane_count(planes)
     }
 
-    /// Sets `count` offsets of all four planes, as nobody's drawing.
-    pub fn wipe<P: Probe>(&mut self, start: u16, count: usize, planes: [u8; 4], probe: &mut P) {
+    /// Sets `count` offsets of all four planes, with no statement as their author.
+    pub fn clear<P: Probe>(&mut self, start: u16, count: usize, planes: [u8; 4], probe: &mut P) {
         let rest = &mut self.memory.as_chunks_mut().0[usize::from(start)..];
         let count = count.min(rest.len());
         rest[..count].fill(planes);

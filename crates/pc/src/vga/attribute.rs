@@ -1,7 +1,7 @@
 //! The attribute controller: from a pixel's value to an entry of the DAC.
 
 #[derive(Clone, Default, Hash)]
-pub(crate) struct Attribute {
+pub struct Attribute {
     /// With the palette address source in bit 5, without which the screen is dark.
     pub index: u8,
     /// Index and data share a port, and take turns.

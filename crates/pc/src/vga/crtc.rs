@@ -22,7 +22,7 @@ const MODE_CONTROL: usize = 0x17;
 const LINE_COMPARE: usize = 0x18;
 
 #[derive(Clone, Default, Hash)]
-pub(crate) struct Crtc {
+pub struct Crtc {
     pub index: u8,
     pub registers: [u8; 25],
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use octant_machine::{PeriodTime, Rgb};
 
-pub(crate) type Colours = [[u8; 3]; 256];
+pub type Colours = [[u8; 3]; 256];
 
 /// Two frames of the slowest usual mode, and a little.
 const MEMORY: PeriodTime = PeriodTime::from_millis(40);
@@ -17,7 +17,7 @@ struct Change {
 }
 
 #[derive(Clone, Hash)]
-pub(crate) struct Dac {
+pub struct Dac {
     pub colours: Colours,
     pub mask: u8,
     write_index: u8,
@@ -96,7 +96,7 @@ impl Dac {
 
     /// Whether colours are being changed to paint with the beam: in each of the last two frames,
     /// some entry changed more than once. A palette that is merely being loaded is shown whole.
-    pub(super) fn is_racing_the_beam(&self, now: PeriodTime, frame: PeriodTime) -> bool {
+    pub(super) fn changes_within_frames(&self, now: PeriodTime, frame: PeriodTime) -> bool {
         [now - frame, now].into_iter().all(|end| {
             let mut changed = [false; 256];
             let within =

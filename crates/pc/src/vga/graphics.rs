@@ -32,7 +32,7 @@ pub(super) fn in_any_plane(planes: u32) -> u8 {
 }
 
 #[derive(Clone, Default, Hash)]
-pub(crate) struct Graphics {
+pub struct Graphics {
     pub index: u8,
     pub registers: [u8; 9],
 }

@@ -15,22 +15,22 @@ mod surface;
 
 use octant_machine::{PeriodTime, VideoMemory};
 
-pub(crate) use attribute::Attribute;
+use crate::map::zeroed;
 use beam::Beam;
-pub(crate) use crtc::Crtc;
-pub(crate) use dac::Dac;
-pub(crate) use graphics::Graphics;
-pub(crate) use sequencer::Sequencer;
-pub(crate) use surface::{Mix, Packing, Surface};
 
-use crate::memory::zeroed;
+pub use attribute::Attribute;
+pub use crtc::Crtc;
+pub use dac::Dac;
+pub use graphics::Graphics;
+pub use sequencer::Sequencer;
+pub use surface::{Mix, Packing, Surface};
 
-pub(crate) const PLANE_SIZE: usize = 0x1_0000;
-pub(crate) const MEMORY_SIZE: usize = 4 * PLANE_SIZE;
+pub const PLANE_SIZE: usize = 0x1_0000;
+pub const MEMORY_SIZE: usize = 4 * PLANE_SIZE;
 /// Where video memory begins among the probe's addresses.
-pub(crate) const CELL_BASE: u32 = 0x20_0000;
+pub const CELL_BASE: u32 = 0x20_0000;
 
-pub(crate) const STATUS_PORT: u16 = 0x3DA;
+pub const STATUS_PORT: u16 = 0x3DA;
 const ATTRIBUTE_WRITE: u16 = 0x3C0;
 const ATTRIBUTE_READ: u16 = 0x3C1;
 const MISCELLANEOUS_WRITE: u16 = 0x3C2;
@@ -60,7 +60,7 @@ enum Shift {
 }
 
 #[derive(Clone, Hash)]
-pub(crate) struct Vga {
+pub struct Vga {
     /// The four planes side by side: byte `offset` of `plane` is at `4 * offset + plane`.
     pub memory: Box<[u8; MEMORY_SIZE]>,
     pub miscellaneous: u8,

@@ -131,7 +131,7 @@ impl Vga {
 
     fn palettes(&self, height: usize, now: PeriodTime) -> Vec<Palette> {
         let mut palette = self.palette(&self.dac.colours);
-        if !self.dac.is_racing_the_beam(now, self.beam.frame_time()) {
+        if !self.dac.changes_within_frames(now, self.beam.frame_time()) {
             return vec![palette];
         }
         let passed = |y| (y, self.beam.last_pass(y * self.scans_per_row(), now));

@@ -1,7 +1,7 @@
 //! The sequencer: the dot clock, the map mask, and how addresses choose planes.
 
 #[derive(Clone, Default, Hash)]
-pub(crate) struct Sequencer {
+pub struct Sequencer {
     pub index: u8,
     pub registers: [u8; 5],
 }

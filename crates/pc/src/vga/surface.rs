@@ -11,7 +11,7 @@ use super::graphics::{in_every_plane, spread};
 const ODD_ROWS: usize = 0x2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Packing {
+pub enum Packing {
     /// Mode 13h.
     Bytes,
     Planar,
@@ -23,7 +23,7 @@ pub(crate) enum Packing {
 
 /// How a new pixel combines with the old one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Mix {
+pub enum Mix {
     Copy,
     Xor,
     Or,
@@ -32,7 +32,7 @@ pub(crate) enum Mix {
 
 /// A page of one of the BIOS's graphics modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Surface {
+pub struct Surface {
     pub packing: Packing,
     pub width: u16,
     pub height: u16,
@@ -119,7 +119,7 @@ impl Vga {
     }
 
     /// In the CGA's modes `colour` is a whole byte of pixels.
-    pub fn wipe_eight<P: Probe>(
+    pub fn clear_eight<P: Probe>(
         &mut self,
         surface: Surface,
         x: u16,
@@ -132,7 +132,7 @@ impl Vga {
         } else {
             in_every_plane(colour)
         };
-        self.wipe(
+        self.clear(
             surface.locate(x, y).0,
             surface.offsets_for_eight().into(),
             planes.to_le_bytes(),

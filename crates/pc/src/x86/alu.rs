@@ -2,8 +2,8 @@
 
 use iced_x86::ConditionCode;
 
-use super::registers::Flags;
 use crate::address::Size;
+use crate::cpu::Flags;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rotation {

@@ -3,11 +3,15 @@
 //! An entry keeps the bytes that it was decoded from and is checked against memory each time it is
 //! used. So stores need tell nobody, and self-modifying code just works.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use octant_machine::SiteId;
 
 use super::decode::{decode, polling_loop};
 use super::op::{Kind, Op};
-use crate::{ADDRESS_MASK, FarPtr, Pc};
+use crate::board::Board;
+use crate::{ADDRESS_MASK, FarPtr};
 
 const ENTRIES: usize = 8192;
 /// No instruction is longer.
@@ -31,25 +35,34 @@ pub(super) struct Entry {
 
 pub(super) type Entries = [Entry; ENTRIES];
 
+/// Which statement each instruction of inline assembler is, by its linear address.
+pub type CodeSites = BTreeMap<u32, SiteId>;
+
 /// It is filled on demand, so a copy of a computer starts without one.
 #[derive(Default)]
-pub(crate) struct DecodeCache(Option<Box<Entries>>);
+pub(crate) struct DecodeCache {
+    entries: Option<Box<Entries>>,
+    sites: Arc<CodeSites>,
+}
 
 impl Clone for DecodeCache {
     fn clone(&self) -> Self {
-        Self(None)
+        Self::new(Arc::clone(&self.sites))
     }
 }
 
 impl DecodeCache {
-    #[inline]
-    pub(super) fn take(&mut self) -> Box<Entries> {
-        self.0.take().unwrap_or_else(empty)
+    pub fn new(sites: Arc<CodeSites>) -> Self {
+        Self { entries: None, sites }
+    }
+
+    pub fn site_at(&self, place: FarPtr) -> Option<SiteId> {
+        self.sites.get(&place.linear()).copied()
     }
 
     #[inline]
-    pub(super) fn restore(&mut self, entries: Box<Entries>) {
-        self.0 = Some(entries);
+    pub(super) fn parts(&mut self) -> (&mut Entries, &CodeSites) {
+        (self.entries.get_or_insert_with(empty), &self.sites)
     }
 }
 
@@ -71,65 +84,64 @@ fn empty() -> Box<Entries> {
     entries.try_into().unwrap_or_else(|_| unreachable!("the vector has ENTRIES items"))
 }
 
-impl Pc {
-    /// The instruction at `place`. If it is the entry `guess`, the host has no address to work out
-    /// first, and can run ahead through straight code.
-    #[inline(always)]
-    pub(super) fn fetch<'a>(
-        &self,
-        entries: &'a mut Entries,
-        guess: u16,
-        place: FarPtr,
-    ) -> &'a Entry {
-        let mut index = usize::from(guess) % ENTRIES;
+/// The instruction at `place`. If it is the entry `guess`, the host has no address to work out
+/// first, and can run ahead through straight code.
+#[inline(always)]
+pub(super) fn fetch<'a>(
+    board: &Board,
+    entries: &'a mut Entries,
+    sites: &CodeSites,
+    guess: u16,
+    place: FarPtr,
+) -> &'a Entry {
+    let mut index = usize::from(guess) % ENTRIES;
+    if entries[index].place != u32::from(place) {
+        std::hint::cold_path();
+        index = place.linear() as usize % ENTRIES;
         if entries[index].place != u32::from(place) {
-            std::hint::cold_path();
-            index = place.linear() as usize % ENTRIES;
-            if entries[index].place != u32::from(place) {
-                self.refill(&mut entries[index], place);
-            }
+            refill(board, &mut entries[index], sites, place);
         }
-        let entry = &mut entries[index];
-        if u64::from_le_bytes(self.peek(entry.address)) & entry.head_mask != entry.head
-            || entry.op.length > 8 && self.tail(entry.address, entry.op.length) != entry.tail
-        {
-            self.refill(entry, place);
-        }
-        entry
     }
+    let entry = &mut entries[index];
+    if u64::from_le_bytes(board.peek(entry.address)) & entry.head_mask != entry.head
+        || entry.op.length > 8 && tail(board, entry.address, entry.op.length) != entry.tail
+    {
+        refill(board, entry, sites, place);
+    }
+    entry
+}
 
-    fn tail(&self, address: u32, length: u8) -> u64 {
-        u64::from_le_bytes(self.peek(address + 8)) & low_bytes(length.saturating_sub(8))
-    }
+fn tail(board: &Board, address: u32, length: u8) -> u64 {
+    u64::from_le_bytes(board.peek(address + 8)) & low_bytes(length.saturating_sub(8))
+}
 
-    #[cold]
-    #[inline(never)]
-    fn refill(&self, entry: &mut Entry, place: FarPtr) {
-        let address = place.linear();
-        let mut op = decode(&self.peek::<WINDOW>(address), place.offset);
-        if op.kind == Kind::JumpIf && self.polling_loop_before(&op, place).is_some() {
-            op.kind = Kind::Poll;
-        }
-        let head_mask = low_bytes(op.length);
-        *entry = Entry {
-            head: u64::from_le_bytes(self.peek(address)) & head_mask,
-            head_mask,
-            tail: self.tail(address, op.length),
-            place: place.into(),
-            address,
-            next_ip: place.offset.wrapping_add(op.length.into()),
-            next_entry: (address + u32::from(op.length)) as u16,
-            site: self.code_sites.get(&address).copied(),
-            op,
-        };
+#[cold]
+#[inline(never)]
+fn refill(board: &Board, entry: &mut Entry, sites: &CodeSites, place: FarPtr) {
+    let address = place.linear();
+    let mut op = decode(&board.peek::<WINDOW>(address), place.offset);
+    if op.kind == Kind::JumpIf && polling_loop_before(board, &op, place).is_some() {
+        op.kind = Kind::Poll;
     }
+    let head_mask = low_bytes(op.length);
+    *entry = Entry {
+        head: u64::from_le_bytes(board.peek(address)) & head_mask,
+        head_mask,
+        tail: tail(board, address, op.length),
+        place: place.into(),
+        address,
+        next_ip: place.offset.wrapping_add(op.length.into()),
+        next_entry: (address + u32::from(op.length)) as u16,
+        site: sites.get(&address).copied(),
+        op,
+    };
+}
 
-    /// What [`polling_loop`] makes of the code that the jump `op` at `place` goes back over.
-    pub(super) fn polling_loop_before(&self, op: &Op, place: FarPtr) -> Option<(u8, u8)> {
-        let length = place.offset.checked_sub(op.immediate as u16)?;
-        let start = (place.linear().wrapping_sub(length.into()) & ADDRESS_MASK) as usize;
-        polling_loop(self.ram.get(start..start + usize::from(length))?)
-    }
+/// What [`polling_loop`] makes of the code that the jump `op` at `place` goes back over.
+pub(super) fn polling_loop_before(board: &Board, op: &Op, place: FarPtr) -> Option<(u8, u8)> {
+    let length = place.offset.checked_sub(op.immediate as u16)?;
+    let start = (place.linear().wrapping_sub(length.into()) & ADDRESS_MASK) as usize;
+    polling_loop(board.ram.get(start..start + usize::from(length))?)
 }
 
 fn low_bytes(count: u8) -> u64 {

@@ -7,9 +7,9 @@ use iced_x86::{
 
 use super::alu::Rotation;
 use super::op::{Address, Detail, Kind, Op, Operand};
-use super::{Seg, Slot};
-use crate::TRAP;
 use crate::address::Size;
+use crate::cpu::{Seg, Slot};
+use crate::map::TRAP;
 
 const ADDRESS_SIZE_PREFIX: u8 = 0x67;
 /// Frames and far transfers that are of no use in real mode. They are refused by name.

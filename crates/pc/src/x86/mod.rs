@@ -8,10 +8,10 @@ mod cache;
 mod decode;
 mod execute;
 mod op;
+mod operands;
 mod rare;
-mod registers;
 mod strings;
 
+pub use cache::CodeSites;
 pub(crate) use cache::DecodeCache;
-pub use registers::{Cpu, Reg, Seg};
-pub(crate) use registers::{Half, Slot};
+pub(crate) use execute::run;

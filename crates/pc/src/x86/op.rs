@@ -2,9 +2,9 @@
 
 use iced_x86::ConditionCode;
 
-use super::Slot;
 use super::alu::Rotation;
 use crate::address::Size;
+use crate::cpu::Slot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

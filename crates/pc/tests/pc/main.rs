@@ -1,7 +1,6 @@
-//! The computer on its own, driven through machine code, ports and native routines.
+//! The computer on its own, driven through machine code and ports.
 //! What is best said in Pascal is tested with the compiler, in its `units` tests.
 
-mod library;
-mod rig;
+mod models;
+mod support;
 mod vga;
-mod wild;

@@ -3,12 +3,12 @@
 use octant_machine::{Cell, Monitor, NoProbe, PeriodTime, Probe, SiteId, Trace};
 use octant_pc::{FarPtr, Pc};
 
-use crate::rig::{DATA, VIDEO, boot, in_mode, reference, run};
+use crate::support::{DATA, VIDEO, boot, in_mode, reference, run};
 
 /// Writes registers, each given as its index port, index and value.
 fn set(pc: &mut Pc, registers: &[(u16, u8, u8)]) {
     for &(port, index, value) in registers {
-        pc.port_out16(port, u16::from_le_bytes([index, value]));
+        pc.board.port_out16(port, u16::from_le_bytes([index, value]));
     }
 }
 
@@ -19,7 +19,7 @@ fn unchained() -> Pc {
 }
 
 fn poke(pc: &mut Pc, offset: u32, value: u8) {
-    pc.write8(VIDEO + offset, value, &mut NoProbe);
+    pc.board.write8(VIDEO + offset, value, &mut NoProbe);
 }
 
 fn top_left<const N: usize>(pc: &Pc) -> [u8; N] {
@@ -30,7 +30,7 @@ fn top_left<const N: usize>(pc: &Pc) -> [u8; N] {
 fn await_retrace(pc: &mut Pc) -> PeriodTime {
     let code = [0xBA, 0xDA, 0x03, 0xEC, 0xA8, 8, 0x75, 0xFB, 0xEC, 0xA8, 8, 0x74, 0xFB];
     run(pc, &code).unwrap();
-    pc.clock.now()
+    pc.board.clock.now()
 }
 
 #[test]
@@ -70,22 +70,22 @@ fn the_four_write_modes_mix_with_the_latches() {
     let mut pc = in_mode(0x12);
     // Mode 0 with set/reset: colour 9 into the left four pixels.
     set(&mut pc, &[(0x3CE, 0, 9), (0x3CE, 1, 15), (0x3CE, 8, 0xF0)]);
-    pc.read8(VIDEO);
+    pc.board.read8(VIDEO);
     poke(&mut pc, 0, 0);
     assert_eq!(top_left(&pc), [9, 9, 9, 9, 0, 0, 0, 0]);
     // Mode 2 with exclusive or, on the middle four.
     set(&mut pc, &[(0x3CE, 5, 2), (0x3CE, 3, 0x18), (0x3CE, 8, 0x3C)]);
-    pc.read8(VIDEO);
+    pc.board.read8(VIDEO);
     poke(&mut pc, 0, 3);
     assert_eq!(top_left(&pc), [9, 9, 10, 10, 3, 3, 0, 0]);
     // Mode 3: the byte, rotated right by one, is the mask.
     set(&mut pc, &[(0x3CE, 5, 3), (0x3CE, 3, 1), (0x3CE, 8, 0xFF), (0x3CE, 0, 5)]);
-    pc.read8(VIDEO);
+    pc.board.read8(VIDEO);
     poke(&mut pc, 0, 0x03);
     assert_eq!(top_left(&pc), [5, 9, 10, 10, 3, 3, 0, 5]);
     // Read mode 1 finds the pixels of colour 10, and write mode 1 copies all eight.
     set(&mut pc, &[(0x3CE, 5, 0x09), (0x3CE, 2, 10)]);
-    assert_eq!(pc.read8(VIDEO), 0b0011_0000);
+    assert_eq!(pc.board.read8(VIDEO), 0b0011_0000);
     poke(&mut pc, 1, 0);
     assert_eq!(top_left::<16>(&pc)[8..], [5, 9, 10, 10, 3, 3, 0, 5]);
 }
@@ -93,8 +93,8 @@ fn the_four_write_modes_mix_with_the_latches() {
 #[test]
 fn cga_memory_is_interlaced_with_two_bits_to_a_pixel() {
     let mut pc = in_mode(0x04);
-    pc.write16(0xB_8000, 0b1100_0000_0001_1011, &mut NoProbe);
-    pc.write8(0xB_A000, 0b1000_0000, &mut NoProbe);
+    pc.board.write16(0xB_8000, 0b1100_0000_0001_1011, &mut NoProbe);
+    pc.board.write8(0xB_A000, 0b1000_0000, &mut NoProbe);
     assert_eq!(top_left(&pc), [0, 1, 2, 3, 3, 0]);
     assert_eq!(pc.picture().unwrap().values[320], 2);
     assert_eq!(pc.frame().palettes[0][1..4], [[85, 255, 255], [255, 85, 255], [255; 3]]);
@@ -116,9 +116,9 @@ fn a_new_start_address_shows_from_the_next_retrace_and_a_split_screen_ignores_it
 fn panning_moves_the_picture_left_by_single_pixels() {
     let mut pc = unchained();
     poke(&mut pc, 1, 7);
-    pc.port_in8(0x3DA);
-    pc.port_out8(0x3C0, 0x33);
-    pc.port_out8(0x3C0, 6);
+    pc.board.port_in8(0x3DA);
+    pc.board.port_out8(0x3C0, 0x33);
+    pc.board.port_out8(0x3C0, 6);
     assert_eq!(top_left(&pc), [0, 7, 7, 7, 7, 0]);
 }
 
@@ -126,14 +126,14 @@ fn panning_moves_the_picture_left_by_single_pixels() {
 fn a_colour_changed_under_the_beam_gives_each_row_its_own_palette() {
     let mut pc = in_mode(0x13);
     let set_red = |pc: &mut Pc, level| {
-        pc.port_out8(0x3C8, 0);
-        [level, 0, 0].into_iter().for_each(|value| pc.port_out8(0x3C9, value));
+        pc.board.port_out8(0x3C8, 0);
+        [level, 0, 0].into_iter().for_each(|value| pc.board.port_out8(0x3C9, value));
     };
     for _ in 0..3 {
         await_retrace(&mut pc);
         set_red(&mut pc, 0);
         // 37 lines to the top of the picture and 200 more to its middle, at 31.78 µs each.
-        pc.clock.left -= 237 * 31_777;
+        pc.board.clock.left -= 237 * 31_777;
         set_red(&mut pc, 63);
     }
     await_retrace(&mut pc);
@@ -144,7 +144,7 @@ fn a_colour_changed_under_the_beam_gives_each_row_its_own_palette() {
 #[test]
 fn text_is_drawn_from_the_font_in_plane_2() {
     let mut pc = boot();
-    pc.write16(0xB_8000 + 2, 0x1E00 | u16::from(b'A'), &mut NoProbe);
+    pc.board.write16(0xB_8000 + 2, 0x1E00 | u16::from(b'A'), &mut NoProbe);
     set(&mut pc, &[(0x3C4, 2, 4), (0x3C4, 4, 6), (0x3CE, 5, 0), (0x3CE, 6, 4)]);
     poke(&mut pc, 32 * u32::from(b'A'), 0b1010_0001);
     assert_eq!(pc.frame().indices[9..18], [14, 1, 14, 1, 1, 1, 1, 14, 1]);
@@ -165,17 +165,17 @@ fn the_picture_and_its_colours_outlast_a_return_to_text() {
 #[test]
 fn a_pixel_keeps_its_author_through_a_buffer_and_through_the_latches() {
     let (mut pc, mut trace) = (unchained(), Trace::default());
-    trace.statement(SiteId(1), pc.clock.now());
-    pc.write8(DATA.linear(), 9, &mut trace);
-    trace.statement(SiteId(2), pc.clock.now());
+    trace.statement(SiteId(1), pc.board.clock.now());
+    pc.board.write8(DATA.linear(), 9, &mut trace);
+    trace.statement(SiteId(2), pc.board.clock.now());
     set(&mut pc, &[(0x3C4, 2, 0b0100)]);
-    pc.move_bytes(DATA, FarPtr::new(0xA000, 0), 1, &mut trace);
+    pc.board.move_bytes(DATA, FarPtr::new(0xA000, 0), 1, &mut trace);
     set(&mut pc, &[(0x3CE, 5, 0x41)]);
-    pc.read8(VIDEO);
-    pc.write8(VIDEO + 80, 0, &mut trace);
+    pc.board.read8(VIDEO);
+    pc.board.write8(VIDEO + 80, 0, &mut trace);
 
     let cell: Cell = pc.cells()[320 + 2].unwrap();
     assert_eq!(pc.frame().indices[320 + 2], 9);
     assert_eq!(trace.stamp(cell).unwrap().site, SiteId(1));
-    assert_eq!(pc.counters.pixels, 2);
+    assert_eq!(pc.board.counters.pixels, 2);
 }

@@ -97,8 +97,10 @@ impl Compiler<'_> {
                 self.assembler_statement(&mut assembly)?;
             }
             if assembly.pieces.size() > SEGMENT_SIZE {
-                return self
-                    .fail(self.scanner.previous, "more than 64 KB of assembler code in one block");
+                return self.past_limit(
+                    self.scanner.previous,
+                    "more than 64 KB of assembler code in one block",
+                );
             }
         }
         let unplaced = assembly.local_labels.values().filter_map(|&(_, first_use)| first_use);

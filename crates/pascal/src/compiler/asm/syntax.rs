@@ -1,16 +1,18 @@
 //! Assembler expressions, and what Pascal's names mean in them.
 
+use octant_runtime::arithmetic;
+use octant_runtime::arithmetic::Operator;
+
 use super::Assembly;
 use super::operand::{BP, Operand, Register, Size};
-use crate::arithmetic;
-use crate::bytecode::{Label, Operator};
+use crate::bytecode::Label;
 use crate::compiler::scanner::Token;
 use crate::compiler::symbols::{Identifier, Meaning};
 use crate::compiler::{Compiler, Position, Result};
 use crate::image::{Anchor, Fixup, Part};
 use crate::layout::DATA_SEGMENT;
 use crate::lexer::Symbol;
-use crate::program::{Home, Variable};
+use crate::program::{Storage, Variable};
 use crate::tree::{Callee, Constant};
 use crate::types::{TypeId, TypeKind};
 
@@ -296,8 +298,10 @@ impl Compiler<'_> {
                 routine if routine.special.is_none() => {
                     code_label(routine.entry, if routine.is_far { Size::Far } else { Size::Near })
                 }
-                routine if let Some(Callee::Native(native)) = routine.special => {
-                    let address = native.address();
+                routine
+                    if let Some(Callee::Native(native)) = routine.special
+                        && let Some(address) = native.address() =>
+                {
                     let operand = Operand::constant(address.offset.into());
                     Operand {
                         known_segment: Some(address.segment),
@@ -318,11 +322,11 @@ impl Compiler<'_> {
     fn assembler_variable(&self, variable: Variable, at: Position) -> Result<Operand> {
         let mut operand = Operand {
             is_memory: true,
-            ..self.of_type(variable.ty, self.variable_offset(variable.home, at)?)
+            ..self.of_type(variable.ty, self.variable_offset(variable.storage, at)?)
         };
-        match variable.home {
-            Home::Frame { .. } => operand.bases = 1 << BP,
-            Home::Absolute(address) => operand.known_segment = Some(address.segment),
+        match variable.storage {
+            Storage::Frame { .. } => operand.bases = 1 << BP,
+            Storage::Absolute(address) => operand.known_segment = Some(address.segment),
             _ => (operand.known_segment, operand.is_relocatable) = (Some(DATA_SEGMENT), true),
         }
         if variable.by_reference {

@@ -1,0 +1,72 @@
+//! A figure that is under way, as runs of pixels that appear at the driver's pace.
+
+use std::sync::Arc;
+
+use octant_machine::{Probe, Work};
+use octant_pc::Board;
+use octant_pc::vga::{Mix, Surface};
+
+#[derive(Clone, Copy, Hash)]
+pub(super) enum Paint {
+    /// The colour where the pattern has a bit, and the background elsewhere.
+    Pattern { bits: u8, colour: u8 },
+    /// The job's image, from this pixel on.
+    Image(u32),
+}
+
+/// Pixels of one row of the screen.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Run {
+    pub x: u16,
+    pub y: u16,
+    pub length: u16,
+    pub paint: Paint,
+    pub mix: Mix,
+    /// Before the first pixel.
+    pub setup_nanos: u32,
+}
+
+#[derive(Clone, Hash)]
+pub(crate) struct Job {
+    pub(super) surface: Surface,
+    /// The next run is the last.
+    pub(super) runs: Vec<Run>,
+    pub(super) image: Arc<[u8]>,
+    pub(super) nanos_per_byte: u32,
+}
+
+impl Job {
+    pub fn size(&self) -> usize {
+        size_of_val(&self.runs[..])
+    }
+}
+
+impl Job {
+    /// A step is the pixels of a run that share a byte of a plane.
+    pub(crate) fn advance<P: Probe>(&mut self, board: &mut Board, probe: &mut P) -> bool {
+        let began = board.clock.now();
+        while let Some(run) = self.runs.last_mut() {
+            board.clock.spend(std::mem::take(&mut run.setup_nanos));
+            board.clock.spend(self.nanos_per_byte);
+            for _ in 0..run.length.min(8 - run.x % 8) {
+                let colour = match &mut run.paint {
+                    Paint::Pattern { bits, colour } => *colour * (*bits << (run.x % 8) >> 7),
+                    Paint::Image(next) => {
+                        *next += 1;
+                        self.image[*next as usize - 1]
+                    }
+                };
+                board.plot(self.surface, run.x, run.y, colour, run.mix, probe);
+                (run.x, run.length) = (run.x + 1, run.length - 1);
+            }
+            if run.length == 0 {
+                self.runs.pop();
+            }
+            if board.clock.due() {
+                break;
+            }
+        }
+        probe.work(Work::Drawing, board.clock.now() - began);
+        self.runs.is_empty()
+    }
+}

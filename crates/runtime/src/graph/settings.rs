@@ -1,0 +1,222 @@
+//! Colours, styles, the viewport and the current position.
+
+use octant_machine::Probe;
+use octant_pc::vga::Mix;
+use octant_pc::{Board, Reg};
+
+use super::driver::Device;
+use super::text::TextStyle;
+use super::{
+    ErrorCode, Point, Routine, Session, corner_arguments, drawing, point_argument, result,
+};
+use crate::arguments::{store_words, string_argument, take_words};
+use crate::task::Task;
+
+/// A line's pixels, from bit 0 up. The fifth style is the program's own.
+const LINE_PATTERNS: [u16; 4] = [0xFFFF, 0xCCCC, 0xFC78, 0xF8F8];
+const USER_LINE: u16 = 4;
+
+/// Rows of eight pixels, aligned to the screen. The thirteenth style is the program's own.
+const FILL_PATTERNS: [[u8; 8]; 12] = [
+    [0x00; 8],
+    [0xFF; 8],
+    [0xFF, 0xFF, 0x00, 0x00, 0xFF, 0xFF, 0x00, 0x00],
+    [0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80],
+    [0xE0, 0xC1, 0x83, 0x07, 0x0E, 0x1C, 0x38, 0x70],
+    [0xF0, 0x78, 0x3C, 0x1E, 0x0F, 0x87, 0xC3, 0xE1],
+    [0xA5, 0xD2, 0x69, 0xB4, 0x5A, 0x2D, 0x96, 0x4B],
+    [0xFF, 0x88, 0x88, 0x88, 0xFF, 0x88, 0x88, 0x88],
+    [0x81, 0x42, 0x24, 0x18, 0x18, 0x24, 0x42, 0x81],
+    [0xCC, 0x33, 0xCC, 0x33, 0xCC, 0x33, 0xCC, 0x33],
+    [0x80, 0x00, 0x08, 0x00, 0x80, 0x00, 0x08, 0x00],
+    [0x88, 0x00, 0x22, 0x00, 0x88, 0x00, 0x22, 0x00],
+];
+const SOLID_FILL: u16 = 1;
+const USER_FILL: u16 = 12;
+
+/// A rectangle of the screen. Both corners are inside it.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Bounds {
+    pub first: Point,
+    pub last: Point,
+}
+
+impl Bounds {
+    pub fn of(device: &Device) -> Self {
+        Self {
+            first: [0, 0],
+            last: [device.surface.width, device.surface.height].map(|size| i32::from(size) - 1),
+        }
+    }
+
+    pub fn between([a, b]: [Point; 2]) -> Self {
+        Self { first: [a[0].min(b[0]), a[1].min(b[1])], last: [a[0].max(b[0]), a[1].max(b[1])] }
+    }
+
+    pub fn along(&self, axis: usize) -> std::ops::RangeInclusive<i32> {
+        self.first[axis]..=self.last[axis]
+    }
+
+    pub fn contains(&self, [x, y]: Point) -> bool {
+        self.along(0).contains(&x) && self.along(1).contains(&y)
+    }
+}
+
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Settings {
+    pub viewport: Bounds,
+    pub clips: bool,
+    pub position: Point,
+    pub colour: u8,
+    pub mix: Mix,
+    /// Style, the program's pattern, and thickness.
+    line: [u16; 3],
+    fill_style: u16,
+    pub fill_colour: u8,
+    user_fill: [u8; 8],
+    /// A circle's height over its width, in pixels.
+    pub aspect: [u16; 2],
+    /// The last arc's centre, start and end.
+    pub arc: [Point; 3],
+    pub text: TextStyle,
+}
+
+impl Settings {
+    pub fn new(device: &Device) -> Self {
+        let flattening = match (device.surface.width, device.surface.height) {
+            (320, _) => 8333,
+            (_, 200) => 4500,
+            (_, 350) => 7750,
+            _ => 10_000,
+        };
+        Self {
+            viewport: Bounds::of(device),
+            clips: true,
+            position: [0, 0],
+            colour: device.max_colour.min(15),
+            mix: Mix::Copy,
+            line: [0, 0, 1],
+            fill_style: SOLID_FILL,
+            fill_colour: device.max_colour.min(15),
+            user_fill: [0xFF; 8],
+            aspect: [flattening, 10_000],
+            arc: [[0, 0]; 3],
+            text: TextStyle::default(),
+        }
+    }
+
+    pub fn line_pattern(&self) -> u16 {
+        LINE_PATTERNS.get(usize::from(self.line[0])).map_or(self.line[1], |&pattern| pattern)
+    }
+
+    pub fn is_thick(&self) -> bool {
+        self.line[2] >= 3
+    }
+
+    pub fn fill_pattern(&self) -> [u8; 8] {
+        FILL_PATTERNS.get(usize::from(self.fill_style)).map_or(self.user_fill, |&pattern| pattern)
+    }
+
+    /// The current position is a pair of Pascal's integers.
+    pub fn move_by(&mut self, by: Point) {
+        self.position = [0, 1].map(|axis| i32::from((self.position[axis] + by[axis]) as i16));
+    }
+
+    pub fn on_screen(&self, [x, y]: Point) -> Point {
+        [x + self.viewport.first[0], y + self.viewport.first[1]]
+    }
+}
+
+fn words(points: &[Point]) -> Vec<u16> {
+    points.as_flattened().iter().map(|&coordinate| coordinate as u16).collect()
+}
+
+fn answer_in_record<P: Probe>(board: &mut Board, words: &[u16], probe: &mut P) {
+    let record = board.pop_far();
+    store_words(board, record, words, probe);
+}
+
+pub(super) fn call_settings<P: Probe>(
+    board: &mut Board,
+    routine: Routine,
+    session: &mut Session,
+    probe: &mut P,
+) -> Result<Option<Task>, ErrorCode> {
+    let Session { device, settings } = session;
+    let allowed = |valid: bool| valid.then_some(()).ok_or(result::ERROR);
+    match routine {
+        Routine::GetX => board.cpu.set(Reg::Ax, settings.position[0] as u16),
+        Routine::GetY => board.cpu.set(Reg::Ax, settings.position[1] as u16),
+        Routine::MoveTo => settings.position = point_argument(board),
+        Routine::MoveRel => settings.move_by(point_argument(board)),
+        Routine::SetViewPort => {
+            let (clips, [first, last]) = (board.pop() as u8 != 0, corner_arguments(board));
+            allowed(
+                Bounds::of(device).contains(last) && Bounds { first: [0, 0], last }.contains(first),
+            )?;
+            (settings.viewport, settings.clips, settings.position) =
+                (Bounds { first, last }, clips, [0, 0]);
+        }
+        Routine::GetViewSettings => {
+            let record = board.pop_far();
+            store_words(
+                board,
+                record,
+                &words(&[settings.viewport.first, settings.viewport.last]),
+                probe,
+            );
+            board.store_bytes(record.plus(8), &[settings.clips.into()], probe);
+        }
+        Routine::SetColor => settings.colour = board.pop() as u8 & device.max_colour,
+        Routine::GetColor => board.cpu.set(Reg::Ax, settings.colour.into()),
+        Routine::SetWriteMode => {
+            settings.mix = if board.pop() & 1 != 0 { Mix::Xor } else { Mix::Copy }
+        }
+        Routine::SetLineStyle => {
+            let line = take_words(board);
+            allowed(line[0] <= USER_LINE)?;
+            settings.line = line;
+        }
+        Routine::GetLineSettings => answer_in_record(board, &settings.line, probe),
+        Routine::SetFillStyle => {
+            let [style, colour] = take_words(board);
+            allowed(style <= USER_FILL)?;
+            (settings.fill_style, settings.fill_colour) = (style, colour as u8 & device.max_colour);
+        }
+        Routine::SetFillPattern => {
+            let (colour, pattern) = (board.pop(), board.pop_far());
+            settings.user_fill = board.peek(pattern.linear());
+            (settings.fill_style, settings.fill_colour) =
+                (USER_FILL, colour as u8 & device.max_colour);
+        }
+        Routine::GetFillSettings => {
+            answer_in_record(board, &[settings.fill_style, settings.fill_colour.into()], probe)
+        }
+        Routine::GetFillPattern => {
+            let pattern = board.pop_far();
+            board.store_bytes(pattern, &settings.user_fill, probe);
+        }
+        Routine::GetArcCoords => answer_in_record(board, &words(&settings.arc), probe),
+        Routine::SetAspectRatio => {
+            let aspect = take_words(board);
+            allowed(aspect[1] != 0)?;
+            settings.aspect = aspect;
+        }
+        Routine::GetAspectRatio => {
+            answer_in_record(board, &[settings.aspect[1]], probe);
+            answer_in_record(board, &[settings.aspect[0]], probe);
+        }
+        Routine::GetTextSettings => answer_in_record(board, &settings.text.record(), probe),
+        Routine::SetTextJustify => settings.text.justify(take_words(board))?,
+        Routine::SetTextStyle => settings.text.choose(take_words(board))?,
+        Routine::SetUserCharSize => settings.text.scale_by(take_words(board))?,
+        Routine::TextWidth | Routine::TextHeight => {
+            let [width, height] = settings.text.measure(&string_argument(board));
+            board
+                .cpu
+                .set(Reg::Ax, if routine == Routine::TextWidth { width } else { height } as u16);
+        }
+        _ => return drawing::call_drawing(board, routine, session, probe),
+    }
+    Ok(None)
+}

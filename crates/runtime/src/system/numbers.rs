@@ -1,0 +1,176 @@
+//! Random numbers, and numbers to and from text.
+
+use octant_machine::{NoProbe, Probe, Work};
+
+use super::{Runtime, set_result};
+use crate::costs;
+use crate::real::{Notation, Real, RealFormat, float_text, parse_decimal};
+
+routines!(Numbers: Randomize, RandomBelow, RandomReal, RandomFloat, LongText, RealText, FloatText, ParseLong, ParseReal, ParseFloat);
+
+const RANDOM_MULTIPLIER: u32 = 134_775_813;
+const TWO_TO_THE_32: f64 = 4_294_967_296.0;
+
+/// A number, or the index of the first character that is wrong.
+type Parsed<T> = Result<T, usize>;
+
+/// Whether there is a minus sign, and where the digits begin.
+fn sign(text: &[u8]) -> (bool, usize) {
+    let start = text.iter().take_while(|&&byte| byte == b' ').count();
+    let sign = text.get(start).filter(|byte| b"+-".contains(byte));
+    (sign == Some(&b'-'), start + usize::from(sign.is_some()))
+}
+
+fn parse_long(text: &[u8]) -> Parsed<i32> {
+    let (negative, start) = sign(text);
+    let (start, radix, largest) = match text.get(start) {
+        Some(b'$') => (start + 1, 16, u32::MAX),
+        _ => (start, 10, i32::MAX as u32 + u32::from(negative)),
+    };
+    let magnitude = (start..text.len().max(start + 1)).try_fold(0u32, |number, at| {
+        let digit = text.get(at).and_then(|&byte| char::from(byte).to_digit(radix));
+        digit
+            .and_then(|digit| number.checked_mul(radix)?.checked_add(digit))
+            .filter(|&number| number <= largest)
+            .ok_or(at)
+    })? as i32;
+    Ok(if negative { magnitude.wrapping_neg() } else { magnitude })
+}
+
+fn parse_real(text: &[u8], format: RealFormat) -> Parsed<[u8; 10]> {
+    let digits_from =
+        |at: usize| at + text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (negative, start) = sign(text);
+    let mut end = digits_from(start);
+    if text.get(end) == Some(&b'.') {
+        end = digits_from(end + 1);
+    }
+    if matches!(text.get(end), Some(b'e' | b'E')) && end > start {
+        end = digits_from(end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-'))));
+    }
+    let value = str::from_utf8(&text[start..])
+        .ok()
+        .filter(|_| end == text.len())
+        .and_then(parse_decimal)
+        .ok_or(end)?;
+    format.encode(if negative { -value } else { value }).map_err(|_| end)
+}
+
+impl<P: Probe> Runtime<'_, P> {
+    fn seed_address(&self) -> u32 {
+        self.system.random_seed
+    }
+
+    fn next_random(&mut self, instructions: u32) -> u32 {
+        self.pc.board.clock.charge(instructions);
+        self.probe.work(Work::Arithmetic, self.pc.board.clock.cost(instructions));
+        let seed = self
+            .pc
+            .board
+            .read32(self.seed_address())
+            .wrapping_mul(RANDOM_MULTIPLIER)
+            .wrapping_add(1);
+        self.pc.board.write32(self.seed_address(), seed, &mut NoProbe);
+        seed
+    }
+
+    /// The notation and the width.
+    fn pop_format(&mut self) -> (Notation, i32) {
+        let (decimals, width) = (self.pop_integer(), self.pop_integer());
+        (
+            if decimals < 0 {
+                Notation::Scientific { width }
+            } else {
+                Notation::Fixed { decimals }
+            },
+            width,
+        )
+    }
+
+    fn return_numeral(&mut self, text: &str, width: i32, cost_per_digit: u32) {
+        self.pc.board.clock.charge(costs::RUNTIME_CALL + text.len() as u32 * cost_per_digit);
+        self.return_string(
+            format!("{text:>0$}", width.clamp(0, u8::MAX.into()) as usize).as_bytes(),
+        );
+    }
+
+    /// `Val`: sets the code, and gives 0 for text that is no number.
+    fn parse<T: Default>(
+        &mut self,
+        cost_per_digit: u32,
+        parse: impl FnOnce(&[u8]) -> Parsed<T>,
+    ) -> T {
+        let (code, text) = (self.pc.board.pop_far(), self.pop_string());
+        self.pc.board.clock.charge(costs::RUNTIME_CALL + text.len() as u32 * cost_per_digit);
+        let parsed = parse(&text);
+        self.write(code, &parsed.as_ref().map_or_else(|&at| at as u16 + 1, |_| 0).to_le_bytes());
+        parsed.unwrap_or_default()
+    }
+
+    pub(crate) fn numbers(&mut self, routine: Numbers) {
+        match routine {
+            Numbers::Randomize => {
+                self.pc.board.clock.charge(costs::DOS_CALL);
+                let (hour, minute, second, hundredths) =
+                    octant_pc::bios::time_of_day(&self.pc.board);
+                self.pc.board.write32(
+                    self.seed_address(),
+                    u32::from_le_bytes([minute, hour, hundredths, second]),
+                    &mut NoProbe,
+                );
+            }
+            Numbers::RandomBelow => {
+                let scaled = u64::from(self.pc.board.pop())
+                    * u64::from(self.next_random(costs::RANDOM_INTEGER));
+                self.return_word((scaled >> 32) as u16);
+            }
+            Numbers::RandomReal => {
+                let fraction = f64::from(self.next_random(costs::RANDOM_REAL)) / TWO_TO_THE_32;
+                set_result(
+                    &mut self.pc.board,
+                    &Real::from_f64(fraction).unwrap_or(Real::ZERO).to_bytes(),
+                );
+            }
+            // The 8087 loads the seed as a signed number.
+            Numbers::RandomFloat => {
+                let seed = self.next_random(costs::RANDOM_REAL * costs::EMULATOR_FACTOR) as i32;
+                *self.float_result = RealFormat::Double
+                    .encode(f64::from(seed) / TWO_TO_THE_32 + 0.5)
+                    .unwrap_or_default();
+            }
+            Numbers::LongText => {
+                let (width, value) = (self.pop_integer(), i32::from_le_bytes(self.pop_bytes()));
+                self.return_numeral(&value.to_string(), width, costs::INTEGER_DIGIT);
+            }
+            Numbers::RealText => {
+                let ((notation, width), value) =
+                    (self.pop_format(), Real::from_bytes(self.pop_bytes()));
+                self.return_numeral(&value.text(notation), width, costs::REAL_DIGIT);
+            }
+            Numbers::FloatText => {
+                let ((notation, width), value) =
+                    (self.pop_format(), f64::from_le_bytes(self.pop_bytes()));
+                self.return_numeral(
+                    &float_text(value, notation),
+                    width,
+                    costs::REAL_DIGIT * costs::EMULATOR_FACTOR,
+                );
+            }
+            Numbers::ParseLong => {
+                let value = self.parse(costs::INTEGER_DIGIT, parse_long);
+                self.return_long(value);
+            }
+            Numbers::ParseReal => {
+                let bytes =
+                    self.parse(costs::REAL_DIGIT, |text| parse_real(text, RealFormat::Real));
+                set_result(&mut self.pc.board, &bytes[..RealFormat::Real.size().into()]);
+            }
+            Numbers::ParseFloat => {
+                *self.float_result = self
+                    .parse(costs::REAL_DIGIT * costs::EMULATOR_FACTOR, |text| {
+                        parse_real(text, RealFormat::Double)
+                    });
+            }
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use octant_archive::{Archive, Program, Race, write_output};
+use octant_archive::{Archive, Program, Published, Race};
 use octant_export::Progress;
 use octant_machine::{Diagnostic, DiagnosticKind, Frame, Image, PeriodTime};
 use octant_race::{Contestant, Course, Scoreboard};
@@ -23,7 +23,7 @@ pub enum Subject {
     /// What a screen shows at one moment.
     Still(Frame),
     Race(Race, Vec<Contestant>),
-    Exhibit(Archive),
+    Exhibit(Archive, Published),
 }
 
 pub struct Export<'a> {
@@ -41,17 +41,17 @@ impl Export<'_> {
         let course = |program: &Program| Course::of(&*program.machine, self.limit);
         let board = |lanes| Scoreboard::of(lanes, self.limit);
         let bytes = match (subject, extension.as_str()) {
-            (Subject::Exhibit(archive), "html") => {
+            (Subject::Exhibit(archive, published), "html") => {
                 let folder = self.path.with_extension("");
-                return octant_export::write_site(archive, &folder, self.progress);
+                return octant_export::write_site(archive, *published, &folder, self.progress);
             }
-            (Subject::Exhibit(_), "png" | "gif" | "csv" | "json") => {
+            (Subject::Exhibit(..), "png" | "gif" | "csv" | "json") => {
                 return Err(self.unsuitable(
                     "the whole exhibit is exported as a folder; name an entry or a race",
                 ));
             }
-            (Subject::Exhibit(archive), _) => {
-                return octant_export::write_site(archive, self.path, self.progress);
+            (Subject::Exhibit(archive, published), _) => {
+                return octant_export::write_site(archive, *published, self.path, self.progress);
             }
             (Subject::Still(frame), "png") => self.still(frame)?,
             (Subject::Run(program), "png") => self.still(&course(program).frame)?,
@@ -73,7 +73,13 @@ impl Export<'_> {
                 return Err(self.unsuitable("a race is exported as .gif, .csv or .json"));
             }
         };
-        write_output(self.path, &bytes)
+        let programs = match subject {
+            Subject::Run(program) => vec![program],
+            Subject::Race(_, lanes) => lanes.iter().map(|lane| &lane.program).collect(),
+            Subject::Still(_) | Subject::Exhibit(..) => Vec::new(),
+        };
+        let archives: Vec<_> = programs.iter().map(|run| run.listing.entry.archive()).collect();
+        octant_host::write_output(self.path, &bytes, &archives)
     }
 
     fn unsuitable(&self, help: &str) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use octant_archive::{Archive, SearchIndex, Section, Store};
+use octant_archive::{SearchIndex, Section, Store};
 
 use crate::engines::pascal_program;
 use crate::{Bench, median, ms, reference, table};
@@ -35,8 +35,7 @@ pub fn scaling(bench: &Bench) {
         println!("| {name} | {} | {} |", ms(measure(1)), ms(measure(10)));
     };
     let open = |scale| {
-        Archive::open(&bench.path(&format!("folder{scale}")), &Store::at(&bench.path(".data")))
-            .unwrap()
+        octant_host::open(&bench.path(&format!("folder{scale}")), &Store::in_memory()).unwrap()
     };
     for scale in [1, 10] {
         write_folder(bench, &format!("folder{scale}"), 1000 * scale);
@@ -57,7 +56,9 @@ pub fn scaling(bench: &Bench) {
         median(5, || drop(Section::arrange(open(scale).entries().collect())))
     });
     row("Opening it and searching its source", &|scale| {
-        median(5, || drop(SearchIndex::of(&open(scale)).search("gosub")))
+        median(5, || {
+            drop(SearchIndex::of(&open(scale), &octant_host::Threads::default()).search("gosub"))
+        })
     });
     row("`octant lineage` of it", &|scale| {
         bench.time(3, &format!("lineage --archive folder{scale}"))

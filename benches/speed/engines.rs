@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use octant_archive::{Listing, Overrides, Store};
+use octant_archive::{Overrides, Store};
 
 use crate::{Bench, median, ms, reference, table};
 
@@ -78,8 +78,11 @@ pub fn compiling(bench: &Bench) {
     table(&["Pascal lines", "Reading and compiling", "Lines a second"]);
     for lines in [2_000, 20_000, 200_000] {
         bench.write("a.pas", &pascal_program(lines / 10));
-        let store = Store::at(&bench.path(".data"));
-        let load = || Listing::of_file(&bench.path("a.pas"), &store)?.load(&Overrides::default());
+        let store = Store::in_memory();
+        let load = || {
+            octant_host::open_listing(&bench.path("a.pas"), None, &store)?
+                .load(&Overrides::default())
+        };
         match load() {
             Ok(_) => {
                 let time = median(5, || drop(load()));

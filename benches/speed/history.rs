@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use octant_archive::{Listing, Overrides, Store};
+use octant_archive::{Overrides, Store};
 use octant_machine::{HISTORY_MEMORY, Machine, PeriodTime, Timeline, Trace};
 
 use crate::{Bench, median, ms, reference, table, timed};
@@ -71,7 +71,8 @@ pub fn probing(bench: &Bench) {
         "pascal/programs/m13virt.pas",
     ];
     let of_file = |file: &str| {
-        let listing = Listing::of_file(&reference(file), &Store::at(&bench.path(".data"))).unwrap();
+        let listing =
+            octant_host::open_listing(&reference(file), None, &Store::in_memory()).unwrap();
         listing.load(&Overrides::default()).unwrap().machine
     };
     let entries = ["program1", "program6", "circle", "points", "fun", "all"]

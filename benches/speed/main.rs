@@ -57,7 +57,7 @@ impl Bench {
     }
 
     fn built_in(&self) -> octant_archive::Archive {
-        octant_archive::Archive::built_in(&octant_archive::Store::at(&self.path(".data")))
+        octant_archive::Archive::built_in(&octant_archive::Store::in_memory())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use octant_archive::{Overrides, TimeOfDay, View};
 use octant_machine::PeriodTime;
@@ -65,8 +66,13 @@ pub enum Command {
     },
     /// Attach listings from files, saved articles or disk images to their entries
     Import(ImportArgs),
+    /// List the stored versions that have no entry here, or attach them to one
+    Attach(AttachArgs),
     /// Print a scanned listing with its scanning errors mended, and the reasons on standard error
-    Repair { file: String },
+    Repair {
+        #[arg(value_parser = name())]
+        file: String,
+    },
     /// Print the fingerprint by which a manifest can know each listing in a file
     Fingerprint { file: PathBuf },
     /// Write a manifest for a folder of programs
@@ -111,7 +117,7 @@ impl SetupArgs {
 #[derive(Args)]
 pub struct RunArgs {
     /// An entry's id, ID@VERSION, or a file
-    #[arg(value_name = "ID|FILE")]
+    #[arg(value_name = "ID|FILE", value_parser = name())]
     pub program: String,
     /// Stop after this much period time
     #[arg(long, value_name = "N", default_value = "3600", value_parser = seconds)]
@@ -138,7 +144,7 @@ pub struct RunArgs {
 #[derive(Args)]
 pub struct RaceArgs {
     /// A race's id, or two to eight entries or files
-    #[arg(required = true, value_name = "ID|ENTRY")]
+    #[arg(required = true, value_name = "ID|ENTRY", value_parser = name())]
     pub names: Vec<String>,
     #[arg(long, conflicts_with = "csv")]
     pub json: bool,
@@ -154,9 +160,9 @@ pub struct RaceArgs {
 #[derive(Args)]
 pub struct DiffArgs {
     /// An entry's id, ID@VERSION, or a file
-    #[arg(value_name = "A")]
+    #[arg(value_name = "A", value_parser = name())]
     pub old: String,
-    #[arg(value_name = "B")]
+    #[arg(value_name = "B", value_parser = name())]
     pub new: String,
     /// Count layout, letter case and line numbers too, and print a patch that turns A into B
     #[arg(long, visible_alias = "patch")]
@@ -176,13 +182,29 @@ pub struct ImportArgs {
 }
 
 #[derive(Args)]
+pub struct AttachArgs {
+    /// As `octant attach` alone, `list` and `check` print it
+    #[arg(requires = "entry")]
+    pub key: Option<String>,
+    /// The entry that they are versions of
+    #[arg(long = "as", value_name = "ID", requires = "key")]
+    pub entry: Option<String>,
+}
+
+#[derive(Args)]
 pub struct ExportArgs {
     /// An entry, a file or a race. Without one, the whole exhibit
-    #[arg(value_name = "ID|RACE")]
+    #[arg(value_name = "ID|RACE", value_parser = name())]
     pub subject: Option<String>,
     /// .png or .gif for an entry; .gif, .csv or .json for a race; a folder for the exhibit
     #[arg(long, value_name = "F")]
     pub out: PathBuf,
+    /// For the exhibit: publish imported originals too. They are other people's text
+    #[arg(long, conflicts_with = "subject")]
+    pub with_imports: bool,
+    /// For the exhibit: publish your edits too
+    #[arg(long, conflicts_with = "subject")]
+    pub with_edits: bool,
     /// How a PNG looks
     #[arg(long, value_enum, default_value_t)]
     pub style: StillStyle,
@@ -191,6 +213,11 @@ pub struct ExportArgs {
     pub seconds: PeriodTime,
     #[command(flatten)]
     pub setup: SetupArgs,
+}
+
+/// An entry's id or a file's path, which need not be UTF-8.
+fn name() -> impl TypedValueParser<Value = String> {
+    OsStringValueParser::new().map(octant_host::path_text)
 }
 
 fn number(text: &str) -> Result<f64, String> {

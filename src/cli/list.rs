@@ -1,8 +1,10 @@
 //! `octant list` and `octant lineage`: what an exhibit holds.
 
-use octant_archive::{Archive, Entry, Family, Kinship, Lineage, Listing, Member, Version};
+use octant_archive::{
+    Archive, Entry, Executor, Family, Lineage, Listing, Member, Relation, Version,
+};
+use octant_host::Threads;
 use octant_machine::Diagnostic;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Context, Outcome, Verdict, print, report};
@@ -11,16 +13,17 @@ type Row = (Entry, Result<Listing, Diagnostic>);
 
 pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
     let archive = context.archive()?;
+    let threads = Threads::default();
     let entries: Vec<Entry> = archive.entries().collect();
-    let rows: Vec<Row> =
-        entries.into_par_iter().map(|e| (e.clone(), e.default_listing())).collect();
+    let rows: Vec<Row> = threads.map(&entries, |entry| (entry.clone(), entry.default_listing()));
     if as_json {
-        archive.pair_near_copies();
-        print(format!("{:#}\n", Value::Array(rows.par_iter().map(describe).collect())))?;
+        archive.pair_near_copies(&threads);
+        print(format!("{:#}\n", Value::Array(threads.map(&rows, describe))))?;
     } else {
         print(table(&archive, &rows))?;
     }
     rows.iter().filter_map(|(_, listing)| listing.as_ref().err()).for_each(report);
+    archive.lost_versions().iter().for_each(|lost| report(lost.to_diagnostic()));
     let is_whole = archive.problems().iter().all(|problem| !problem.is_error());
     Ok(if is_whole { Verdict::Good } else { Verdict::Trouble })
 }
@@ -75,17 +78,17 @@ fn describe((entry, listing): &Row) -> Value {
 }
 
 pub(super) fn lineage(context: &Context, as_json: bool) -> Outcome {
-    let lineage = Lineage::of(&context.archive()?);
+    let lineage = Lineage::of(&context.archive()?, &Threads::default());
     let id = |file: usize| &lineage.files[file].entry.id;
-    let kinship = |member: &Member| match member.kinship {
-        Kinship::First => ("first", None),
-        Kinship::SameAs(file) => ("same as", Some(id(file))),
-        Kinship::ChangedFrom(file) => ("changed from", Some(id(file))),
+    let relation_of = |member: &Member| match member.relation {
+        Relation::First => ("first", None),
+        Relation::SameAs(file) => ("same as", Some(id(file))),
+        Relation::ChangedFrom(file) => ("changed from", Some(id(file))),
     };
     Listing::caveat(&lineage.files).iter().for_each(report);
     if as_json {
         let member = |member: &Member| {
-            let (relation, other) = kinship(member);
+            let (relation, other) = relation_of(member);
             json!({
                 "id": id(member.file),
                 "routine": member.name,
@@ -102,7 +105,7 @@ pub(super) fn lineage(context: &Context, as_json: bool) -> Outcome {
     for family in &lineage.families {
         text += &format!("{}: {}\n", family.name, family.summary());
         for member in &family.members {
-            let (relation, other) = kinship(member);
+            let (relation, other) = relation_of(member);
             let (standing, other) =
                 (lineage.files[member.file].standing(), other.map_or("", |id| id));
             text +=

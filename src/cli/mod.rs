@@ -1,24 +1,25 @@
 //! The command line. Nothing here needs a display, or starts Bevy unless it opens the window.
 
-mod archivist;
 mod args;
+mod curate;
 mod diff;
 mod export;
 mod list;
 mod race;
 mod run;
+mod terminal;
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use octant_archive::{Archive, Listing, Store};
+use octant_archive::{Archive, Entry, Listing, Store};
+use octant_host::{DataFolder, open_listing, open_or_built_in, path_in, path_named};
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 pub use self::args::WindowArgs;
 use self::args::{Cli, Command};
+use self::terminal::{print, print_data, report};
 
 /// How a command went, which is its exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +34,16 @@ enum Verdict {
 type Outcome = Result<Verdict, Diagnostic>;
 
 pub fn main() -> ExitCode {
-    let verdict = dispatch(Cli::parse()).unwrap_or_else(|problem| {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // The message may quote a file's name.
+        Err(error) if error.use_stderr() => {
+            report(error.render().to_string().trim_end());
+            return ExitCode::from(Verdict::Trouble as u8);
+        }
+        Err(help) => help.exit(),
+    };
+    let verdict = dispatch(cli).unwrap_or_else(|problem| {
         report(problem);
         Verdict::Trouble
     });
@@ -41,22 +51,22 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Outcome {
-    let context = Context { store: Store::for_user()?, path: cli.archive.as_deref() };
+    let data = DataFolder::for_user()?;
+    let context = Context { store: data.store(), path: cli.archive.as_deref() };
     match cli.command {
-        None => {
-            open_window(&cli.window, cli.window.path.as_deref().or(context.path), context.store)
-        }
+        None => open_window(&cli.window, cli.window.path.as_deref().or(context.path), data),
         Some(Command::List { json }) => list::run(&context, json),
         Some(Command::Run(args)) => run::run(&context, &args),
         Some(Command::Race(args)) => race::run(&context, &args),
         Some(Command::Diff(args)) => diff::run(&context, &args),
         Some(Command::Lineage { json }) => list::lineage(&context, json),
-        Some(Command::Import(args)) => archivist::import(&context, &args),
-        Some(Command::Repair { file }) => archivist::repair(&context, &file),
-        Some(Command::Fingerprint { file }) => archivist::fingerprint(&file),
-        Some(Command::Init { dir }) => archivist::init(&context, &dir),
+        Some(Command::Import(args)) => curate::import(&context, &args),
+        Some(Command::Attach(args)) => curate::attach(&context, &args),
+        Some(Command::Repair { file }) => curate::repair(&context, &file),
+        Some(Command::Fingerprint { file }) => curate::fingerprint(&file),
+        Some(Command::Init { dir }) => curate::init(&context, &dir),
         Some(Command::Check { path }) => {
-            archivist::check(&Context { path: path.as_deref().or(context.path), ..context })
+            curate::check(&Context { path: path.as_deref().or(context.path), ..context })
         }
         Some(Command::Export(args)) => export::run(&context, &args),
         Some(Command::Completions { shell }) => {
@@ -68,12 +78,12 @@ fn dispatch(cli: Cli) -> Outcome {
 }
 
 #[cfg(feature = "window")]
-fn open_window(args: &WindowArgs, path: Option<&Path>, store: Store) -> Outcome {
-    crate::window::open(args, path, store).map(|()| Verdict::Good)
+fn open_window(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Outcome {
+    crate::window::open(args, path, data).map(|()| Verdict::Good)
 }
 
 #[cfg(not(feature = "window"))]
-fn open_window(_: &WindowArgs, _: Option<&Path>, _: Store) -> Outcome {
+fn open_window(_: &WindowArgs, _: Option<&Path>, _: DataFolder) -> Outcome {
     Err(built_without_window())
 }
 
@@ -92,7 +102,7 @@ struct Context<'a> {
 impl Context<'_> {
     /// Reports what had to be left out of it.
     fn archive(&self) -> Result<Archive, Diagnostic> {
-        let archive = Archive::open_or_built_in(self.path, &self.store)?;
+        let archive = open_or_built_in(self.path, &self.store)?;
         archive.problems().iter().for_each(report);
         Ok(archive)
     }
@@ -107,8 +117,15 @@ impl Context<'_> {
             let in_archive = || archive.clone()?.resolve(name);
             // The chosen exhibit knows more of its own files, such as what they preload.
             let is_chosen_entry = self.path.is_some() && in_archive().is_ok();
-            if Path::new(name).is_file() && !is_chosen_entry {
-                return Listing::of_file(Path::new(name), &self.store);
+            let path = path_named(name);
+            if path.is_file() && !is_chosen_entry {
+                let chosen = self.path.and_then(|_| archive.as_ref().ok());
+                let inside = chosen.and_then(|archive| path_in(archive, &path));
+                let is_it = |entry: &Entry| Some(&entry.file) == inside.as_ref();
+                return match chosen.and_then(|archive| archive.entries().find(is_it)) {
+                    Some(entry) => entry.listing(entry.own_version()),
+                    None => open_listing(&path, chosen, &self.store),
+                };
             }
             in_archive().map_err(|problem| match archive.as_ref().map(|a| a.entry(name)) {
                 Ok(Err(_)) if name.contains(['.', '/', '\\']) && !name.contains('@') => {
@@ -126,20 +143,4 @@ impl Context<'_> {
     fn listing(&self, name: &str) -> Result<Listing, Diagnostic> {
         Ok(self.listings([name])?.remove(0))
     }
-}
-
-/// To standard output. A reader that has stopped listening, as `head` does, is no error.
-fn print(text: impl Display) -> Outcome {
-    match io::stdout().write_all(text.to_string().as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::error(
-            DiagnosticKind::Io,
-            format!("cannot write to standard output: {error}"),
-        )),
-        _ => Ok(Verdict::Good),
-    }
-}
-
-/// To standard error, where a failure has nowhere left to be reported.
-fn report(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }

@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use octant_archive::{Listing, Program, read_file, write_output};
-use octant_machine::{Diagnostic, DiagnosticKind, FailureKind, Machine, Stop, run_unattended};
+use octant_archive::{Listing, Program};
+use octant_host::{read_file, write_output};
+use octant_machine::{Diagnostic, DiagnosticKind, FailureKind, Machine, Stop, run_unattended_with};
 use octant_race::stop_name;
 use serde_json::{Value, json};
 
 use super::args::RunArgs;
-use super::{Context, Outcome, Verdict, print, report};
+use super::terminal::Progress;
+use super::{Context, Outcome, Verdict, print_data, report};
 
 pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     let listing = context.listing(&args.program)?;
@@ -17,26 +19,32 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
         overrides.preload(&path.display().to_string(), &read_file(path)?, *address)?;
     }
     let started = Instant::now();
-    let Program { listing, mut machine } = listing.load(&overrides)?;
-    let stop = run_unattended(&mut *machine, &args.keys, args.seconds);
+    let Program { listing, mut machine, .. } = listing.load(&overrides)?;
+    let progress = Progress::new("running");
+    let stop = run_unattended_with(&mut *machine, &args.keys, args.seconds, &mut |now| {
+        let share = now.as_secs_f64() / args.seconds.as_secs_f64();
+        progress.show(share, format_args!("{now} of at most {}", args.seconds));
+    });
+    drop(progress);
     let host_time = started.elapsed();
 
     machine.warnings().iter().for_each(report);
     listing.damage().iter().for_each(report);
-    print(machine.output())?;
+    print_data(machine.output())?;
     if let Stop::Failed(failure) = &stop {
         report(failure.to_diagnostic(machine.sources()));
     }
+    let write = |path, bytes: &[u8]| write_output(path, bytes, &[listing.entry.archive()]);
     if let Some(path) = &args.png {
-        write_output(path, &machine.picture_frame().to_cropped_image().to_png()?)?;
+        write(path, &machine.picture_frame().to_cropped_image().to_png()?)?;
     }
     if let Some(path) = &args.report {
         let summary = summary(&listing, &*machine, &stop, host_time);
-        write_output(path, format!("{summary:#}\n").as_bytes())?;
+        write(path, format!("{summary:#}\n").as_bytes())?;
     }
     if let Some(path) = &args.indices {
         match machine.picture() {
-            Some(picture) => write_output(path, &picture.to_png()?)?,
+            Some(picture) => write(path, &picture.to_png()?)?,
             None => report(Diagnostic::warning(
                 DiagnosticKind::Usage,
                 format!(

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use octant_archive::{Archive, Diff, Layout, Store, Strictness};
+use octant_archive::{Archive, Diff, Layout, Strictness};
 use serde_json::json;
 
 use crate::common::*;
@@ -108,7 +108,8 @@ fn the_race_is_the_same_after_the_import() {
 
 fn time_against_circle_is_just_its_real_changes() {
     let sandbox = imported();
-    let archive = Archive::built_in(&Store::at(&sandbox.path(".data/octant")));
+    let archive =
+        Archive::built_in(&octant_host::DataFolder::at(&sandbox.path(".data/octant")).store());
     let pages = ["time", "circle"].map(|id| archive.resolve(id).unwrap().page(Layout::Tidy));
     let [removed, added] = Diff::new(pages, Strictness::Tokens).sides.map(|side| {
         side.changes.iter().map(|&span| side.page.text(span).to_owned()).collect::<Vec<_>>()

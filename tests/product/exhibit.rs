@@ -93,8 +93,7 @@ fn the_screensavers_run_until_a_key_is_pressed() {
 
 #[test]
 fn the_tour_s_stopwatch_really_fails() {
-    let data = tempfile::tempdir().unwrap();
-    let archive = octant_archive::Archive::built_in(&octant_archive::Store::at(data.path()));
+    let archive = octant_archive::Archive::built_in(&octant_archive::Store::in_memory());
     let steps = &archive.tour("bugs").unwrap().steps;
     let step = steps.iter().find(|step| step.cue.time_of_day.is_some()).unwrap();
     let listing = archive.resolve(&step.view.to_string()).unwrap();

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use octant_archive::{Archive, SearchIndex, Store};
+use octant_archive::{Archive, SearchIndex, Serial, Store};
 use serde_json::json;
 
 use crate::common::*;
@@ -58,7 +58,7 @@ fn init_writes_a_manifest_of_the_same_exhibit_and_never_a_second() {
 
 #[test]
 fn search_covers_titles_labels_and_source() {
-    let index = SearchIndex::of(&Archive::built_in(&Store::at(&Sandbox::new().path("data"))));
+    let index = SearchIndex::of(&Archive::built_in(&Store::in_memory()), &Serial);
     let found =
         |query| index.search(query).iter().map(|entry| entry.id.clone()).collect::<Vec<_>>();
     assert_eq!(found("fun2.pas"), ["fun2"]);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use octant_archive::{Archive, Store, VersionKind};
+use octant_archive::{Store, VersionKind};
 use serde_json::json;
 
 use crate::common::*;
@@ -122,7 +122,7 @@ fn repair_prints_the_mended_listing_and_leaves_the_scan() {
 fn an_edit_is_a_new_version_and_the_file_is_untouched() {
     let sandbox = Sandbox::new();
     sandbox.write("show/a.lst", "10 PRINT 1\n");
-    let archive = Archive::open(&sandbox.path("show"), &Store::at(&sandbox.path("data"))).unwrap();
+    let archive = octant_host::open(&sandbox.path("show"), &Store::in_memory()).unwrap();
     let entry = archive.entry("a.lst").unwrap();
     let first = entry.save_edit("10 PRINT 2\n", Some(entry.own_version())).unwrap();
     assert_eq!(

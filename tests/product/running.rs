@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use octant_archive::{Listing, Overrides, Store};
+use octant_archive::{Overrides, Store};
 use octant_machine::{PeriodTime, VideoMemory};
 use serde_json::{Value, json};
 
@@ -101,8 +101,9 @@ fn a_listing_runs_the_same_however_it_was_saved() {
 
 #[test]
 fn crt_leaves_the_measured_attributes_in_video_memory() {
-    let store = Store::at(&Sandbox::new().path("data"));
-    let listing = Listing::of_file(&reference("pascal/programs/crtwin.pas"), &store).unwrap();
+    let store = Store::in_memory();
+    let listing =
+        octant_host::open_listing(&reference("pascal/programs/crtwin.pas"), None, &store).unwrap();
     let mut machine = listing.load(&Overrides::default()).unwrap().machine;
     machine.run_until(PeriodTime::from_secs(10));
     let VideoMemory::Planes { planes, bytes_per_row, .. } = machine.video_memory() else {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use octant_archive::{Archive, Listing, Overrides, Store};
+use octant_archive::{Archive, Overrides, Store};
 use octant_machine::*;
 use proptest::prelude::*;
 
@@ -28,12 +28,12 @@ end.";
 fn machine_for(name: &str, text: &str) -> Box<dyn Machine> {
     let sandbox = Sandbox::new();
     let listing =
-        Listing::of_file(&sandbox.write(name, text).path(name), &Store::at(&sandbox.path("data")));
+        octant_host::open_listing(&sandbox.write(name, text).path(name), None, &Store::in_memory());
     listing.unwrap().load(&Overrides::default()).unwrap().machine
 }
 
 fn built_in(id: &str) -> Box<dyn Machine> {
-    let archive = Archive::built_in(&Store::at(&Sandbox::new().path("data")));
+    let archive = Archive::built_in(&Store::in_memory());
     archive.resolve(id).unwrap().load(&Overrides::default()).unwrap().machine
 }
 

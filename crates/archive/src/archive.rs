@@ -1,88 +1,96 @@
 //! Opening an exhibit, and finding things in it by name.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::io;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use octant_machine::{Diagnostic, DiagnosticKind};
+use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 
-use crate::manifest::{self, Manifest, Places};
-use crate::root::Root;
-use crate::{Entry, EntrySpec, Lane, Listing, Race, Store, Tour, View, scan};
+use crate::files::BuiltIn;
+use crate::label::picture_path;
+use crate::manifest::{self, ItemSpans, Manifest};
+use crate::store::Attachments;
+use crate::tree::cannot_read;
+use crate::{
+    Entry, EntrySpec, Executor, FileInfo, Lane, Listing, Location, Origin, Race, Store, Tour, Tree,
+    VersionKind, View, pictures_in, scan,
+};
 
 pub const MANIFEST_NAME: &str = "archive.ron";
 
 /// An exhibit's catalogue. Listings are read when asked for. Cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Archive(pub(crate) Arc<Catalogue>);
+pub struct Archive {
+    pub(crate) catalogue: Arc<Catalogue>,
+    published: Option<Published>,
+    code_page: Option<CodePage>,
+}
+
+/// Which stored versions others may see. By default, none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Published {
+    pub imports: bool,
+    pub edits: bool,
+}
 
 #[derive(Debug)]
 pub(crate) struct Catalogue {
     pub manifest: Manifest,
-    pub places: Places,
-    pub root: Root,
-    pub store: Store,
-    /// A file that the user named is read wherever its link leads; nothing else is.
-    pub named_file: Option<Vec<u8>>,
+    pub places: ItemSpans,
+    tree: Tree,
+    store: Store,
+    /// The path and bytes of a file that was opened alone. It is read wherever its link leads.
+    named_file: Option<(String, Vec<u8>)>,
     /// The manifest's entries that are fit to use.
     usable: Vec<usize>,
     by_id: HashMap<String, usize>,
     problems: Vec<Diagnostic>,
     /// Of a bare folder, once they have been looked for.
     pub near_copies: OnceLock<HashMap<String, String>>,
+    pub attachments: Mutex<Option<Arc<Attachments>>>,
 }
 
 impl Archive {
     pub fn built_in(store: &Store) -> Self {
-        Self::from_manifest(Root::BuiltIn, MANIFEST_NAME, store)
+        let origin = Origin { location: Location::built_in(), ..Origin::default() };
+        Self::with_manifest(Tree::new(BuiltIn, origin), MANIFEST_NAME, store)
             .expect("the built-in manifest is checked by the tests")
     }
 
-    pub fn open_or_built_in(path: Option<&Path>, store: &Store) -> Result<Self, Diagnostic> {
-        path.map_or_else(|| Ok(Self::built_in(store)), |path| Self::open(path, store))
+    /// What the manifest at the path `name` lists.
+    pub fn with_manifest(tree: Tree, name: &str, store: &Store) -> Result<Self, Diagnostic> {
+        let shown = format!("{}{name}", tree.origin.prefix);
+        let bytes = tree.read(name).map_err(|error| cannot_read(&shown, &error))?;
+        let (manifest, places, problems) = manifest::read(&shown, &bytes)?;
+        Ok(Self::new(manifest, places, problems, tree, store, None))
     }
 
-    /// Opens a manifest, a folder with or without one, or a single listing.
-    pub fn open(path: &Path, store: &Store) -> Result<Self, Diagnostic> {
-        if path.is_dir() && path.join(MANIFEST_NAME).exists() {
-            return Self::from_manifest(Root::on_disk(path)?, MANIFEST_NAME, store);
-        } else if path.is_dir() {
-            return Self::bare_folder(path, store);
-        }
-        let bytes = crate::read_file(path)?;
-        let root = Root::on_disk(path.parent().unwrap_or(path))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if crate::language::extension(&name) == "ron" {
-            return Self::from_manifest(root, &name, store);
-        }
-        let entries = vec![scan::entry(&name, path.metadata().ok().as_ref())];
-        let manifest = Manifest { title: name.into_owned(), entries, ..Manifest::default() };
-        Ok(Self::new(manifest, Places::default(), Vec::new(), root, store, Some(bytes)))
+    /// The programs among the files, whatever manifest there is.
+    pub fn scan(tree: Tree, store: &Store, executor: &impl Executor) -> Self {
+        let (manifest, problems) = (scan::catalogue(&tree, executor), tree.list().problems.clone());
+        Self::new(manifest, ItemSpans::default(), problems, tree, store, None)
     }
 
-    /// The programs in a folder, whatever manifest it has.
-    pub fn bare_folder(folder: &Path, store: &Store) -> Result<Self, Diagnostic> {
-        let root = Root::on_disk(folder)?;
-        let (manifest, problems) = scan::folder(&root);
-        Ok(Self::new(manifest, Places::default(), problems, root, store, None))
-    }
-
-    fn from_manifest(root: Root, name: &str, store: &Store) -> Result<Self, Diagnostic> {
-        let (manifest, places, problems) = manifest::read(&root.shown(name), &root.read(name)?)?;
-        Ok(Self::new(manifest, places, problems, root, store, None))
+    /// One listing, which finds its units and data in `tree`.
+    pub fn of_file(tree: Tree, file: &FileInfo, bytes: Vec<u8>, store: &Store) -> Self {
+        let entry = scan::entry(file);
+        let title = entry.file_name().to_owned();
+        let manifest = Manifest { title, entries: vec![entry], ..Manifest::default() };
+        let named = Some((file.path.clone(), bytes));
+        Self::new(manifest, ItemSpans::default(), Vec::new(), tree, store, named)
     }
 
     fn new(
         mut manifest: Manifest,
-        places: Places,
+        places: ItemSpans,
         mut problems: Vec<Diagnostic>,
-        root: Root,
+        tree: Tree,
         store: &Store,
-        named_file: Option<Vec<u8>>,
+        named_file: Option<(String, Vec<u8>)>,
     ) -> Self {
         if manifest.title.is_empty() {
-            let folder = root.folder().and_then(Path::file_name).unwrap_or_default();
-            manifest.title = folder.to_string_lossy().into_owned();
+            manifest.title.clone_from(&tree.origin.name);
         }
         let (mut usable, mut by_id) = (Vec::new(), HashMap::new());
         for (index, entry) in manifest.entries.iter_mut().enumerate() {
@@ -96,79 +104,139 @@ impl Archive {
                 usable.push(index);
                 continue;
             };
-            problems.push(places.blame(
+            problems.push(places.point_at(
                 Diagnostic::error(DiagnosticKind::Manifest, fault),
                 "entries",
                 index,
                 &entry.id,
             ));
         }
-        let store = store.for_archive(&root);
-        Self(Arc::new(Catalogue {
+        let code_page = manifest.code_page;
+        let catalogue = Catalogue {
             manifest,
             places,
-            root,
-            store,
+            tree,
+            store: store.clone(),
             named_file,
             usable,
             by_id,
             problems,
             near_copies: OnceLock::new(),
-        }))
+            attachments: Mutex::default(),
+        };
+        Self { catalogue: Arc::new(catalogue), published: None, code_page }
+    }
+
+    /// The same archive as others may see it: its own files, only the stored versions asked for,
+    /// and no path of the host in any message.
+    pub fn for_publishing(&self, published: Published) -> Self {
+        Self { published: Some(published), ..self.clone() }
+    }
+
+    /// The same archive read in another code page than its manifest's.
+    pub fn with_code_page(&self, code_page: Option<CodePage>) -> Self {
+        Self { code_page, ..self.clone() }
+    }
+
+    pub fn code_page(&self) -> Option<CodePage> {
+        self.code_page
+    }
+
+    pub(crate) fn shows(&self, kind: VersionKind) -> bool {
+        self.published.is_none_or(|published| match kind {
+            VersionKind::Edited => published.edits,
+            _ => published.imports,
+        })
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.catalogue.tree
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.catalogue.store
+    }
+
+    /// What messages call a file.
+    pub(crate) fn display_name(&self, path: &str) -> String {
+        let prefix = if self.published.is_some() { "" } else { &self.tree().origin.prefix };
+        format!("{prefix}{path}")
+    }
+
+    pub(crate) fn read_raw(&self, path: &str) -> io::Result<Vec<u8>> {
+        match &self.catalogue.named_file {
+            Some((named, bytes)) if named == path => Ok(bytes.clone()),
+            _ => self.tree().read(path),
+        }
+    }
+
+    /// Reads a file by its path in the archive.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
+        self.read_raw(path).map_err(|error| cannot_read(&self.display_name(path), &error))
+    }
+
+    /// The paths that the catalogue names: listings, preloads, chosen files and labels' pictures.
+    pub fn named_files(&self) -> BTreeSet<String> {
+        let of_entries = self.catalogue.manifest.entries.iter().flat_map(|entry| {
+            let preloads = entry.preload.iter().map(|preload| &preload.file);
+            preloads.chain(entry.files.values()).chain([&entry.file]).cloned()
+        });
+        let pictures = self.labels().into_iter().flat_map(|(.., label)| pictures_in(label));
+        of_entries.chain(pictures.map(|address| picture_path(&address))).collect()
     }
 
     pub fn title(&self) -> &str {
-        &self.0.manifest.title
+        &self.catalogue.manifest.title
     }
 
     /// Markdown.
     pub fn label(&self) -> &str {
-        &self.0.manifest.label
+        &self.catalogue.manifest.label
     }
 
     /// Markdown.
     pub fn documented_lineage(&self) -> &str {
-        &self.0.manifest.documented_lineage
+        &self.catalogue.manifest.documented_lineage
     }
 
     /// `None` for the built-in exhibit.
     pub fn folder(&self) -> Option<&Path> {
-        self.0.root.folder()
+        self.tree().origin.folder.as_deref()
     }
 
     /// Pairs each file of a bare folder with the earlier one that it is nearly a copy of. It reads
     /// every file, so a window does it in the background. A manifest names its own pairs.
-    pub fn pair_near_copies(&self) {
+    pub fn pair_near_copies(&self, executor: &impl Executor) {
         // No manifest has format 0.
-        if self.0.manifest.format == 0 && !self.is_single_file() {
-            self.0.near_copies.get_or_init(|| crate::lineage::near_copies(self));
+        if self.catalogue.manifest.format == 0 && !self.is_single_file() {
+            self.catalogue.near_copies.get_or_init(|| crate::lineage::near_copies(self, executor));
         }
     }
 
     pub fn is_single_file(&self) -> bool {
-        self.0.named_file.is_some()
+        self.catalogue.named_file.is_some()
     }
 
     /// What was left out of the catalogue, and why.
     pub fn problems(&self) -> &[Diagnostic] {
-        &self.0.problems
+        &self.catalogue.problems
     }
 
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> + '_ {
-        self.0.usable.iter().map(|&index| Entry::new(self.clone(), index))
+        self.catalogue.usable.iter().map(|&index| Entry::new(self.clone(), index))
     }
 
     pub fn races(&self) -> &[Race] {
-        &self.0.manifest.races
+        &self.catalogue.manifest.races
     }
 
     pub fn tours(&self) -> &[Tour] {
-        &self.0.manifest.tours
+        &self.catalogue.manifest.tours
     }
 
     /// What the window shows first.
     pub fn opening(&self) -> View {
-        match (&self.0.manifest.opening, self.entries().next()) {
+        match (&self.catalogue.manifest.opening, self.entries().next()) {
             (Some(view), _) => view.clone(),
             (None, Some(only)) if self.entries().len() == 1 => View::Entry(only.id.clone()),
             (None, _) => View::Gallery,
@@ -177,7 +245,7 @@ impl Archive {
 
     /// By id; failing that, by an id, title or file name that is the same but for letter case.
     pub fn entry(&self, name: &str) -> Result<Entry, Diagnostic> {
-        if let Some(&index) = self.0.by_id.get(name) {
+        if let Some(&index) = self.catalogue.by_id.get(name) {
             return Ok(Entry::new(self.clone(), index));
         }
         let is_called = |entry: &Entry| {
@@ -265,7 +333,8 @@ impl Race {
 
 fn fill_in_names(entry: &mut EntrySpec) {
     // Manifests written on Windows have backslashes.
-    for file in entry.preload.iter_mut().map(|preload| &mut preload.file).chain([&mut entry.file]) {
+    let preloads = entry.preload.iter_mut().map(|preload| &mut preload.file);
+    for file in preloads.chain(entry.files.values_mut()).chain([&mut entry.file]) {
         *file = file.replace('\\', "/");
     }
     if entry.id.is_empty() {

@@ -1,23 +1,21 @@
 //! Searching an archive, and arranging its entries under headings.
 
-use rayon::prelude::*;
-
-use crate::{Archive, Entry};
+use crate::{Archive, Entry, Executor};
 
 /// Titles, labels and source, in lower case.
 pub struct SearchIndex(Vec<(Entry, String)>);
 
 impl SearchIndex {
-    pub fn of(archive: &Archive) -> Self {
+    pub fn of(archive: &Archive, executor: &impl Executor) -> Self {
         let entries: Vec<Entry> = archive.entries().collect();
-        let with_text = |entry: Entry| {
+        let with_text = |entry: &Entry| {
             let listing = entry.default_listing();
             let source = listing.as_ref().map_or("", |listing| listing.source.text());
             let facts = entry.facts().join("\n");
             let text = [&entry.id, &entry.title, &entry.label, &facts, source].join("\n");
-            (entry, text.to_lowercase())
+            (entry.clone(), text.to_lowercase())
         };
-        Self(entries.into_par_iter().map(with_text).collect())
+        Self(executor.map(&entries, with_text))
     }
 
     /// The entries that hold every word of `query`.
@@ -25,7 +23,7 @@ impl SearchIndex {
         let query = query.to_lowercase();
         let matches =
             |(_, text): &&(Entry, String)| query.split_whitespace().all(|word| text.contains(word));
-        self.0.par_iter().filter(matches).map(|(entry, _)| entry.clone()).collect()
+        self.0.iter().filter(matches).map(|(entry, _)| entry.clone()).collect()
     }
 }
 

@@ -1,28 +1,29 @@
 //! Everything that is wrong with an archive.
 
-use octant_machine::{Diagnostic, DiagnosticKind};
-use rayon::prelude::*;
+use octant_machine::{Diagnostic, DiagnosticKind, Severity};
 
 use crate::fingerprint::checksum;
-use crate::{Archive, Entry, Overrides, Values, View};
+use crate::{
+    Archive, Entry, Executor, Overrides, Unattached, Values, View, is_web_address, pictures_in,
+};
 
 /// Reads and compiles every entry, and follows every name in the manifest.
-pub fn check(archive: &Archive) -> Vec<Diagnostic> {
+pub fn check(archive: &Archive, executor: &impl Executor) -> Vec<Diagnostic> {
     let mut problems = archive.problems().to_vec();
     let entries: Vec<Entry> = archive.entries().collect();
-    problems.par_extend(entries.par_iter().flat_map_iter(check_entry));
-    let places = &archive.0.places;
+    problems.extend(executor.map(&entries, check_entry).into_iter().flatten());
+    let places = &archive.catalogue.places;
     for (index, race) in archive.races().iter().enumerate() {
-        let blame = |problem, value: &str| places.blame(problem, "races", index, value);
-        problems.extend(race.check_size().err().map(|problem| blame(problem, &race.id)));
+        let located = |problem, value: &str| places.point_at(problem, "races", index, value);
+        problems.extend(race.check_size().err().map(|problem| located(problem, &race.id)));
         for lane in &race.lanes {
             let problem = check_name(archive, &lane.entry, &lane.set).err();
-            problems.extend(problem.map(|problem| blame(problem, &lane.entry)));
+            problems.extend(problem.map(|problem| located(problem, &lane.entry)));
         }
     }
     for (index, tour) in archive.tours().iter().enumerate() {
-        let blame = |problem, value: &str| places.blame(problem, "tours", index, value);
-        problems.extend(archive.tour(&tour.id).err().map(|problem| blame(problem, &tour.id)));
+        let located = |problem, value: &str| places.point_at(problem, "tours", index, value);
+        problems.extend(archive.tour(&tour.id).err().map(|problem| located(problem, &tour.id)));
         for step in &tour.steps {
             let problem = match &step.view {
                 View::Tour(..) => {
@@ -30,19 +31,32 @@ pub fn check(archive: &Archive) -> Vec<Diagnostic> {
                 }
                 view => check_view(archive, view, &step.cue.set).err(),
             };
-            problems.extend(problem.map(|problem| blame(problem, &step.view.to_string())));
+            problems.extend(problem.map(|problem| located(problem, &step.view.to_string())));
         }
     }
-    if let Some(opening) = &archive.0.manifest.opening {
+    if let Some(opening) = &archive.catalogue.manifest.opening {
         let problem = check_view(archive, opening, &Values::new()).err();
-        problems.extend(problem.map(|problem| places.blame(problem, "", 0, &opening.to_string())));
+        problems
+            .extend(problem.map(|problem| places.point_at(problem, "", 0, &opening.to_string())));
     }
+    for (list, index, label) in archive.labels() {
+        for address in pictures_in(label) {
+            let Err(mut problem) = archive.label_picture(&address) else { continue };
+            // The exported site can still show it.
+            if is_web_address(&address) {
+                problem.severity = Severity::Warning;
+            }
+            problems.push(places.point_at(problem, list, index, &address));
+        }
+    }
+    problems.extend(archive.lost_versions().iter().map(Unattached::to_diagnostic));
     problems
 }
 
 fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
-    let missing = |id: &String| Some(entry.blame(entry.archive().entry(id).err()?, id));
+    let missing = |id: &String| Some(entry.point_at(entry.archive().entry(id).err()?, id));
     let mut problems: Vec<Diagnostic> = entry.compare.iter().filter_map(missing).collect();
+    problems.extend(entry.files.values().filter_map(|path| entry.read(path).err()));
     if let (Some(recorded), Ok(bytes)) = (&entry.checksum, entry.read(&entry.file)) {
         let found = checksum(&bytes);
         if !found.eq_ignore_ascii_case(recorded) {
@@ -51,7 +65,7 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
                 format!("{} has changed: its checksum differs", entry.file),
             )
             .with_help(format!("restore the file or, if the change is meant, write \"{found}\""));
-            problems.push(entry.blame(problem, recorded));
+            problems.push(entry.point_at(problem, recorded));
         }
     }
     let imported = entry.import().map(|_| entry.default_listing());
@@ -78,7 +92,7 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
                     format!("`{name}` is not found in {}", entry.file),
                 )
                 .with_help("`after` gives the text just before its number");
-                problems.push(entry.blame(problem, name));
+                problems.push(entry.point_at(problem, name));
             }
         }
     }

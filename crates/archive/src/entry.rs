@@ -2,10 +2,10 @@
 
 use std::ops::Deref;
 
-use octant_machine::{Charset, Diagnostic, DiagnosticKind};
+use octant_machine::{Charset, CodePage, Diagnostic, DiagnosticKind};
 
 use crate::manifest::Provenance;
-use crate::{Archive, Date, EntrySpec, Language, Listing, Version, VersionKind, write_atomically};
+use crate::{Archive, Date, EntrySpec, Language, Listing, Version, VersionKind, fingerprint};
 
 /// Dereferences to what the manifest says. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ impl Deref for Entry {
     type Target = EntrySpec;
 
     fn deref(&self) -> &EntrySpec {
-        &self.archive.0.manifest.entries[self.index]
+        &self.archive.catalogue.manifest.entries[self.index]
     }
 }
 
@@ -62,29 +62,39 @@ impl Entry {
     }
 
     /// Points a problem at the string `value` in this entry's part of the manifest.
-    pub(crate) fn blame(&self, problem: Diagnostic, value: &str) -> Diagnostic {
-        self.archive.0.places.blame(problem, "entries", self.index, value)
+    pub(crate) fn point_at(&self, problem: Diagnostic, value: &str) -> Diagnostic {
+        self.archive.catalogue.places.point_at(problem, "entries", self.index, value)
     }
 
     /// Reads a file that this entry names.
     pub(crate) fn read(&self, file: &str) -> Result<Vec<u8>, Diagnostic> {
-        if let Some(bytes) = &self.archive.0.named_file {
-            return Ok(bytes.clone());
-        }
-        self.archive.0.root.read(file).map_err(|problem| self.blame(problem, file))
+        self.archive.read(file).map_err(|problem| self.point_at(problem, file))
+    }
+
+    /// Its own, or else its archive's.
+    pub fn code_page(&self) -> Option<CodePage> {
+        self.code_page.or(self.archive.code_page())
+    }
+
+    /// Whether the two agree in all that the manifest says of how to run them.
+    pub(crate) fn runs_like(&self, other: &Self) -> bool {
+        (&self.file, self.charset, self.code_page(), self.dialect, &self.files)
+            == (&other.file, other.charset, other.code_page(), other.dialect, &other.files)
+            && (&self.model, self.seed, &self.preload, &self.called_by, &self.parameters)
+                == (&other.model, other.seed, &other.preload, &other.called_by, &other.parameters)
     }
 
     pub fn language(&self) -> Result<Language, Diagnostic> {
         match self.language.or_else(|| Language::by_extension(&self.file)) {
             Some(language) => Ok(language),
-            None => Language::of(&self.archive.0.root.shown(&self.file), &self.read(&self.file)?),
+            None => Language::of(&self.archive.display_name(&self.file), &self.read(&self.file)?),
         }
     }
 
     /// The archive's own file, then imports (each followed by its repair, if it needs one), then
     /// edits.
     pub fn versions(&self) -> Vec<Version> {
-        let stored = self.archive.0.store.versions(&self.id);
+        let stored = self.stored().into_iter().map(|file| file.version);
         let with_repair = |version: Version| {
             let repaired = Version { kind: VersionKind::Repaired, ..version };
             let is_damaged =
@@ -94,13 +104,23 @@ impl Entry {
         std::iter::once(self.own_version()).chain(stored).flat_map(with_repair).collect()
     }
 
-    /// The latest imported original, if there is one.
+    /// The imported original to show: the latest with the manifest's fingerprint, or else the
+    /// latest of all. `None` if there is none, or only the archive's own file has the fingerprint.
     pub fn import(&self) -> Option<Version> {
-        let stored = self.archive.0.store.versions(&self.id);
-        stored.into_iter().rfind(|version| version.kind == VersionKind::Original)
+        let stored = self.stored().into_iter().map(|file| file.version);
+        let imports: Vec<Version> = stored.filter(|v| v.kind == VersionKind::Original).collect();
+        let latest = *imports.last()?;
+        let Some(known) = self.original.as_ref().and_then(|o| o.fingerprint.as_ref()) else {
+            return Some(latest);
+        };
+        let is_known = |version: &Version| {
+            self.listing(*version).is_ok_and(|listing| fingerprint(listing.source.text()) == *known)
+        };
+        let own_is_known = || self.kind == Provenance::Original && is_known(&self.own_version());
+        imports.into_iter().rfind(is_known).or_else(|| (!own_is_known()).then_some(latest))
     }
 
-    /// The latest import, repaired if it needs it; without one, the archive's own file as it is.
+    /// [`Entry::import`], repaired if it needs it; without one, the archive's own file as it is.
     pub fn default_listing(&self) -> Result<Listing, Diagnostic> {
         let Some(import) = self.import() else { return self.listing(self.own_version()) };
         let scan = self.listing(import)?;
@@ -113,13 +133,23 @@ impl Entry {
             Some(version) => self.listing(version),
             None => {
                 let names: Vec<String> = versions.iter().map(Version::to_string).collect();
-                Err(Diagnostic::error(
-                    DiagnosticKind::UnknownName,
-                    format!("`{}` has no version `{name}`", self.id),
-                )
-                .with_help(format!("it has: {}", names.join(", "))))
+                Err(self.lacks_version(name).with_help(format!("it has: {}", names.join(", "))))
             }
         }
+    }
+
+    /// The file behind a version that is not derived from another.
+    pub(crate) fn bytes_of(&self, version: Version) -> Result<Vec<u8>, Diagnostic> {
+        if version == self.own_version() {
+            return self.read(&self.file);
+        }
+        let file = self.stored().into_iter().find(|file| file.version == version);
+        self.read_stored(&file.ok_or_else(|| self.lacks_version(&version.to_string()))?)
+    }
+
+    fn lacks_version(&self, name: &str) -> Diagnostic {
+        let message = format!("`{}` has no version `{name}`", self.id);
+        Diagnostic::error(DiagnosticKind::UnknownName, message)
     }
 
     pub fn listing(&self, version: Version) -> Result<Listing, Diagnostic> {
@@ -134,14 +164,21 @@ impl Entry {
             return scan.repaired().ok_or_else(nothing);
         }
         let language = self.language()?;
-        let source = if version == self.own_version() {
-            let name = self.archive.0.root.shown(&self.file);
-            language.read(&name, &self.read(&self.file)?, self.charset)?
-        } else {
-            let charset = (version.kind == VersionKind::Edited).then_some(Charset::Unicode);
-            let bytes = crate::read_file(&self.archive.0.store.path(&self.id, version))?;
-            language.read(&format!("{}@{version}", self.id), &bytes, charset)?
+        let (name, charset) = match version.kind {
+            _ if version == self.own_version() => {
+                (self.archive.display_name(&self.file), self.charset)
+            }
+            VersionKind::Edited => (format!("{}@{version}", self.id), Some(Charset::Unicode)),
+            _ => (format!("{}@{version}", self.id), None),
         };
+        let bytes = self.bytes_of(version)?;
+        let mut source = language.read_with(&name, &bytes, charset, self.code_page())?;
+        // Lines that an edit left alone still run from the SAVE file's tokens.
+        if version.kind == VersionKind::Edited
+            && let Ok(base) = self.listing(self.import().unwrap_or(self.own_version()))
+        {
+            source = source.edited_from(&base.source);
+        }
         Ok(Listing {
             entry: self.clone(),
             version,
@@ -152,25 +189,10 @@ impl Entry {
         })
     }
 
-    pub(crate) fn add_original(&self, bytes: &[u8]) -> Result<Version, Diagnostic> {
-        let lowest = if self.kind == Provenance::Original { 2 } else { 1 };
-        self.archive.0.store.add(&self.id, VersionKind::Original, lowest, bytes)
-    }
-
-    /// Stores `text` as a new edit, or in place of an earlier one. Nothing else can be replaced.
-    pub fn save_edit(&self, text: &str, earlier: Option<Version>) -> Result<Version, Diagnostic> {
-        let store = &self.archive.0.store;
-        match earlier.filter(|version| version.kind == VersionKind::Edited) {
-            Some(version) => {
-                write_atomically(&store.path(&self.id, version), text.as_bytes()).map(|()| version)
-            }
-            None => store.add(&self.id, VersionKind::Edited, 1, text.as_bytes()),
-        }
-    }
-
     /// The ids that this entry is to be compared with, each pair named from one side only.
     pub fn comparisons(&self) -> Vec<&str> {
-        let copy_of = self.archive.0.near_copies.get().and_then(|copies| copies.get(&self.id));
+        let copy_of =
+            self.archive.catalogue.near_copies.get().and_then(|copies| copies.get(&self.id));
         let is_new = |id: &&String| {
             let is_paired =
                 self.archive.entry(id).is_ok_and(|other| other.compare.contains(&self.id));

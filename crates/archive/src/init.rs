@@ -1,14 +1,10 @@
 //! A first manifest for a folder.
 
 use std::fmt::Write;
-use std::path::Path;
-
-use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::fingerprint::checksum;
 use crate::manifest::FORMAT;
-use crate::store::write_new;
-use crate::{Archive, MANIFEST_NAME, Store};
+use crate::{Archive, Executor};
 
 const PREAMBLE: &str = "\
 // An Octant exhibit. Edit it freely: an open window follows each save, and `octant check` finds
@@ -32,31 +28,14 @@ const CLOSING: &str = r#"    ],
 )
 "#;
 
-/// Writes `archive.ron` into `folder`, unless there is one, and opens it.
-pub fn init(folder: &Path, store: &Store) -> Result<Archive, Diagnostic> {
-    let path = folder.join(MANIFEST_NAME);
-    if !folder.is_dir() {
-        return Err(Diagnostic::error(
-            DiagnosticKind::Usage,
-            format!("{} is not a folder", folder.display()),
-        ));
-    }
-    if path.symlink_metadata().is_ok() {
-        return Err(Diagnostic::error(
-            DiagnosticKind::Protected,
-            format!("{} exists already", path.display()),
-        )
-        .with_help("edit it, or move it away to start again"));
-    }
-    let manifest = manifest_for(&Archive::open(folder, store)?)
-        .map_err(|error| Diagnostic::error(DiagnosticKind::Io, error.to_string()))?;
-    write_new(&path, manifest.as_bytes())?;
-    Archive::open(folder, store)
+/// The text of a manifest that lists what `archive` lists.
+pub fn manifest_for(archive: &Archive, executor: &impl Executor) -> String {
+    archive.pair_near_copies(executor);
+    write_manifest(archive).expect("writing to a string does not fail")
 }
 
 /// Rust's debug form of a string or a list of them is also RON's.
-fn manifest_for(archive: &Archive) -> Result<String, std::fmt::Error> {
-    archive.pair_near_copies();
+fn write_manifest(archive: &Archive) -> Result<String, std::fmt::Error> {
     let mut text = format!("{PREAMBLE}(\n    format: {FORMAT},\n");
     writeln!(text, "    title: {:?},", archive.title())?;
     writeln!(text, "    label: \"\", // Markdown, shown above the gallery")?;

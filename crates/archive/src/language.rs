@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use octant_machine::{Charset, Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source};
+use octant_machine::{Charset, CodePage, Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,10 +53,20 @@ impl Language {
         bytes: &[u8],
         charset: Option<Charset>,
     ) -> Result<Source, Diagnostic> {
+        self.read_with(name, bytes, charset, None)
+    }
+
+    pub(crate) fn read_with(
+        self,
+        name: &str,
+        bytes: &[u8],
+        charset: Option<Charset>,
+        code_page: Option<CodePage>,
+    ) -> Result<Source, Diagnostic> {
         let text = match self {
             Self::AtariBasic => return octant_atari::read_listing(name, bytes, charset),
             Self::Assembly6502 => Charset::Atascii.decode(bytes, charset),
-            Self::Pascal => Charset::Cp437.decode(bytes, charset),
+            Self::Pascal => Charset::Cp437.decode_with(bytes, charset, code_page),
         };
         // Old editors padded the last sector with zeros.
         let text = text.trim_end_matches('\0');
@@ -95,6 +105,12 @@ impl fmt::Display for Language {
             Self::Assembly6502 => "6502 assembly",
         })
     }
+}
+
+/// Whether the extension is that of a listing, a backup, a container or a manifest.
+pub fn is_listing_name(name: &str) -> bool {
+    Language::by_extension(name).is_some()
+        || matches!(extension(name).as_str(), "bak" | "atr" | "xfd" | "cas" | "ron")
 }
 
 /// In lower case; empty if there is none.

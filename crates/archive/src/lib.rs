@@ -1,44 +1,66 @@
 //! An exhibit's holdings: which programs there are, in which versions, and how they differ.
 //!
-//! ```
-//! use octant_archive::{Archive, Overrides, Store};
+//! It assumes nothing of the host. Files come through [`Files`], stored versions through
+//! [`Storage`] and threads through [`Executor`]; `octant-host` has those of a desktop.
 //!
-//! let data = tempfile::tempdir()?;
-//! let archive = Archive::built_in(&Store::at(data.path()));
-//! let program = archive.resolve("program5")?.load(&Overrides::default())?;
+//! ```
+//! use octant_archive::{Archive, MemoryFiles, Origin, Overrides, Serial, Store, Tree};
+//!
+//! let files = MemoryFiles::default().with("HELLO.PAS", "begin Write('Hello') end.");
+//! let archive = Archive::scan(Tree::new(files, Origin::default()), &Store::in_memory(), &Serial);
+//! let program = archive.resolve("hello.pas")?.load(&Overrides::default())?;
 //! assert_eq!(program.machine.counters().pixels, 0);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), octant_machine::Diagnostic>(())
 //! ```
 
 mod archive;
 mod browse;
 mod check;
 mod entry;
+mod executor;
+mod files;
 mod fingerprint;
 mod import;
 mod init;
+mod label;
 mod language;
 mod lineage;
 mod listing;
 mod manifest;
 mod parameter;
-mod root;
+mod program;
 mod scan;
 mod store;
 mod text;
+mod tree;
+mod used_files;
+mod version;
 
-pub use archive::{Archive, MANIFEST_NAME};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use archive::{Archive, MANIFEST_NAME, Published};
 pub use browse::{SearchIndex, Section};
 pub use check::check;
 pub use entry::Entry;
+pub use executor::{Executor, Serial};
+pub use files::{FILE_LIMIT, FileInfo, FileList, Files, MemoryFiles, read_within_limit};
 pub use fingerprint::fingerprint;
-pub use import::{Found, Imported, Outcome, attach, find_listings, write_into};
-pub use init::init;
-pub use language::Language;
-pub use lineage::{Family, Kinship, Lineage, Member};
-pub use listing::{Correction, Listing, Overrides, Program, Version, VersionKind};
+pub use import::{Found, Imported, Outcome, attach, listings_in};
+pub use init::manifest_for;
+pub use label::{LabelPicture, is_web_address, pictures_in};
+pub use language::{Language, is_listing_name};
+pub use lineage::{Family, Lineage, Member, Relation};
+pub use listing::{Correction, Listing};
 pub use manifest::{Cue, Date, EntrySpec, Lane, Panel, Race, Step, TimeOfDay, Tour, View};
 pub use parameter::{Parameter, Values};
-pub use root::read_file;
-pub use store::{Store, write_atomically, write_output};
+pub use program::{Overrides, Program};
+pub use store::{Location, Storage, Store, Unattached};
 pub use text::{Diff, Fold, Layout, Line, Page, Row, Side, Strictness, patch};
+pub use tree::{Origin, Tree};
+pub use used_files::{Lookup, UsedFiles};
+pub use version::{Version, VersionKind};
+
+/// What these locks guard is whole after every step, so a panic elsewhere cannot spoil it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

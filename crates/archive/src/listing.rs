@@ -1,73 +1,11 @@
-//! One version of an entry, and how it becomes a running machine.
+//! One version of an entry, as text.
 
 use std::fmt;
-use std::path::Path;
-use std::str::FromStr;
 
-use octant_machine::{
-    Diagnostic, DiagnosticKind, Machine, PeriodTime, Preload, Setup, Source, Span,
-};
+use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime, Source, Span};
 
 use crate::parameter::{self, Values};
-use crate::{Archive, Cue, Entry, Language, Layout, Page, Store, View};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum VersionKind {
-    /// Written for the exhibit.
-    Reconstruction,
-    /// As published or found, scanning errors and all.
-    Original,
-    /// An original with its scanning errors mended.
-    Repaired,
-    /// A visitor's.
-    Edited,
-}
-
-impl fmt::Display for VersionKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Reconstruction => "reconstruction",
-            Self::Original => "original",
-            Self::Repaired => "repaired",
-            Self::Edited => "edited",
-        })
-    }
-}
-
-/// Spelled `original`, `edited`, `edited-2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Version {
-    pub kind: VersionKind,
-    /// Among the entry's versions of that kind, from 1.
-    pub number: u32,
-}
-
-impl Version {
-    pub fn first(kind: VersionKind) -> Self {
-        Self { kind, number: 1 }
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.number {
-            1 => self.kind.fmt(f),
-            number => f.pad(&format!("{}-{number}", self.kind)),
-        }
-    }
-}
-
-impl FromStr for Version {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        use VersionKind::*;
-        let (name, number) = text.split_once('-').unwrap_or((text, "1"));
-        let kinds = [Reconstruction, Original, Repaired, Edited];
-        let kind = kinds.into_iter().find(|kind| kind.to_string() == name).ok_or(())?;
-        Ok(Self { kind, number: number.parse().map_err(drop)? })
-    }
-}
+use crate::{Entry, Language, Layout, Page, Version, VersionKind, View};
 
 /// One scanning error, mended.
 #[derive(Clone, Debug)]
@@ -98,41 +36,18 @@ pub struct Listing {
     pub is_altered: bool,
 }
 
-/// What one run does differently from the manifest.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    pub values: Values,
-    pub preloads: Vec<Preload>,
-    pub model: Option<String>,
-    pub seed: Option<u32>,
-    pub time_of_day: Option<PeriodTime>,
-}
-
-/// A listing, ready to run.
-pub struct Program {
-    /// With the parameters' values written in.
-    pub listing: Listing,
-    pub machine: Box<dyn Machine>,
-}
-
 impl Listing {
-    /// A file as it stands, outside any manifest.
-    pub fn of_file(path: &Path, store: &Store) -> Result<Self, Diagnostic> {
-        let archive = Archive::open(path, store)?;
-        let only = archive.entries().next().filter(|_| archive.is_single_file());
-        let entry = only.ok_or_else(|| {
-            Diagnostic::error(
-                DiagnosticKind::Usage,
-                format!("{} is an exhibit, not a listing", path.display()),
-            )
-            .with_help("give it with --archive, and name one of its entries")
-        })?;
-        entry.listing(entry.own_version())
-    }
-
     /// The name that [`Archive::resolve`](crate::Archive::resolve) finds it by.
     pub fn name(&self) -> String {
         format!("{}@{}", self.entry.id, self.version)
+    }
+
+    /// Its file as it is stored, or its text if it has been repaired or altered.
+    pub fn bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        if self.is_altered || self.version.kind == VersionKind::Repaired {
+            return Ok(self.source.text().into());
+        }
+        self.entry.bytes_of(self.version)
     }
 
     /// Whether the text goes beyond what is documented.
@@ -206,9 +121,8 @@ impl Listing {
     /// number assigned to a variable or constant of that name.
     pub fn place_of(&self, name: &str) -> Option<Span> {
         let declared = self.entry.parameters.iter().find(|p| p.name.eq_ignore_ascii_case(name));
-        let anchors =
-            declared.map_or_else(|| parameter::assignments_to(name).into(), |p| p.anchors());
-        parameter::locate(&self.source, self.language, &anchors)
+        let anchors = declared.map(|parameter| parameter.anchors()).unwrap_or_default();
+        parameter::locate(&self.source, self.language, name, &anchors)
     }
 
     /// The words that set a parameter, such as `Radius = 150`.
@@ -268,79 +182,4 @@ impl Listing {
         )
         .with_help(help)
     }
-
-    /// Compiles the listing into a machine that is about to run it.
-    pub fn load(&self, overrides: &Overrides) -> Result<Program, Diagnostic> {
-        let Some(caller) = &self.entry.called_by else { return self.load_with(overrides, None) };
-        let caller =
-            self.entry.archive().resolve(caller).map_err(|e| self.entry.blame(e, caller))?;
-        let Program { machine, .. } = caller.load_with(overrides, Some(self))?;
-        Ok(Program { listing: self.clone(), machine })
-    }
-
-    /// `callee` takes the place of the preloaded file that it is a version of.
-    fn load_with(
-        &self,
-        overrides: &Overrides,
-        callee: Option<&Self>,
-    ) -> Result<Program, Diagnostic> {
-        let (entry, root) = (&self.entry, &self.entry.archive().0.root);
-        let mut preloads = Vec::new();
-        for spec in &entry.preload {
-            preloads.push(match callee.filter(|callee| callee.entry.file == spec.file) {
-                Some(callee) => {
-                    Preload::Assembly { source: callee.source.clone(), address: spec.address }
-                }
-                None => preload(&root.shown(&spec.file), &entry.read(&spec.file)?, spec.address)?,
-            });
-        }
-        preloads.extend(overrides.preloads.iter().cloned());
-        let usual = Setup::default();
-        let setup = Setup {
-            seed: overrides.seed.unwrap_or(entry.seed),
-            time_of_day: overrides.time_of_day.unwrap_or(usual.time_of_day),
-            model: overrides.model.clone().or_else(|| entry.model.clone()),
-            folder: root.beside(&entry.file),
-            charset: entry.charset,
-            preloads,
-        };
-        let listing = self.with_values(&overrides.values)?;
-        let machine = match self.language {
-            Language::Pascal => octant_pascal::load(&listing.source, &setup)?,
-            Language::AtariBasic => octant_atari::load(&listing.source, &setup)?,
-            Language::Assembly6502 => {
-                let name = self.source.name();
-                return Err(Diagnostic::error(
-                    DiagnosticKind::NotAProgram,
-                    format!("{name} is machine code, which BASIC must call"),
-                )
-                .with_help(format!("try `octant run CALLER.LST --load {name}@ADDRESS`")));
-            }
-        };
-        Ok(Program { listing, machine })
-    }
-}
-
-impl Overrides {
-    pub fn of_cue(cue: &Cue) -> Self {
-        Self {
-            values: cue.set.clone(),
-            time_of_day: cue.time_of_day.map(|time| time.0),
-            ..Self::default()
-        }
-    }
-
-    /// Puts a file into memory before the run: assembled if it ends in `.asm`, else as it is.
-    pub fn preload(&mut self, name: &str, bytes: &[u8], address: u32) -> Result<(), Diagnostic> {
-        preload(name, bytes, address).map(|preload| self.preloads.push(preload))
-    }
-}
-
-fn preload(name: &str, bytes: &[u8], address: u32) -> Result<Preload, Diagnostic> {
-    Ok(match Language::by_extension(name) {
-        Some(language @ Language::Assembly6502) => {
-            Preload::Assembly { source: language.read(name, bytes, None)?, address }
-        }
-        _ => Preload::Bytes { name: name.to_owned(), address, bytes: bytes.into() },
-    })
 }

@@ -1,46 +1,17 @@
 //! Everything besides its source that decides how a program runs.
 
-use std::collections::BTreeMap;
-use std::io;
 use std::sync::Arc;
 
-use crate::{Charset, PeriodTime, Source};
+use serde::{Deserialize, Serialize};
 
-/// The files beside a program: its units, includes and data. Guests can reach nothing else, and
-/// what they write stays in the machine.
-pub trait Folder: Send + Sync {
-    /// The names of the files, sorted.
-    fn names(&self) -> Vec<String>;
+use crate::{Charset, CodePage, Folder, MemoryFolder, PeriodTime, Source};
 
-    /// Reads one of [`Folder::names`], spelled exactly.
-    fn read(&self, name: &str) -> io::Result<Arc<[u8]>>;
-
-    /// The true spelling of a name given in any letter case.
-    fn find(&self, name: &str) -> Option<String> {
-        let mut matches = self.names();
-        matches.retain(|candidate| candidate.eq_ignore_ascii_case(name));
-        matches.into_iter().min_by_key(|candidate| candidate != name)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct MemoryFolder(BTreeMap<String, Arc<[u8]>>);
-
-impl MemoryFolder {
-    pub fn with(mut self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        self.0.insert(name.to_owned(), bytes.as_ref().into());
-        self
-    }
-}
-
-impl Folder for MemoryFolder {
-    fn names(&self) -> Vec<String> {
-        self.0.keys().cloned().collect()
-    }
-
-    fn read(&self, name: &str) -> io::Result<Arc<[u8]>> {
-        self.0.get(name).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
-    }
+/// The release of Turbo Pascal whose rules a program follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum PascalDialect {
+    Turbo3,
+    /// Releases 4 to 7.
+    Turbo7,
 }
 
 /// Code or data that is in memory before the program starts.
@@ -69,6 +40,10 @@ pub struct Setup {
     pub folder: Arc<dyn Folder>,
     /// How the folder's source files are encoded. `None` follows [`Charset::decode`]'s rule.
     pub charset: Option<Charset>,
+    /// The archive's choice. `None` is 437, or the page that holds a Unicode source's characters.
+    pub code_page: Option<CodePage>,
+    /// `None` leaves the choice to the compiler.
+    pub dialect: Option<PascalDialect>,
     pub preloads: Vec<Preload>,
 }
 
@@ -80,6 +55,8 @@ impl Default for Setup {
             model: None,
             folder: Arc::new(MemoryFolder::default()),
             charset: None,
+            code_page: None,
+            dialect: None,
             preloads: Vec::new(),
         }
     }

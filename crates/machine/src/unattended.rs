@@ -9,17 +9,24 @@ const PATIENCE: PeriodTime = PeriodTime::from_secs(1);
 /// `limit`. The next key is typed whenever the program waits, and once a second while it looks for
 /// one between other work.
 pub fn run_unattended(machine: &mut dyn Machine, keys: &str, limit: PeriodTime) -> Stop {
+    run_unattended_with(machine, keys, limit, &mut |_| {})
+}
+
+/// The same, telling `progress` the period time after each period second.
+pub fn run_unattended_with(
+    machine: &mut dyn Machine,
+    keys: &str,
+    limit: PeriodTime,
+    progress: &mut dyn FnMut(PeriodTime),
+) -> Stop {
     let mut keys = keys.chars().map(Key::typing).peekable();
     loop {
-        let deadline = match keys.peek() {
-            Some(_) => limit.min(machine.now() + PATIENCE),
-            None => limit,
-        };
-        let stop = machine.run_until(deadline);
+        let stop = machine.run_until(limit.min(machine.now() + PATIENCE));
+        progress(machine.now());
         if stop.is_final() || machine.now() >= limit {
             return stop;
         }
-        if stop == Stop::WaitingForKey || machine.wants_key() {
+        if stop == Stop::WaitingForKey || (keys.peek().is_some() && machine.wants_key()) {
             let Some(key) = keys.next() else { return stop };
             machine.input(Input::Press(key.into()));
             machine.input(Input::Release(key));

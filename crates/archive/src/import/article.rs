@@ -23,7 +23,7 @@ const MOST_LINES: usize = 50_000;
 /// The HTML parser slows with the square of the depth. Tags that need no closing count too.
 const MOST_OPEN_TAGS: usize = 20_000;
 
-struct Cutting {
+struct FoundListing {
     /// Where it begins in the article.
     start: usize,
     language: Language,
@@ -57,12 +57,12 @@ pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Foun
     if article.line_count() > MOST_LINES {
         return Err(too_large(format!("{MOST_LINES} lines")));
     }
-    let mut cuttings = basic_listings(&article);
-    cuttings.extend(pascal_listings(&article));
-    cuttings.sort_by_key(|cutting| cutting.start);
+    let mut listings = basic_listings(&article);
+    listings.extend(pascal_listings(&article));
+    listings.sort_by_key(|listing| listing.start);
 
     let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-    let found = |(index, Cutting { start, language, text }): (usize, Cutting)| {
+    let found = |(index, FoundListing { start, language, text }): (usize, FoundListing)| {
         let origin = format!("{shown}, listing {}", index + 1);
         if text.contains(char::REPLACEMENT_CHARACTER) {
             return Err(Diagnostic::error(
@@ -79,7 +79,7 @@ pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Foun
             bytes: text.into_bytes(),
         })
     };
-    cuttings.into_iter().enumerate().map(found).collect()
+    listings.into_iter().enumerate().map(found).collect()
 }
 
 fn lines(article: &Source) -> impl Iterator<Item = (Range<usize>, &str)> {
@@ -107,7 +107,7 @@ struct Numbered {
 }
 
 /// Runs of lines with rising numbers, most of which BASIC accepts.
-fn basic_listings(article: &Source) -> Vec<Cutting> {
+fn basic_listings(article: &Source) -> Vec<FoundListing> {
     let mut runs: Vec<Vec<Numbered>> = Vec::new();
     let (mut last_number, mut may_wrap, mut wrapped, mut paragraph) = (None, false, Vec::new(), 0);
     for (range, line) in lines(article) {
@@ -138,7 +138,7 @@ fn basic_listings(article: &Source) -> Vec<Cutting> {
 }
 
 /// Leaves out numbered sentences that happen to stand just above or below.
-fn basic_in(run: &[Numbered]) -> Option<Cutting> {
+fn basic_in(run: &[Numbered]) -> Option<FoundListing> {
     let joined =
         |lines: &[Numbered]| lines.iter().flat_map(|line| [&*line.text, "\n"]).collect::<String>();
     let accepted = |text: &str| {
@@ -156,7 +156,7 @@ fn basic_in(run: &[Numbered]) -> Option<Cutting> {
     let start = listing.first()?.start;
     let text = joined(listing);
     let mended = octant_atari::repair(&Source::new("", &text)).text;
-    (accepted(&mended) * 2 > listing.len()).then_some(Cutting {
+    (accepted(&mended) * 2 > listing.len()).then_some(FoundListing {
         start,
         language: Language::AtariBasic,
         text,
@@ -164,9 +164,9 @@ fn basic_in(run: &[Numbered]) -> Option<Cutting> {
 }
 
 /// From a heading, or from wherever makes it compile, to a line that ends in `end.`.
-fn pascal_listings(article: &Source) -> Vec<Cutting> {
+fn pascal_listings(article: &Source) -> Vec<FoundListing> {
     let text = article.text();
-    let (mut cuttings, mut starts) = (Vec::new(), Vec::new());
+    let (mut listings, mut starts) = (Vec::new(), Vec::new());
     for (range, line) in lines(article) {
         let first_word = line.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
         if opens_pascal(first_word) || line.starts_with("{$") {
@@ -186,11 +186,11 @@ fn pascal_listings(article: &Source) -> Vec<Cutting> {
         };
         if let Some(start) = start {
             let text = format!("{}\n", text[start..range.end].trim_end());
-            cuttings.push(Cutting { start, language: Language::Pascal, text });
+            listings.push(FoundListing { start, language: Language::Pascal, text });
         }
         starts.clear();
     }
-    cuttings
+    listings
 }
 
 /// The last of `starts`, moved up over the lines of directives just above it.

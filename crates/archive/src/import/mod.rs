@@ -3,12 +3,10 @@
 mod article;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
 
 use octant_machine::{Diagnostic, DiagnosticKind, Source};
 
-use crate::store::write_new;
-use crate::{Archive, Entry, Language, Version, VersionKind, fingerprint, read_file};
+use crate::{Archive, Entry, Language, Version, VersionKind, fingerprint};
 
 /// A file, or a listing cut out of an article.
 #[derive(Clone, Debug)]
@@ -30,22 +28,26 @@ impl Found {
         (Self { name: name.to_owned(), origin, bytes, listing: read.ok() }, problem)
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn source(&self) -> Option<&Source> {
         self.listing.as_ref().map(|(_, source)| source)
     }
 }
 
 /// Everything in a file that can be imported. It is an error if there is nothing.
-pub fn find_listings(path: &Path) -> Result<Vec<Found>, Diagnostic> {
-    let shown = path.display().to_string();
-    let bytes = read_file(path)?;
+/// `shown` is the file's path, as messages give it.
+pub fn listings_in(shown: &str, bytes: Vec<u8>) -> Result<Vec<Found>, Diagnostic> {
+    let shown = shown.to_owned();
     if octant_atari::is_disk_image(&bytes) {
         let files = octant_atari::read_disk(&shown, &bytes)?.into_iter();
         let on_disk =
             |(name, bytes): (String, _)| Found::file(&name, format!("{shown}:{name}"), bytes).0;
         return Ok(files.map(on_disk).collect());
     }
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = shown.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let is_listing =
         Language::by_extension(&name).is_some() || crate::language::extension(&name) == "bak";
     if !is_listing {
@@ -77,10 +79,10 @@ pub enum Outcome {
     Attached(Entry, Version),
     /// The entry has this very text already.
     AlreadyThere(Entry, Version),
-    Written(PathBuf),
-    AlreadyWritten(PathBuf),
+    Written(String),
+    AlreadyWritten(String),
     /// No entry is known by its text or its name.
-    Unclaimed,
+    NoEntry,
     Failed(Diagnostic),
 }
 
@@ -88,11 +90,16 @@ impl fmt::Display for Imported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.origin)?;
         match &self.outcome {
+            Outcome::Attached(entry, version) if entry.import() != Some(*version) => write!(
+                f,
+                "attached as {}@{version}; the original with the known fingerprint stays the default",
+                entry.id
+            ),
             Outcome::Attached(entry, version) => write!(f, "attached as {}@{version}", entry.id),
             Outcome::AlreadyThere(entry, version) => write!(f, "already {}@{version}", entry.id),
-            Outcome::Written(path) => write!(f, "written to {}", path.display()),
-            Outcome::AlreadyWritten(path) => write!(f, "already in {}", path.display()),
-            Outcome::Unclaimed => f.write_str("belongs to no entry of this exhibit"),
+            Outcome::Written(path) => write!(f, "written to {path}"),
+            Outcome::AlreadyWritten(path) => write!(f, "already in {path}"),
+            Outcome::NoEntry => f.write_str("belongs to no entry of this exhibit"),
             Outcome::Failed(problem) => f.write_str(&problem.brief()),
         }
     }
@@ -101,16 +108,16 @@ impl fmt::Display for Imported {
 /// Stores a listing as the original of `entry`, or else of the entry that knows its fingerprint
 /// or its name.
 pub fn attach(archive: &Archive, found: &Found, entry: Option<&Entry>) -> Imported {
-    let outcome = match (&found.listing, entry.cloned().or_else(|| claimant(archive, found))) {
+    let outcome = match (&found.listing, entry.cloned().or_else(|| owner(archive, found))) {
         (Some((language, source)), Some(entry)) => {
             attach_to(entry, *language, source, &found.bytes).unwrap_or_else(Outcome::Failed)
         }
-        _ => Outcome::Unclaimed,
+        _ => Outcome::NoEntry,
     };
     Imported { origin: found.origin.clone(), outcome }
 }
 
-fn claimant(archive: &Archive, found: &Found) -> Option<Entry> {
+fn owner(archive: &Archive, found: &Found) -> Option<Entry> {
     let print = fingerprint(found.source()?.text());
     let by_text = |entry: &Entry| {
         entry
@@ -149,24 +156,8 @@ fn attach_to(
     Ok(match entry.versions().into_iter().find(has_same_text) {
         Some(version) => Outcome::AlreadyThere(entry, version),
         None => {
-            let version = entry.add_original(bytes)?;
+            let version = entry.add_version(VersionKind::Original, bytes)?;
             Outcome::Attached(entry, version)
         }
     })
-}
-
-/// Writes a file into `folder`, byte for byte. A different file of that name is left alone.
-pub fn write_into(folder: &Path, found: &Found) -> Imported {
-    let path = folder.join(&found.name);
-    let outcome = match read_file(&path) {
-        Ok(bytes) if bytes == found.bytes => Outcome::AlreadyWritten(path),
-        Ok(_) => Outcome::Failed(Diagnostic::error(
-            DiagnosticKind::Protected,
-            format!("{} exists and differs", path.display()),
-        )),
-        Err(_) => {
-            write_new(&path, &found.bytes).map_or_else(Outcome::Failed, |()| Outcome::Written(path))
-        }
-    };
-    Imported { origin: found.origin.clone(), outcome }
 }

@@ -1,23 +1,22 @@
 //! Which programs share which routines, worked out from their text alone.
 
-mod likeness;
 mod routines;
+mod similarity;
 
 use std::collections::HashMap;
 
 use octant_machine::Span;
-use rayon::prelude::*;
 
-use self::likeness::{Index, Sketch};
+use self::similarity::{Index, Signature};
 use crate::text::words::{self, Word};
-use crate::{Archive, Entry, Listing};
+use crate::{Archive, Entry, Executor, Listing};
 
 /// Shorter routines are alike by chance.
 const FEWEST_WORDS: usize = 12;
 /// The share of their phrases that two routines must have in common to be variants.
 const VARIANT: f32 = 0.7;
 /// The same when they also have the same name.
-const NAMESAKE: f32 = 0.25;
+const SAME_NAME: f32 = 0.25;
 /// The same for two whole files.
 const NEAR_COPY: f32 = 0.75;
 
@@ -46,12 +45,12 @@ pub struct Member {
     pub span: Span,
     /// Members with the same words have the same number, from 0 in order of appearance.
     pub variant: usize,
-    pub kinship: Kinship,
+    pub relation: Relation,
 }
 
 /// How a member stands to the most similar one before it, whose file is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kinship {
+pub enum Relation {
     First,
     SameAs(usize),
     ChangedFrom(usize),
@@ -74,7 +73,7 @@ impl Family {
 struct Routine {
     name: String,
     span: Span,
-    sketch: Sketch,
+    signature: Signature,
 }
 
 /// One wording of a routine, and the latest file that had it.
@@ -86,27 +85,28 @@ struct Variant {
 }
 
 impl Lineage {
-    pub fn of(archive: &Archive) -> Self {
-        let files = in_date_order(archive);
-        let routines: Vec<Vec<Routine>> = files.par_iter().map(routines_of).collect();
+    pub fn of(archive: &Archive, executor: &impl Executor) -> Self {
+        let listings = executor.map(&in_date_order(archive), |entry| entry.default_listing().ok());
+        let files: Vec<Listing> = listings.into_iter().flatten().collect();
+        let routines: Vec<Vec<Routine>> = executor.map(&files, routines_of);
         let mut families: Vec<(Family, usize)> = Vec::new();
         let mut variants: Vec<(Variant, &Routine)> = Vec::new();
         let mut index = Index::default();
         for (file, routines) in routines.iter().enumerate() {
             for routine in routines {
                 let needed = |candidate: usize| {
-                    let is_namesake = routines::is_given_name(&routine.name)
+                    let has_same_name = routines::is_given_name(&routine.name)
                         && variants[candidate].1.name.eq_ignore_ascii_case(&routine.name);
-                    // Two routines of one file are siblings, not one routine's history.
-                    let is_sibling = variants[candidate].0.file == file;
-                    (!is_sibling).then_some(if is_namesake { NAMESAKE } else { VARIANT })
+                    // Two routines of one file are not versions of one routine.
+                    let in_same_file = variants[candidate].0.file == file;
+                    (!in_same_file).then_some(if has_same_name { SAME_NAME } else { VARIANT })
                 };
-                let (variant, kinship) = if let Some(same) = index.identical(&routine.sketch) {
+                let (variant, relation) = if let Some(same) = index.identical(&routine.signature) {
                     let earlier = std::mem::replace(&mut variants[same].0.file, file);
-                    (variants[same].0, Kinship::SameAs(earlier))
+                    (variants[same].0, Relation::SameAs(earlier))
                 } else {
                     let parent =
-                        index.most_like(&routine.sketch, needed).map(|like| variants[like].0);
+                        index.most_similar(&routine.signature, needed).map(|like| variants[like].0);
                     let family = parent.map_or(families.len(), |parent| parent.family);
                     if parent.is_none() {
                         families
@@ -114,12 +114,12 @@ impl Lineage {
                     }
                     let variant = Variant { family, number: families[family].1, file };
                     families[family].1 += 1;
-                    index.add(&routine.sketch);
+                    index.add(&routine.signature);
                     variants.push((variant, routine));
-                    (variant, parent.map_or(Kinship::First, |p| Kinship::ChangedFrom(p.file)))
+                    (variant, parent.map_or(Relation::First, |p| Relation::ChangedFrom(p.file)))
                 };
                 let (name, span) = (routine.name.clone(), routine.span);
-                let member = Member { file, name, span, variant: variant.number, kinship };
+                let member = Member { file, name, span, variant: variant.number, relation };
                 families[variant.family].0.members.push(member);
             }
         }
@@ -137,25 +137,27 @@ impl Lineage {
 }
 
 /// For each entry that is nearly a copy of an earlier one, that one's id.
-pub(crate) fn near_copies(archive: &Archive) -> HashMap<String, String> {
-    let files = in_date_order(archive);
-    let sketch = |listing: &Listing| Sketch::new(&code_of(listing));
-    let sketches: Vec<Sketch> = files.par_iter().map(sketch).collect();
+pub(crate) fn near_copies(archive: &Archive, executor: &impl Executor) -> HashMap<String, String> {
+    let signed = executor.map(&in_date_order(archive), |entry| {
+        let own = entry.listing(entry.own_version()).ok()?;
+        Some((entry.id.clone(), Signature::new(&code_of(&own))))
+    });
+    let files: Vec<(String, Signature)> = signed.into_iter().flatten().collect();
     let (mut index, mut copies) = (Index::default(), HashMap::new());
-    for (listing, sketch) in files.iter().zip(&sketches) {
-        let like = index.identical(sketch).or_else(|| index.most_like(sketch, |_| Some(NEAR_COPY)));
-        if let Some(earlier) = like {
-            copies.insert(listing.entry.id.clone(), files[earlier].entry.id.clone());
+    for (id, signature) in &files {
+        let similar = || index.most_similar(signature, |_| Some(NEAR_COPY));
+        if let Some(earlier) = index.identical(signature).or_else(similar) {
+            copies.insert(id.clone(), files[earlier].0.clone());
         }
-        index.add(sketch);
+        index.add(signature);
     }
     copies
 }
 
-fn in_date_order(archive: &Archive) -> Vec<Listing> {
+fn in_date_order(archive: &Archive) -> Vec<Entry> {
     let mut entries: Vec<Entry> = archive.entries().collect();
     entries.sort_by(|a, b| (a.date.is_none(), &a.date).cmp(&(b.date.is_none(), &b.date)));
-    entries.par_iter().filter_map(|entry| entry.default_listing().ok()).collect()
+    entries
 }
 
 fn code_of(listing: &Listing) -> Vec<Word> {
@@ -172,7 +174,7 @@ fn routines_of(listing: &Listing) -> Vec<Routine> {
         .filter(|(_, range)| range.len() >= FEWEST_WORDS)
         .map(|(name, range)| {
             let span = code[range.start].span.to(code[range.end - 1].span);
-            Routine { name, span, sketch: Sketch::new(&code[range]) }
+            Routine { name, span, signature: Signature::new(&code[range]) }
         })
         .collect()
 }

@@ -1,4 +1,4 @@
-//! Cutting a listing into routines by its words, which works even if it does not compile.
+//! FoundListing a listing into routines by its words, which works even if it does not compile.
 
 use std::collections::HashSet;
 use std::ops::Range;

@@ -1,7 +1,6 @@
 //! Dates as exact as the evidence for them.
 
 use std::fmt;
-use std::time::SystemTime;
 
 use jiff::civil::{DateTime, Time};
 use octant_machine::PeriodTime;
@@ -17,10 +16,9 @@ const FORMAT: &str = "%Y-%m-%d %H:%M";
 pub struct Date(String);
 
 impl Date {
-    /// In the host's time zone, as its file manager shows it.
-    pub(crate) fn of_file(modified: SystemTime) -> Option<Self> {
-        let local = jiff::Zoned::try_from(modified).ok()?;
-        local.strftime(FORMAT).to_string().try_into().ok()
+    /// To the minute. `None` if there is no such day or time.
+    pub fn at(year: u16, month: u8, day: u8, hour: u8, minute: u8) -> Option<Self> {
+        format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}").try_into().ok()
     }
 
     pub fn year(&self) -> &str {

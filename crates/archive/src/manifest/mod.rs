@@ -4,12 +4,14 @@ mod date;
 mod read;
 mod view;
 
-use octant_machine::Charset;
+use std::collections::BTreeMap;
+
+use octant_machine::{Charset, CodePage, PascalDialect};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 pub use self::date::{Date, TimeOfDay};
-pub(crate) use self::read::{Places, read};
+pub(crate) use self::read::{ItemSpans, read};
 pub use self::view::View;
 use crate::{Language, Parameter, Values};
 
@@ -29,6 +31,8 @@ pub(crate) struct Manifest {
     pub documented_lineage: String,
     /// What the window opens on.
     pub opening: Option<View>,
+    /// Of every DOS file whose entry names no other.
+    pub code_page: Option<CodePage>,
     #[serde(default)]
     pub entries: Vec<EntrySpec>,
     #[serde(default)]
@@ -75,6 +79,10 @@ pub struct EntrySpec {
     pub compare: Vec<String>,
     pub language: Option<Language>,
     pub charset: Option<Charset>,
+    pub code_page: Option<CodePage>,
+    pub dialect: Option<PascalDialect>,
+    /// For a name that the program gives, the path of the file to take.
+    pub files: BTreeMap<String, String>,
     pub model: Option<String>,
     pub seed: u32,
     pub preload: Vec<PreloadSpec>,
@@ -93,7 +101,7 @@ pub struct Original {
     pub name: Option<String>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Preload")]
 pub struct PreloadSpec {
     pub file: String,
@@ -120,6 +128,8 @@ pub struct Lane {
     /// An id, with `@VERSION` if it is not the default one.
     pub entry: String,
     pub title: Option<String>,
+    /// The PC to run it on, in place of the entry's.
+    pub model: Option<String>,
     #[serde(default)]
     pub set: Values,
 }

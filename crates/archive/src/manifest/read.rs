@@ -16,21 +16,31 @@ const ITEM_DEPTH: usize = 2;
 
 /// Where the items stand in the manifest, so that later messages can point at them.
 #[derive(Debug, Default)]
-pub(crate) struct Places {
+pub(crate) struct ItemSpans {
     source: Option<Source>,
     /// By the name of their list.
     items: HashMap<String, Vec<Span>>,
 }
 
-impl Places {
+impl ItemSpans {
     /// Points `problem` at the string `value` within an item of a list, or else at the item.
-    pub fn blame(&self, problem: Diagnostic, list: &str, index: usize, value: &str) -> Diagnostic {
+    pub fn point_at(
+        &self,
+        problem: Diagnostic,
+        list: &str,
+        index: usize,
+        value: &str,
+    ) -> Diagnostic {
         let Some(source) = &self.source else { return problem };
         let whole = Span::from(0..source.text().len());
         let item = self.items.get(list).and_then(|items| items.get(index)).unwrap_or(&whole);
-        let quoted = format!("\"{value}\"");
-        let found = source.text()[item.range()].rfind(&quoted).map(|at| item.start as usize + at);
-        problem.at(source, found.map_or(*item, |at| (at..at + quoted.len()).into()))
+        let find = |value: &str| {
+            let at = item.start as usize + source.text()[item.range()].rfind(value)?;
+            Some(Span::from(at..at + value.len()))
+        };
+        // A picture's address is in brackets within its label.
+        let found = find(&format!("\"{value}\"")).or_else(|| find(&format!("({value}")));
+        problem.at(source, found.unwrap_or(*item))
     }
 }
 
@@ -38,7 +48,7 @@ impl Places {
 pub(crate) fn read(
     name: &str,
     bytes: &[u8],
-) -> Result<(Manifest, Places, Vec<Diagnostic>), Diagnostic> {
+) -> Result<(Manifest, ItemSpans, Vec<Diagnostic>), Diagnostic> {
     let source = Source::new(name, &Charset::Unicode.decode(bytes, None));
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let mut text = source.text().to_owned();
@@ -64,7 +74,7 @@ pub(crate) fn read(
         blank_with_comma(&mut text, items.remove(index).span);
     };
     check_format(manifest.format, &source)?;
-    let mut places = Places { source: Some(source), items: HashMap::new() };
+    let mut places = ItemSpans { source: Some(source), items: HashMap::new() };
     for Item { list, span } in items {
         places.items.entry(list).or_default().push(span);
     }

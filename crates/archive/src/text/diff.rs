@@ -10,7 +10,7 @@ use octant_machine::{LexemeKind, Span};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Page;
-use super::tidy::Breaker;
+use super::tidy::StatementSplitter;
 use super::words::{self, Word};
 
 /// A changed stretch with more words than this is compared statement by statement.
@@ -116,7 +116,7 @@ impl Stream {
             Strictness::Tokens => words::words(text, page.language, &page.lexemes),
             Strictness::Exact => words::exact_words(text),
         };
-        let mut breaker = Breaker::new(page.language);
+        let mut splitter = StatementSplitter::new(page.language);
         let begins_statement = |&index: &usize| {
             let Word { span, kind, .. } = words[index];
             let breaks = match strictness {
@@ -125,7 +125,7 @@ impl Stream {
                     let opens_remark = index > 0
                         && kind == LexemeKind::Comment
                         && page.text(words[index - 1].span) == ";";
-                    breaker.breaks_before(kind, page.text(span)) || opens_remark
+                    splitter.breaks_before(kind, page.text(span)) || opens_remark
                 }
                 Strictness::Exact => text[..span.start as usize].ends_with('\n'),
             };

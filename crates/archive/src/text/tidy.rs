@@ -10,10 +10,10 @@ const DEEPEST_INDENT: u16 = 40;
 
 pub(super) fn lines(source: &Source, language: Language, lexemes: &[Lexeme]) -> Vec<Line> {
     let text = source.text();
-    let mut breaker = Breaker::new(language);
+    let mut splitter = StatementSplitter::new(language);
     let mut lines: Vec<Line> = Vec::new();
     for &lexeme in lexemes {
-        let breaks = breaker.breaks_before(lexeme.kind, &text[lexeme.span.range()]);
+        let breaks = splitter.breaks_before(lexeme.kind, &text[lexeme.span.range()]);
         // A comment may run over several true lines.
         let first = source.line_of(lexeme.span.start);
         for number in first..=source.line_of(lexeme.span.end.saturating_sub(1)) {
@@ -23,7 +23,7 @@ pub(super) fn lines(source: &Source, language: Language, lexemes: &[Lexeme]) -> 
             match lines.last_mut().filter(|line| line.number == number && !breaks) {
                 Some(line) => line.span.end = span.end,
                 None => {
-                    let indent = if number == first { breaker.indent } else { 0 };
+                    let indent = if number == first { splitter.indent } else { 0 };
                     lines.push(Line { span, indent, number });
                 }
             }
@@ -33,7 +33,7 @@ pub(super) fn lines(source: &Source, language: Language, lexemes: &[Lexeme]) -> 
 }
 
 /// Cuts a stream of words into statements, whatever their layout.
-pub(super) struct Breaker {
+pub(super) struct StatementSplitter {
     language: Language,
     /// For a line that begins with the latest word.
     indent: u16,
@@ -44,7 +44,7 @@ pub(super) struct Breaker {
     records: u16,
 }
 
-impl Breaker {
+impl StatementSplitter {
     pub fn new(language: Language) -> Self {
         Self { language, indent: 0, depth: 0, parentheses: 0, break_is_due: false, records: 0 }
     }

@@ -3,14 +3,46 @@
 use std::fmt;
 use std::ops::Range;
 
-use octant_machine::Source;
+use octant_machine::Diagnostic;
 
 use super::{Diff, Row};
+use crate::Listing;
 
-/// A patch that `patch` and `git apply` take, turning one text into the other exactly.
-pub fn patch(old: &Source, new: &Source) -> String {
-    let diff = similar::TextDiff::from_lines(old.text(), new.text());
-    diff.unified_diff().header(old.name(), new.name()).to_string()
+/// A patch that `patch` and `git apply` take, turning one file into the other byte for byte. Files
+/// that are not lines of bytes, such as SAVE files, ATASCII and UTF-16, are compared as their text.
+pub fn patch(old: &Listing, new: &Listing) -> Result<Vec<u8>, Diagnostic> {
+    let mut sides = [old.bytes()?, new.bytes()?];
+    let has_own_lines = |(listing, bytes): (&Listing, &Vec<u8>)| {
+        let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        !first_line.contains(&0) && (bytes.contains(&b'\n') || listing.source.line_count() == 1)
+    };
+    if ![old, new].into_iter().zip(&sides).all(has_own_lines) {
+        sides = [old, new].map(|listing| listing.source.text().into());
+    }
+    let [before, after] = sides
+        .each_ref()
+        .map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let changes = similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after);
+    let mut patch = Vec::new();
+    for hunk in similar::group_diff_ops(changes, 3) {
+        if patch.is_empty() {
+            patch.extend(format!("--- {}\n+++ {}\n", header_name(old), header_name(new)).bytes());
+        }
+        patch.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&hunk)).bytes());
+        for change in hunk.iter().flat_map(|op| op.iter_changes(&before, &after)) {
+            patch.extend(change.tag().to_string().bytes().chain(change.value().iter().copied()));
+            if !change.value().ends_with(b"\n") {
+                patch.extend(b"\n\\ No newline at end of file\n");
+            }
+        }
+    }
+    Ok(patch)
+}
+
+/// `patch` ends a name at its first space, unless a tab follows it.
+fn header_name(listing: &Listing) -> String {
+    let name = listing.source.name().replace(['\n', '\r'], "?");
+    if name.contains(' ') { format!("{name}\t") } else { name }
 }
 
 impl Diff {

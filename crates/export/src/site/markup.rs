@@ -1,10 +1,12 @@
 //! The pieces of a page. `maud` escapes every text that goes into them.
 
+use std::collections::HashMap;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use octant_archive::{Diff, Page};
+use octant_archive::{Diff, Page, is_web_address};
 use octant_machine::Span;
 use octant_race::Scoreboard;
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::STYLE_SHEET;
 
@@ -27,18 +29,25 @@ pub(super) fn page(exhibit: &str, title: &str, body: &Markup) -> Markup {
     }
 }
 
-/// A label's own HTML stays text, and its links lead only to web pages.
-pub(super) fn markdown(text: &str) -> Markup {
-    let events = Parser::new(text).map(|mut event| {
-        if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = &mut event
-            && !["https://", "http://"].iter().any(|scheme| dest_url.starts_with(scheme))
-        {
-            *dest_url = "#".into();
+/// A label's own HTML stays text, and its links lead only to web pages. `pictures` has the site's
+/// address for each picture that can be shown.
+pub(super) fn markdown(text: &str, pictures: &HashMap<String, String>) -> Markup {
+    let mut open_pictures = Vec::new();
+    let events = Parser::new(text).filter_map(|mut event| {
+        match &mut event {
+            Event::Start(Tag::Link { dest_url, .. }) if !is_web_address(dest_url) => {
+                *dest_url = "#".into();
+            }
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                let address = pictures.get(&**dest_url);
+                open_pictures.push(address.is_some());
+                *dest_url = address?.clone().into();
+            }
+            Event::End(TagEnd::Image) if open_pictures.pop() == Some(false) => return None,
+            Event::Html(raw) | Event::InlineHtml(raw) => return Some(Event::Text(raw.clone())),
+            _ => {}
         }
-        match event {
-            Event::Html(raw) | Event::InlineHtml(raw) => Event::Text(raw),
-            other => other,
-        }
+        Some(event)
     });
     let mut rendered = String::new();
     pulldown_cmark::html::push_html(&mut rendered, events);

@@ -3,36 +3,37 @@
 mod markup;
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use maud::{Markup, html};
-use octant_archive::{Archive, Diff, Entry, Layout, Listing, Overrides, Program, Race, Strictness};
-use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime, Stop};
+use octant_archive::{
+    Archive, Diff, Entry, Layout, Listing, Overrides, Program, Published, Race, Strictness,
+    VersionKind, is_web_address, pictures_in,
+};
+use octant_host::{OutputFolder, Threads};
+use octant_machine::{Diagnostic, PeriodTime, Stop};
 use octant_race::{Contestant, Course, Scoreboard};
 use rayon::prelude::*;
 
-use self::markup::{markdown, page};
+use self::markup::page;
 use crate::{Progress, race_gif, true_aspect};
 
-/// Marks a folder as one that an export may write over.
 const STYLE_SHEET: &str = "octant.css";
 /// How long a program that never stops is run for its picture.
 const PICTURE_TIME: PeriodTime = PeriodTime::from_secs(120);
 
 /// Writes `index.html` and what it links to into `folder`, which must be new, empty or an earlier
-/// export.
-pub fn write_site(archive: &Archive, folder: &Path, progress: Progress) -> Result<(), Diagnostic> {
-    let has_files = fs::read_dir(folder).is_ok_and(|mut items| items.next().is_some());
-    if has_files && !folder.join(STYLE_SHEET).exists() {
-        return Err(Diagnostic::error(
-            DiagnosticKind::Protected,
-            format!("{} holds other files", folder.display()),
-        )
-        .with_help("export into a new or empty folder"));
-    }
-    archive.pair_near_copies();
+/// export. Of the stored versions, only those that `published` asks for are in it.
+pub fn write_site(
+    archive: &Archive,
+    published: Published,
+    folder: &Path,
+    progress: Progress,
+) -> Result<(), Diagnostic> {
+    let archive = &archive.for_publishing(published);
+    let folder = OutputFolder::open(folder)?;
+    archive.pair_near_copies(&Threads::default());
     let entries: Vec<Entry> = archive.entries().collect();
     let numbers =
         entries.iter().zip(1..).map(|(entry, number)| (entry.id.as_str(), number)).collect();
@@ -47,25 +48,35 @@ pub fn write_site(archive: &Archive, folder: &Path, progress: Progress) -> Resul
         .collect::<Result<_, _>>()?;
     let races = archive.races().par_iter().enumerate();
     races.try_for_each(|(index, race)| site.race(index + 1, race).inspect(|()| count()))?;
-    site.index(&entries.iter().zip(has_picture).collect::<Vec<_>>())
+    site.index(&entries.iter().zip(has_picture).collect::<Vec<_>>())?;
+    site.folder.finish()
 }
 
 /// Files are named by number, because an id can be any text.
 struct Site<'a> {
     archive: &'a Archive,
-    folder: &'a Path,
+    folder: OutputFolder,
     numbers: HashMap<&'a str, usize>,
 }
 
 impl Site<'_> {
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let path = self.folder.join(name);
-        fs::create_dir_all(self.folder).and_then(|()| fs::write(&path, bytes)).map_err(|error| {
-            Diagnostic::error(
-                DiagnosticKind::Io,
-                format!("cannot write {}: {error}", path.display()),
-            )
-        })
+        self.folder.write(name, bytes)
+    }
+
+    /// Copies the label's pictures into the site. One that cannot be read shows as its description.
+    fn label(&self, text: &str) -> Result<Markup, Diagnostic> {
+        let mut pictures = HashMap::new();
+        for address in pictures_in(text) {
+            if is_web_address(&address) {
+                pictures.insert(address.clone(), address);
+            } else if let Ok(picture) = self.archive.label_picture(&address) {
+                let name = format!("label-{}.{}", picture.checksum(), picture.extension);
+                self.write(&name, &picture.bytes)?;
+                pictures.insert(address, name);
+            }
+        }
+        Ok(markup::markdown(text, &pictures))
     }
 
     fn write_page(&self, name: &str, title: &str, body: Markup) -> Result<(), Diagnostic> {
@@ -78,7 +89,7 @@ impl Site<'_> {
 
     fn index(&self, entries: &[(&Entry, bool)]) -> Result<(), Diagnostic> {
         let body = html! {
-            (markdown(self.archive.label()))
+            (self.label(self.archive.label())?)
             @for group in entries.chunk_by(|a, b| a.0.group == b.0.group) {
                 h2 { (group[0].0.group) }
                 ul.gallery {
@@ -111,6 +122,8 @@ impl Site<'_> {
             let png = true_aspect(&course.frame).to_png()?;
             self.write(&self.file_of(entry, "png"), &png)?;
         }
+        let edits = entry.versions().into_iter().filter(|v| v.kind == VersionKind::Edited);
+        let edits = edits.filter_map(|version| entry.listing(version).ok());
         let partners =
             entry.comparisons().into_iter().filter_map(|id| self.archive.resolve(id).ok());
         let body = html! {
@@ -130,11 +143,15 @@ impl Site<'_> {
                 },
                 Err(problem) => p.problem { "It does not run: " (problem.message) },
             }
-            (markdown(&entry.label))
+            (self.label(&entry.label)?)
             @if let Ok(listing) = &listing {
                 h2 { "Source" }
                 (markup::source(&listing.page(listing.suited_layout())))
                 @for partner in partners { (self.diff(listing, &partner)) }
+            }
+            @for edit in edits {
+                h2 { "Version " (edit.version) }
+                (markup::source(&edit.page(edit.suited_layout())))
             }
         };
         self.write_page(&self.file_of(entry, "html"), &entry.title, body)?;
@@ -164,7 +181,7 @@ impl Site<'_> {
         self.write_page(
             &format!("race-{number}.html"),
             &race.title,
-            html! { (markdown(&race.label)) (result) },
+            html! { (self.label(&race.label)?) (result) },
         )
     }
 }

@@ -1,12 +1,14 @@
-//! The commands that build up an exhibit: `import`, `repair`, `fingerprint`, `init` and `check`.
+//! The commands that build up an exhibit: `import`, `attach`, `repair`, `fingerprint`, `init` and `check`.
 
 use std::path::Path;
 
-use octant_archive::{Archive, Found, Language, MANIFEST_NAME, Outcome as Fate, find_listings};
+use octant_archive::{Found, Language, MANIFEST_NAME, Outcome as ImportOutcome, Unattached};
+use octant_host::{Threads, find_listings, open_or_built_in};
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use super::args::ImportArgs;
-use super::{Context, Outcome, Verdict, print, report};
+use super::args::{AttachArgs, ImportArgs};
+use super::terminal::Progress;
+use super::{Context, Outcome, Verdict, print, print_data, report};
 
 pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
     let (mut found, mut verdict): (Vec<Found>, _) = (Vec::new(), Verdict::Good);
@@ -20,9 +22,7 @@ pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
         }
     }
     let results: Vec<_> = match &args.into {
-        Some(folder) => {
-            found.iter().map(|found| octant_archive::write_into(folder, found)).collect()
-        }
+        Some(folder) => found.iter().map(|found| octant_host::write_into(folder, found)).collect(),
         None => {
             let archive = context.archive()?;
             let entry = args.entry.as_deref().map(|id| archive.entry(id)).transpose()?;
@@ -41,19 +41,37 @@ pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
         }
     };
     for result in &results {
-        if matches!(result.outcome, Fate::Failed(_)) {
+        if matches!(result.outcome, ImportOutcome::Failed(_)) {
             report(Diagnostic::error(DiagnosticKind::Io, result.to_string()));
             verdict = Verdict::Trouble;
         } else {
             print(format!("{result}\n"))?;
         }
     }
-    if !results.is_empty() && results.iter().all(|result| matches!(result.outcome, Fate::Unclaimed))
+    if !results.is_empty()
+        && results.iter().all(|result| matches!(result.outcome, ImportOutcome::NoEntry))
     {
         return Err(Diagnostic::error(DiagnosticKind::Usage, "nothing was imported")
             .with_help("name the entry with --as ID, or write the files out with --into DIR"));
     }
     Ok(verdict)
+}
+
+pub(super) fn attach(context: &Context, args: &AttachArgs) -> Outcome {
+    let archive = context.archive()?;
+    let unattached = archive.unattached();
+    let (Some(key), Some(id)) = (&args.key, &args.entry) else {
+        let line = |group: &Unattached| format!("{}  {group}\n", group.key);
+        return print(unattached.iter().map(line).collect::<String>());
+    };
+    let group = unattached.iter().find(|group| group.key == *key).ok_or_else(|| {
+        let message = format!("no unattached versions are stored as `{key}`");
+        Diagnostic::error(DiagnosticKind::UnknownName, message)
+            .with_help("`octant attach` lists them")
+    })?;
+    let entry = archive.entry(id)?;
+    let line = |version| format!("attached as {}@{version}\n", entry.id);
+    print(entry.attach_again(group)?.into_iter().map(line).collect::<String>())
 }
 
 pub(super) fn repair(context: &Context, name: &str) -> Outcome {
@@ -63,12 +81,12 @@ pub(super) fn repair(context: &Context, name: &str) -> Outcome {
             Language::AtariBasic => "No scanning errors were found.".to_owned(),
             other => format!("This is {other}, and the rules mend Atari BASIC only."),
         });
-        return print(scan.source.text());
+        return print_data(scan.source.text());
     };
     for correction in &repaired.corrections {
         report(format!("{}:{}: {correction}", scan.source.name(), correction.line));
     }
-    print(repaired.source.text())
+    print_data(repaired.source.text())
 }
 
 pub(super) fn fingerprint(path: &Path) -> Outcome {
@@ -79,7 +97,7 @@ pub(super) fn fingerprint(path: &Path) -> Outcome {
 }
 
 pub(super) fn init(context: &Context, folder: &Path) -> Outcome {
-    let count = octant_archive::init(folder, &context.store)?.entries().len();
+    let count = octant_host::init(folder, &context.store)?.entries().len();
     print(format!(
         "wrote {} with {}\n",
         folder.join(MANIFEST_NAME).display(),
@@ -88,8 +106,14 @@ pub(super) fn init(context: &Context, folder: &Path) -> Outcome {
 }
 
 pub(super) fn check(context: &Context) -> Outcome {
-    let archive = Archive::open_or_built_in(context.path, &context.store)?;
-    let problems = octant_archive::check(&archive);
+    let archive = open_or_built_in(context.path, &context.store)?;
+    let problems = {
+        let progress = Progress::new("checking");
+        let show = |done: usize, all: usize| {
+            progress.show(done as f64 / all as f64, format_args!("{done} of {all}"));
+        };
+        octant_archive::check(&archive, &Threads::reporting(&show))
+    };
     problems.iter().for_each(|problem| report(format!("{problem}\n")));
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     print(format!(

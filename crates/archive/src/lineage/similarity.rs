@@ -1,4 +1,4 @@
-//! How alike two pieces of code are, and finding the likest among thousands.
+//! How alike two pieces of code are, and finding the most similar among thousands.
 
 use foldhash::{HashMap, HashMapExt};
 use octant_machine::LexemeKind;
@@ -12,16 +12,16 @@ const SAMPLE: usize = 48;
 /// Only the latest holders of a phrase are considered, so that idioms do not make a look-up slow.
 const HOLDERS: usize = 24;
 /// How many of those sharing most of the sample are then compared in full.
-const FINALISTS: usize = 12;
+const COMPARED_IN_FULL: usize = 12;
 
-pub(super) struct Sketch {
+pub(super) struct Signature {
     /// Of all the words, names included.
     identity: u64,
     /// Sorted. Names and numbers are left open, so that renaming and tuning do not hide a routine.
     phrases: Vec<u64>,
 }
 
-impl Sketch {
+impl Signature {
     pub fn new(code: &[Word]) -> Self {
         let open = |word: &Word| match word.kind {
             LexemeKind::Name | LexemeKind::Number => word.kind as u64,
@@ -38,7 +38,7 @@ impl Sketch {
     }
 
     /// Jaccard's index: the phrases in both over the phrases in either.
-    fn likeness(&self, other: &Self) -> f32 {
+    fn similarity(&self, other: &Self) -> f32 {
         let (mut ours, mut theirs, mut shared) = (0, 0, 0);
         while let (Some(a), Some(b)) = (self.phrases.get(ours), other.phrases.get(theirs)) {
             shared += usize::from(a == b);
@@ -53,44 +53,44 @@ impl Sketch {
     }
 }
 
-/// Sketches, numbered in the order they were added.
+/// Signaturees, numbered in the order they were added.
 #[derive(Default)]
 pub(super) struct Index<'a> {
-    sketches: Vec<&'a Sketch>,
+    signatures: Vec<&'a Signature>,
     by_identity: HashMap<u64, usize>,
     holders: HashMap<u64, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {
-    pub fn add(&mut self, sketch: &'a Sketch) {
-        let number = self.sketches.len();
-        self.sketches.push(sketch);
-        self.by_identity.insert(sketch.identity, number);
-        sketch.sample().for_each(|phrase| self.holders.entry(phrase).or_default().push(number));
+    pub fn add(&mut self, signature: &'a Signature) {
+        let number = self.signatures.len();
+        self.signatures.push(signature);
+        self.by_identity.insert(signature.identity, number);
+        signature.sample().for_each(|phrase| self.holders.entry(phrase).or_default().push(number));
     }
 
-    pub fn identical(&self, sketch: &Sketch) -> Option<usize> {
-        self.by_identity.get(&sketch.identity).copied().filter(|_| !sketch.phrases.is_empty())
+    pub fn identical(&self, signature: &Signature) -> Option<usize> {
+        self.by_identity.get(&signature.identity).copied().filter(|_| !signature.phrases.is_empty())
     }
 
-    /// The likest of those that are as alike as `needed` asks of each; it rules one out with `None`.
-    pub fn most_like(
+    /// The most similar of those that reach their threshold. `needed` gives it, or `None` to skip one.
+    pub fn most_similar(
         &self,
-        sketch: &Sketch,
+        signature: &Signature,
         needed: impl Fn(usize) -> Option<f32>,
     ) -> Option<usize> {
         let mut votes: HashMap<usize, u32> = HashMap::new();
-        for holders in sketch.sample().filter_map(|phrase| self.holders.get(&phrase)) {
+        for holders in signature.sample().filter_map(|phrase| self.holders.get(&phrase)) {
             holders.iter().rev().take(HOLDERS).for_each(|&h| *votes.entry(h).or_default() += 1);
         }
         let mut ranked: Vec<(u32, usize)> =
             votes.into_iter().map(|(h, votes)| (votes, h)).collect();
         ranked.sort_unstable_by(|a, b| b.cmp(a));
-        let finalists =
-            ranked.into_iter().filter_map(|(_, h)| Some((h, needed(h)?))).take(FINALISTS);
-        finalists
-            .map(|(holder, needed)| (sketch.likeness(self.sketches[holder]), needed, holder))
-            .filter(|&(likeness, needed, _)| likeness >= needed)
+        let shortlist =
+            ranked.into_iter().filter_map(|(_, h)| Some((h, needed(h)?))).take(COMPARED_IN_FULL);
+        shortlist
+            .map(|(holder, needed)| (signature.similarity(self.signatures[holder]), needed, holder))
+            .filter(|&(similarity, needed, _)| similarity >= needed)
             .max_by(|a, b| a.0.total_cmp(&b.0).then(a.2.cmp(&b.2)))
             .map(|(.., holder)| holder)
     }

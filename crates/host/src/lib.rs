@@ -1,0 +1,29 @@
+//! What `octant-archive` needs of a desktop: folders, the data folder, outputs and threads.
+//!
+//! ```
+//! use octant_host::{DataFolder, Threads};
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("HELLO.LST"), "10 PRINT 1")?;
+//! let archive = octant_host::open(folder.path(), &DataFolder::at(folder.path()).store())?;
+//! assert!(octant_archive::check(&archive, &Threads::default()).is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod data_folder;
+mod disk;
+mod names;
+mod open;
+mod output;
+mod output_folder;
+mod threads;
+mod write;
+
+pub use data_folder::DataFolder;
+pub use disk::read_file;
+pub use names::{path_named, path_text};
+pub use open::{find_listings, init, open, open_bare, open_listing, open_or_built_in, path_in};
+pub use output::{write_into, write_output};
+pub use output_folder::OutputFolder;
+pub use threads::Threads;
+pub use write::write_atomically;

@@ -54,6 +54,24 @@ impl Sandbox {
         self
     }
 
+    pub fn rename(&self, from: &str, to: &str) -> &Self {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::rename(self.path(from), self.path(to)).unwrap();
+        self
+    }
+
+    /// A whole folder.
+    pub fn copy(&self, from: &Path, to: &str) -> &Self {
+        for item in fs::read_dir(from).unwrap().flatten() {
+            let to = format!("{to}/{}", item.file_name().display());
+            match fs::read(item.path()) {
+                Ok(bytes) => self.write(&to, bytes),
+                Err(_) => self.copy(&item.path(), &to),
+            };
+        }
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

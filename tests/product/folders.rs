@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use octant_archive::{Archive, SearchIndex, Serial, Store};
+use octant_archive::{Archive, MemoryFiles, Origin, Overrides, SearchIndex, Serial, Store, Tree};
 use serde_json::json;
 
 use crate::common::*;
@@ -64,4 +64,46 @@ fn search_covers_titles_labels_and_source() {
     assert_eq!(found("fun2.pas"), ["fun2"]);
     assert_eq!(found("SCHOOLBOOK degree"), ["program1"]);
     assert_eq!(found("goldenangle"), ["all"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_in_code_page_437_are_listed_run_and_found() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let sandbox = Sandbox::new();
+    let path = |name: &[u8]| sandbox.path("old").join(OsStr::from_bytes(name));
+    std::fs::create_dir_all(path(b"\x9aBUNG")).unwrap();
+    std::fs::write(path(b"\x9aBUNG/K\x99LN.PAS"), b"begin {$I GR\x9aN.INC} end.").unwrap();
+    std::fs::write(path(b"GR\x9aN.INC"), "Write(7)").unwrap();
+    let list = sandbox.octant("list --json --archive old").json();
+    assert_eq!(list[0]["id"], "ÜBUNG/KÖLN.PAS");
+    assert_eq!(sandbox.octant("run KÖLN.PAS --archive old").exits(0).out, "7");
+    let by_path = finish(sandbox.command("run --archive old").arg(path(b"\x9aBUNG/K\x99LN.PAS")));
+    assert_eq!(by_path.exits(0).out, "7");
+    sandbox.octant("init old").exits(0);
+    sandbox.octant("check old").exits(0);
+}
+
+#[test]
+fn only_a_change_to_what_a_program_used_outdates_it() {
+    let reads = "Assign(f, 'DATA'); Reset(f); Assign(f, 'SAVED'); {$I-} Reset(f)";
+    let files = MemoryFiles::default()
+        .with("GAME/MAIN.PAS", format!("uses U; var f: Text; begin {reads} end."))
+        .with("LIB/U.PAS", "unit U; interface implementation end.")
+        .with("GAME/DATA", "1");
+    let open =
+        |files| Archive::scan(Tree::new(files, Origin::default()), &Store::in_memory(), &Serial);
+    let listing = open(files.clone()).resolve("GAME/MAIN.PAS").unwrap();
+    let mut program = listing.load(&Overrides::default()).unwrap();
+    let outdates = |path| program.files.changed_in(&open(files.clone().with(path, "begin end.")));
+    assert!(!outdates("GAME/DATA"), "it has not been read yet");
+    program.machine.run_until(octant_machine::PeriodTime::from_secs(9));
+    for path in ["GAME/MAIN.PAS", "LIB/U.PAS", "GAME/U.PAS", "GAME/DATA", "OLD/SAVED"] {
+        assert!(outdates(path), "{path}");
+    }
+    for path in [".git/index", "GAME/OTHER.PAS", "OLD/LIB/U.PAS", "DATA"] {
+        assert!(!outdates(path), "{path}");
+    }
 }

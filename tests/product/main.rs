@@ -11,6 +11,8 @@ mod imports;
 mod limits;
 mod lineage;
 mod manifests;
+mod outputs;
 mod races;
 mod running;
 mod time_travel;
+mod versions;

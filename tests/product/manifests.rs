@@ -1,4 +1,4 @@
-//! Manifests, sound and broken.
+//! Manifests, valid and broken.
 
 use serde_json::json;
 

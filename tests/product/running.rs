@@ -66,6 +66,23 @@ fn a_file_s_own_constant_can_be_set() {
 }
 
 #[test]
+fn only_an_assignment_or_a_declaration_is_a_parameter() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("a.lst", "10 IF R=0 THEN PRINT \"Z\";\n15 A=R=3:PRINT R=1;\n20 R=50:PRINT R\n", "Z07\n"),
+        ("b.lst", "10 IF R=0 AND R=0 THEN LET R=-5\n20 PRINT R\n", "7\n"),
+        ("a.pas", "var r: Word; begin if r = 0 then Write('Z'); r := 50; Write(r) end.", "Z7"),
+        ("b.pas", "const b = 1; r: Integer = 50; begin Write(r = 50, r) end.", "FALSE7"),
+        ("c.pas", "type r = 1..9; var p: record r: r end; begin p.r := 2 end.", ""),
+        ("c.lst", "10 IF R=0 THEN 10\n", ""),
+    ];
+    for (name, text, prints) in cases {
+        let run = sandbox.write(name, text).octant(&format!("run {name} --set r=7"));
+        assert_eq!(run.exits(if prints.is_empty() { 2 } else { 0 }).out, prints, "{name}");
+    }
+}
+
+#[test]
 fn machine_code_is_loaded_as_bytes_or_as_source() {
     let sandbox = Sandbox::new();
     sandbox

@@ -23,7 +23,7 @@ pub fn fingerprint(text: &str) -> String {
 }
 
 /// SHA-256, as `sha256sum` prints it.
-pub(crate) fn checksum(bytes: &[u8]) -> String {
+pub fn checksum(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

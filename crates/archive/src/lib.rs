@@ -44,7 +44,7 @@ pub use check::check;
 pub use entry::Entry;
 pub use executor::{Executor, Serial};
 pub use files::{FILE_LIMIT, FileInfo, FileList, Files, MemoryFiles, read_within_limit};
-pub use fingerprint::fingerprint;
+pub use fingerprint::{checksum, fingerprint};
 pub use import::{Found, Imported, Outcome, attach, listings_in};
 pub use init::manifest_for;
 pub use label::{LabelPicture, is_web_address, pictures_in};

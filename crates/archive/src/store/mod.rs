@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex};
 use octant_machine::{Diagnostic, DiagnosticKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-pub use self::attachment::Unattached;
 pub(crate) use self::attachment::Attachments;
+pub use self::attachment::Unattached;
 pub use self::record::Location;
 use self::record::Record;
 use crate::fingerprint::checksum;

@@ -1,0 +1,1 @@
+unit Sizes; interface const Radius = 7; implementation end.

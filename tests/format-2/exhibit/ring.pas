@@ -1,0 +1,1 @@
+uses Sizes; begin WriteLn(Radius) end.

@@ -91,7 +91,7 @@ pub struct SetupArgs {
     /// Give a parameter another value, such as radius=30
     #[arg(long, value_name = "PARAMETER=VALUE", value_parser = setting)]
     pub set: Vec<(String, f64)>,
-    /// The PC to estimate times for: 286, 386sx or 486sx
+    /// The PC to estimate times for: 8088, 286, 386sx, 386dx, 486sx or 486dx2
     #[arg(long)]
     pub model: Option<String>,
     /// Decides the Atari's random numbers

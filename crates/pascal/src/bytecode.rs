@@ -292,7 +292,7 @@ pub enum Op {
     /// Lets the clock skip the passes of a loop that only watches memory or the VGA's status bits.
     Idle {
         status_mask: u8,
-        instructions: u32,
+        pass_nanos: u32,
     },
 
     Push16(Slot),
@@ -409,7 +409,7 @@ pub enum Role {
 #[repr(align(16))]
 pub struct Instruction {
     pub op: Op,
-    /// In x86 instructions until linking, then in nanoseconds.
+    /// In nanoseconds. A jump that is taken costs more, by the same amount for all.
     pub cost: u32,
     /// The part of `cost` that is arithmetic.
     pub arithmetic: u32,

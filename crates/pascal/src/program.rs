@@ -20,6 +20,8 @@ pub struct Executable {
     /// For each byte from `traps_start` on, the instruction that a trap there leads to.
     pub traps: Vec<Option<u32>>,
     pub traps_start: u32,
+    /// The nanoseconds that a jump takes more when it is taken.
+    pub taken_jump: u32,
     /// Assembler instructions by their linear addresses.
     pub machine_sites: Arc<BTreeMap<u32, SiteId>>,
     pub stack_top: FarPtr,

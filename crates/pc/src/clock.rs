@@ -4,6 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use octant_machine::PeriodTime;
 
+use crate::address::Size;
+use crate::timing::Model;
+
 /// A countdown to the *horizon*: the next moment at which anything but the running code needs
 /// attention. The hot loops subtract from one number and test its sign.
 #[derive(Clone, Debug)]
@@ -12,11 +15,14 @@ pub struct Clock {
     pub left: i64,
     horizon: i64,
     instruction_nanos: i64,
+    video_nanos: u32,
 }
 
 impl Clock {
-    pub fn new(instruction_nanos: u32) -> Self {
-        Self { left: 0, horizon: 0, instruction_nanos: instruction_nanos.into() }
+    pub fn new(model: &Model) -> Self {
+        let (instruction_nanos, video_nanos) =
+            (model.instruction_nanos.into(), model.video.write(Size::Byte));
+        Self { left: 0, horizon: 0, instruction_nanos, video_nanos }
     }
 
     #[inline(always)]
@@ -35,7 +41,7 @@ impl Clock {
         self.left -= i64::from(instructions) * self.instruction_nanos;
     }
 
-    /// The model's mean time for an instruction. It is an estimate.
+    /// The model's mean time for an instruction of a library.
     #[inline(always)]
     pub fn instruction_nanos(&self) -> i64 {
         self.instruction_nanos
@@ -51,10 +57,10 @@ impl Clock {
         self.left -= i64::from(nanos);
     }
 
-    /// The time of `instructions` and `bus_cycles` of video memory, for [`Clock::spend`].
+    /// The time of `instructions` and `bus_cycles` byte writes to video memory, for [`Clock::spend`].
     #[inline(always)]
     pub fn nanos(&self, instructions: u32, bus_cycles: u32) -> u32 {
-        instructions * self.instruction_nanos as u32 + bus_cycles * crate::costs::VIDEO_NANOS
+        instructions * self.instruction_nanos as u32 + bus_cycles * self.video_nanos
     }
 
     /// Spends the time of as many of `steps` as begin before the horizon, and at least one.

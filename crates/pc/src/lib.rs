@@ -33,6 +33,7 @@ pub mod font;
 pub mod map;
 mod pc;
 mod screen;
+pub mod timing;
 mod unhashed;
 pub mod vga;
 mod x86;

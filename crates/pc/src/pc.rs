@@ -10,10 +10,11 @@ use octant_machine::{
 use crate::bios::{self, Served};
 use crate::board::{Board, Pause};
 use crate::clock::Clock;
-use crate::costs::{MODELS, Model, firmware};
+use crate::costs::firmware;
 use crate::devices::Irq;
 use crate::dos::Dos;
 use crate::map::{RAM_END, RAM_SIZE, rom, vector};
+use crate::timing::{MODELS, Model};
 use crate::vga;
 use crate::x86::{self, CodeSites, DecodeCache};
 
@@ -43,7 +44,7 @@ impl Pc {
         let dos = Dos::new(setup.folder.clone());
         crate::dos::boot(&mut board);
         // The program's time begins now.
-        board.clock = Clock::new(model.instruction_nanos);
+        board.clock = Clock::new(model);
         board.counters = Counters::default();
         let mut pc = Self { board, dos, decoded: DecodeCache::default() };
         setup.preloads.iter().try_for_each(|preload| pc.preload(preload))?;
@@ -218,7 +219,10 @@ fn find_model(id: Option<&str>) -> Result<&'static Model, Diagnostic> {
     let Some(id) = id else { return Ok(&MODELS[0]) };
     MODELS.iter().find(|model| model.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
         Diagnostic::error(DiagnosticKind::UnknownName, format!("there is no PC model `{id}`"))
-            .with_help(format!("choose one of {}", MODELS.map(|model| model.id).join(", ")))
+            .with_help(format!(
+                "choose one of {}",
+                MODELS.each_ref().map(|model| model.id).join(", ")
+            ))
     })
 }
 

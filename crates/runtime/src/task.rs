@@ -10,6 +10,7 @@ use octant_pc::{Board, FarPtr, Pc, Reg};
 use crate::crt::Crt;
 use crate::dos::InterruptCall;
 use crate::{crt, graph, jmodex};
+use octant_pc::timing::Repeated;
 
 /// The trap at which a task goes on.
 pub(crate) const RESUME: FarPtr = rom::LIBRARY.plus(rom::LIBRARY_SLOTS - 1);
@@ -137,7 +138,7 @@ impl Task {
             }
             Task::Clear { start, words, planes } => {
                 let began = board.clock.now();
-                let done = board.clock.take_steps(*words, board.clock.nanos(1, 1));
+                let done = board.clock.take_steps(*words, board.video_word_nanos(Repeated::Store));
                 board.vga.clear(*start, 2 * done as usize, *planes, probe);
                 (*start, *words) = (start.wrapping_add((2 * done) as u16), *words - done);
                 board.counters.mode_setting += board.clock.now() - began;

@@ -9,7 +9,6 @@ use super::routines::{Directives, Mode, Parameter, Routine, RoutineKind, Signatu
 use super::symbols::{Meaning, RoutineId, ScopeId, Visible};
 use super::{Compiler, Position, Result};
 use crate::bytecode::{Label, Op, Slot};
-use crate::costs;
 use crate::generate::Frame;
 use crate::layout::INTERRUPT_NOTE_SIZE;
 use crate::lexer::Keyword;
@@ -228,7 +227,7 @@ impl Compiler<'_> {
             let (site, check) = (this.add_site(this.here()), this.switch(Switch::StackChecks));
             this.code.bind_with_trap(entry);
             this.code.attribute(site);
-            this.code.charge(costs::prologue(this.code.frame.size > 0, check));
+            this.code.charge(this.code.costs.prologue(this.code.frame.size > 0, check));
             let enter = this.code.position();
             this.code.emit(Op::Nop);
             copies.iter().try_for_each(|copy| this.copy_argument(copy))?;
@@ -273,10 +272,10 @@ impl Compiler<'_> {
             _ => {}
         }
         if is_interrupt {
-            self.code.charge(2 * costs::INTERRUPT_FRAME);
+            self.code.charge(self.code.costs.interrupt_frame());
             self.code.emit(Op::ReturnFromInterrupt);
         } else {
-            self.code.charge(costs::epilogue(has_locals));
+            self.code.charge(self.code.costs.epilogue(has_locals, is_far));
             self.code.emit(Op::Return {
                 near: (!is_far).then_some(entry.into()),
                 pop: self.block().argument_size,

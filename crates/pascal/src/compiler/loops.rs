@@ -4,7 +4,6 @@ use octant_runtime::arithmetic::Operator;
 
 use super::{Compiler, Result};
 use crate::bytecode::{Comparison, Label};
-use crate::costs;
 use crate::lexer::{Keyword, Symbol};
 use crate::tree::Expr;
 
@@ -50,7 +49,7 @@ impl Compiler<'_> {
         self.code.branch(&condition, false, done);
         let (start, has_body) = self.loop_body(done, Self::statement)?;
         self.code.begin_statement(site);
-        self.code.charge(costs::JUMP);
+        self.code.charge(self.code.costs.branch());
         self.code.loop_while(&condition, true, start, has_body);
         self.code.bind(done);
         Ok(())

@@ -36,6 +36,7 @@ use self::routines::{Routine, Signature};
 use self::scanner::Scanner;
 use self::symbols::{Names, Scope, Visible};
 use self::units::Unit;
+use crate::costs::Costs;
 use crate::generate::Generator;
 use crate::image::SegmentId;
 use crate::layout::{MemorySizes, SEGMENT_SIZE};
@@ -125,7 +126,7 @@ pub fn compile(
         blocks: Vec::new(),
         pending_pointers: None,
         debug_scopes: Vec::new(),
-        code: Generator::default(),
+        code: Generator::new(Costs(pc.board.model)),
         depth: 0,
         operations: 0,
     };

@@ -16,7 +16,6 @@ use super::scanner::Scanner;
 use super::symbols::{Identifier, Meaning, Name, ScopeId, Visible};
 use super::{Compiler, Position, Result};
 use crate::bytecode::{Label, Op};
-use crate::costs;
 use crate::generate::{Frame, Roots};
 use crate::image::SegmentId;
 use crate::layout::DATA_START;
@@ -343,7 +342,7 @@ impl Compiler<'_> {
         self.units[unit].initialisation = Some(entry);
         self.body(entry, &[], |this| {
             this.final_block()?;
-            this.code.charge(costs::epilogue(false));
+            this.code.charge(this.code.costs.epilogue(false, true));
             this.code.emit(Op::Return { near: None, pop: 0 });
             Ok(())
         })

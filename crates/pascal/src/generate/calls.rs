@@ -4,7 +4,6 @@ use octant_runtime::Native;
 
 use super::Generator;
 use crate::bytecode::{CodeAddress, Label, Op, Role, Slot};
-use crate::costs;
 use crate::tree::{Call, Callee, Expr, Kind};
 use crate::types::Repr;
 
@@ -12,7 +11,7 @@ impl Generator {
     /// A call as a statement. A function's result is dropped.
     pub fn evaluate(&mut self, value: &Expr) {
         let Kind::Call(call) = &value.kind else { return };
-        self.charge(costs::load(value));
+        self.charge(self.costs.load(value));
         self.scoped(|this| {
             let repr = if let Repr::Block(_) = value.repr { value.repr } else { Repr::NOTHING };
             let to = this.temporary(repr.size());
@@ -22,7 +21,7 @@ impl Generator {
 
     /// Puts a function's result where its caller looks for it.
     pub fn set_result(&mut self, result: &Expr) {
-        self.charge(costs::load(result));
+        self.charge(self.costs.load(result));
         let from = self.scalar(result, None);
         self.emit(Op::SetResult {
             from,

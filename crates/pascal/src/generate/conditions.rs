@@ -4,7 +4,6 @@ use octant_runtime::real::RealFormat;
 
 use super::Generator;
 use crate::bytecode::{Comparison, Label, Op, Slot, Step, Test};
-use crate::costs;
 use crate::tree::{Base, Expr, Kind, Place};
 use crate::types::Repr;
 
@@ -33,7 +32,7 @@ impl Generator {
             Kind::Constant(_) if (condition.ordinal() != Some(0)) == when => self.jump(target),
             Kind::Constant(_) => self.ends_pass = false,
             _ => {
-                self.charge(costs::test(condition));
+                self.charge(self.costs.test(condition));
                 // Jumps that only work out an operand do not end the pass.
                 let ends_pass = std::mem::take(&mut self.ends_pass);
                 let op = self.scoped(|this| this.test(condition, when, target));
@@ -117,7 +116,7 @@ impl Generator {
         let (Some(slot), size @ (1 | 2)) = (place.slot(), variable.repr.size()) else {
             return false;
         };
-        self.charge(costs::FOR_PASS + u32::from(!limit.is_constant()));
+        self.charge(self.costs.for_pass(place, variable.repr, limit));
         let step = Step { variable: slot, limit: self.ordinal(limit, size, None), step, target };
         self.emit(if size == 1 { Op::Step8(step) } else { Op::Step16(step) });
         true
@@ -125,13 +124,13 @@ impl Generator {
 
     /// The slot of a `case` selector. It is only good until the first arm runs.
     pub fn selector(&mut self, value: &Expr) -> Slot {
-        self.charge(costs::load(value));
+        self.charge(self.costs.load(value));
         self.ordinal(value, 2, None)
     }
 
     /// Jumps if whether the selector is within the bounds equals `inside`.
     pub fn case_test(&mut self, value: Slot, (low, high): (i32, i32), inside: bool, target: Label) {
-        self.charge(costs::CASE_TEST * (1 + u32::from(low != high)));
+        self.charge(self.costs.case_test() * (1 + u32::from(low != high)));
         let span = high.wrapping_sub(low) as u16;
         self.emit(Op::JumpInRange { value, low: low as u16, span, inside, target });
     }

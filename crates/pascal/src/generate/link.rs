@@ -32,7 +32,7 @@ impl Generator {
         self.segment = self.image.shared_segment(1);
         self.bind_with_trap(resume);
         self.emit(Op::ResumeInterrupted);
-        let Self { image, mut code, .. } = self;
+        let Self { image, mut code, costs, .. } = self;
 
         let length = |segment: usize| image.segments[segment].len() as u32;
         let stack_segment = u32::from(DATA_SEGMENT) + paragraphs_for(length(0));
@@ -60,10 +60,7 @@ impl Generator {
         };
         let address = |anchor| location(anchor).map_or(FarPtr::new(0, 0), pointer);
 
-        let nanos = pc.board.clock.instruction_nanos() as u32;
         for step in &mut code {
-            step.cost = step.cost.saturating_mul(nanos);
-            step.arithmetic = step.arithmetic.saturating_mul(nanos);
             if let Some(target) = step.op.target_mut() {
                 *target = Label(instruction(*target));
             }
@@ -100,6 +97,7 @@ impl Generator {
             paragraphs: starts.iter().map(|&start| start as u16).collect(),
             traps,
             traps_start,
+            taken_jump: costs.taken(),
             machine_sites: Arc::new(
                 image.sites.iter().map(|&(at, site)| (linear(at), site)).collect(),
             ),

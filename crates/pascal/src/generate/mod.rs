@@ -12,7 +12,7 @@ use octant_machine::SiteId;
 use rustc_hash::FxHashMap;
 
 use crate::bytecode::{Instruction, Label, Op, Role, Slot};
-use crate::costs::Cost;
+use crate::costs::{Cost, Costs};
 use crate::image::{Anchor, Image, Location, MachineCode, SegmentId};
 use crate::tree::Expr;
 use crate::types::Repr;
@@ -43,6 +43,7 @@ pub struct Generator {
     /// The code segment of the unit that is being compiled.
     pub segment: SegmentId,
     pub frame: Frame,
+    pub costs: Costs,
     code: Vec<Instruction>,
     numbers: FxHashMap<[u8; 10], Slot>,
     addresses: FxHashMap<(Anchor, u16), Slot>,
@@ -54,9 +55,10 @@ pub struct Generator {
     ends_pass: bool,
 }
 
-impl Default for Generator {
-    fn default() -> Self {
+impl Generator {
+    pub fn new(costs: Costs) -> Self {
         Self {
+            costs,
             image: Image::default(),
             segment: SegmentId::DATA,
             frame: Frame::default(),
@@ -69,9 +71,7 @@ impl Default for Generator {
             ends_pass: false,
         }
     }
-}
 
-impl Generator {
     /// The index of the next instruction.
     pub fn position(&self) -> u32 {
         self.code.len() as u32
@@ -90,7 +90,7 @@ impl Generator {
         self.code[position as usize].op = op;
     }
 
-    pub fn charge(&mut self, cost: impl Into<Cost>) {
+    pub fn charge(&mut self, cost: Cost) {
         self.cost = self.cost + cost;
     }
 
@@ -144,7 +144,7 @@ impl Generator {
     }
 
     pub fn jump(&mut self, target: Label) {
-        self.charge(crate::costs::JUMP);
+        self.charge(self.costs.branch());
         self.emit(Op::Jump(target));
     }
 

@@ -5,7 +5,6 @@ use octant_runtime::arithmetic::Operator;
 use super::Generator;
 use super::ordinals::{Sum, binary};
 use crate::bytecode::{Address, Element, Op, Slot, ThreeOperands};
-use crate::costs;
 use crate::image::{Anchor, SegmentId};
 use crate::layout::DATA_SEGMENT;
 use crate::tree::{Base, Constant, Expr, Kind, Place};
@@ -180,7 +179,7 @@ impl Generator {
 
     /// Stores any value but a block in a variable or a port. The value is evaluated first.
     pub fn assign(&mut self, target: &Expr, value: &Expr) {
-        self.charge(costs::assignment(target, value));
+        self.charge(self.costs.assignment(target, value));
         let size = target.repr.size();
         self.scoped(|this| match &target.kind {
             Kind::Variable(place) => {
@@ -202,7 +201,7 @@ impl Generator {
         let Kind::Variable(place) = &target.kind else {
             unreachable!("the parser asks for a variable")
         };
-        self.charge(costs::increment(target, amount));
+        self.charge(self.costs.increment(place, target.repr, amount));
         let size = target.repr.size();
         self.scoped(|this| {
             let amount = this.ordinal(amount, size, None);

@@ -6,7 +6,6 @@ use octant_runtime::arithmetic::Operator;
 
 use super::Generator;
 use crate::bytecode::{Label, Op};
-use crate::costs;
 use crate::tree::{Base, Callee, Expr, Kind};
 use crate::types::Repr;
 
@@ -88,12 +87,12 @@ impl Generator {
         self.branch(condition, !when, done);
         // `until False` has no test, so its pass is the jump.
         if condition.is_constant() {
-            self.charge(costs::JUMP);
+            self.charge(self.costs.branch());
             self.count_pass();
         }
         let tests: u32 = self.code[first..].iter().map(|instruction| instruction.cost).sum();
-        let instructions = tests + self.cost.total;
-        self.emit(Op::Idle { status_mask, instructions });
+        let pass_nanos = tests + self.cost.total + self.costs.taken();
+        self.emit(Op::Idle { status_mask, pass_nanos });
         self.emit(Op::Jump(start));
         self.bind(done);
     }

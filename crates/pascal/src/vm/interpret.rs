@@ -66,6 +66,7 @@ pub(super) fn interpret<P: Probe>(
         }};
     }
 
+    let taken_jump = i64::from(program.executable.taken_jump);
     let entry = (state.next, left);
     let exit = 'exit: loop {
         let Some(instruction) = rest.next() else { unreachable!("the last instruction is a jump") };
@@ -90,6 +91,7 @@ pub(super) fn interpret<P: Probe>(
                 ($holds:expr, $target:expr) => {{
                     passes += u64::from(instruction.counted);
                     if $holds {
+                        left -= taken_jump;
                         break 'jump $target.0 as usize;
                     }
                     // Keeps this a branch. As a conditional move, the next instruction's operands
@@ -104,6 +106,7 @@ pub(super) fn interpret<P: Probe>(
                     passes += u64::from(instruction.counted);
                     if value != memory.$get(limit) {
                         memory.$set(variable, value.wrapping_add(step as _));
+                        left -= taken_jump;
                         break 'jump target.0 as usize;
                     }
                 }};

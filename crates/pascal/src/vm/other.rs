@@ -66,8 +66,8 @@ impl Memory<'_> {
                 );
                 self.set8(to, is_member.into());
             }
-            Op::Idle { status_mask, instructions } => {
-                self.pc.board.skip_status_polls(status_mask, instructions, probe)
+            Op::Idle { status_mask, pass_nanos } => {
+                self.pc.board.skip_status_polls(status_mask, pass_nanos, probe)
             }
             Op::SetResult { from, float: true, size } => {
                 state.library.float_result = self.get(from);
@@ -174,7 +174,6 @@ impl Memory<'_> {
         let copy = FarPtr::new(self.pc.board.cpu.segment(Seg::Ss), top);
         self.pc.board.cpu.set(Reg::Sp, top);
         self.pc.board.move_bytes((self.get32(pointer) as u32).into(), copy, size, &mut NoProbe);
-        self.pc.board.clock.charge(size.into());
         self.set32(pointer, u32::from(copy) as i32);
         Ok(())
     }

@@ -3,32 +3,32 @@
 
 use std::cmp::Ordering;
 
-use octant_machine::{Probe, Work};
+use octant_machine::{PeriodTime, Probe, Work};
+use octant_pc::timing::FloatWork;
 use octant_runtime::arithmetic::{Function, Operator};
-use octant_runtime::costs::EMULATOR_FACTOR;
-use octant_runtime::real::{Real, truncate};
+use octant_runtime::real::{Real, RealFormat, truncate};
 use octant_runtime::{Fault, arithmetic};
 
 use super::memory::Memory;
 use crate::bytecode::{Op, Test, ThreeOperands};
-use crate::costs;
+use crate::costs::reals as costs;
 
 impl Memory<'_> {
     #[inline(always)]
-    fn calculate<P: Probe>(&mut self, instructions: u32, probe: &mut P) {
-        self.pc.board.clock.charge(instructions);
-        probe.work(Work::Arithmetic, self.pc.board.clock.cost(instructions));
+    fn calculate<P: Probe>(&mut self, nanos: u32, probe: &mut P) {
+        self.pc.board.clock.spend(nanos);
+        probe.work(Work::Arithmetic, PeriodTime::from_nanos(nanos.into()));
     }
 
     #[inline(never)]
     pub(super) fn compare_reals<P: Probe>(mut self, test: Test, probe: &mut P) -> Ordering {
-        self.calculate(costs::REAL_COMPARE, probe);
+        self.calculate(self.pc.board.model.time(costs::COMPARE), probe);
         self.get_real(test.left).compare(self.get_real(test.right))
     }
 
     #[inline(never)]
     pub(super) fn compare_floats<P: Probe>(mut self, test: Test, probe: &mut P) -> Ordering {
-        self.calculate(costs::REAL_COMPARE * EMULATOR_FACTOR, probe);
+        self.calculate(self.pc.board.model.float(FloatWork::Compare), probe);
         self.get_float(test.left).partial_cmp(&self.get_float(test.right)).unwrap_or(Ordering::Less)
     }
 
@@ -49,33 +49,31 @@ impl Memory<'_> {
         counted: bool,
         probe: &mut P,
     ) -> Result<(), Fault> {
-        let instructions = match *op {
+        let model = self.pc.board.model;
+        let nanos = match *op {
             Op::Real(operator, ThreeOperands(to, left, right)) => {
                 let (left, right) = (self.get_real(left), self.get_real(right));
                 self.pc.board.counters.divides += u64::from(counted && operator.divides());
-                self.set(to, arithmetic::real(operator, left, right)?.to_bytes());
-                match operator {
-                    _ if left.is_zero() || right.is_zero() => costs::REAL_TRIVIAL,
-                    Operator::Multiply if left.is_short() || right.is_short() => {
-                        costs::REAL_MULTIPLY_SHORT
-                    }
-                    _ => costs::real_operator(operator),
-                }
+                let result = arithmetic::real(operator, left, right)?;
+                self.set(to, result.to_bytes());
+                costs::operator(model, operator, [left, right, result])
             }
             Op::RealFunction(Function::Sqrt, to, from) => {
                 self.count_function(Function::Sqrt, counted);
                 let (root, steps) = self.get_real(from).sqrt()?;
                 self.set(to, root.to_bytes());
-                costs::REAL_TRIVIAL + steps * costs::SQRT_STEP
+                costs::square_root(model, steps)
             }
             Op::RealFunction(function, to, from) => {
                 self.count_function(function, counted);
-                self.set(to, arithmetic::real_function(function, self.get_real(from))?.to_bytes());
-                costs::real_function(function)
+                let argument = self.get_real(from);
+                self.set(to, arithmetic::real_function(function, argument)?.to_bytes());
+                costs::function(model, function, argument)
             }
             Op::RealFromLong(to, from) => {
-                self.set(to, Real::from_integer(self.get32(from)).to_bytes());
-                costs::REAL_FROM_LONG
+                let value = self.get32(from);
+                self.set(to, Real::from_integer(value).to_bytes());
+                costs::from_long(model, value)
             }
             Op::RealToLong { to, from, round } => {
                 let value = self.get_real(from).to_f64();
@@ -84,7 +82,7 @@ impl Memory<'_> {
                     to,
                     truncate(if round { value + 0.5_f64.copysign(value) } else { value })?,
                 );
-                if round { costs::REAL_ROUND } else { costs::REAL_TRUNC }
+                model.time(if round { costs::ROUND } else { costs::TRUNC })
             }
             Op::Float(operator, ThreeOperands(to, left, right)) => {
                 self.pc.board.counters.divides += u64::from(counted && operator.divides());
@@ -93,7 +91,11 @@ impl Memory<'_> {
                     arithmetic::float(operator, self.get_float(left), self.get_float(right))?
                         .to_le_bytes(),
                 );
-                costs::real_operator(operator) * EMULATOR_FACTOR
+                model.float(match operator {
+                    Operator::Multiply => FloatWork::Multiply,
+                    Operator::Divide => FloatWork::Divide,
+                    _ => FloatWork::Add,
+                })
             }
             Op::FloatFunction(function, to, from) => {
                 self.count_function(function, counted);
@@ -101,24 +103,32 @@ impl Memory<'_> {
                     to,
                     arithmetic::float_function(function, self.get_float(from))?.to_le_bytes(),
                 );
-                costs::real_function(function) * EMULATOR_FACTOR
+                model.float(match function {
+                    Function::Negate | Function::Abs => FloatWork::Load,
+                    Function::Sqr => FloatWork::Multiply,
+                    Function::Sqrt => FloatWork::Sqrt,
+                    Function::Sin | Function::Cos | Function::ArcTan => FloatWork::Trigonometry,
+                    Function::Ln | Function::Exp => FloatWork::Logarithm,
+                    Function::Int | Function::Frac => FloatWork::ToInteger,
+                })
             }
             Op::FloatFromLong(to, from) => {
                 self.set(to, f64::from(self.get32(from)).to_le_bytes());
-                costs::REAL_FROM_LONG * EMULATOR_FACTOR
+                model.float(FloatWork::FromInteger)
             }
             Op::FloatToLong { to, from, round } => {
                 let value = self.get_float(from);
                 self.set32(to, truncate(if round { value.round_ties_even() } else { value })?);
-                costs::REAL_ROUND * EMULATOR_FACTOR
+                model.float(FloatWork::ToInteger)
             }
             Op::Reformat { to, from, old, new } => {
                 self.set_some(to, new.encode(old.decode(self.get(from)))?, new.size() as u8);
-                costs::REAL_FROM_LONG
+                // Between the 8087's own formats the load or the store converts.
+                if [old, new].contains(&RealFormat::Real) { costs::from_long(model, 1) } else { 0 }
             }
             _ => unreachable!("the hot loop and `other` have taken the rest"),
         };
-        self.calculate(instructions, probe);
+        self.calculate(nanos, probe);
         Ok(())
     }
 }

@@ -1,78 +1,99 @@
-//! Period time against the instruction counts measured with Turbo Pascal 7.
+//! Period time against Turbo Pascal's own code under 86Box, and against real machines.
 
-use octant_machine::{PeriodTime, Setup, Stop, Trace, Work};
-use octant_pc::Pc;
+use std::sync::Arc;
+
+use octant_machine::{MemoryFolder, Setup, Source, Stop};
 
 use crate::support::*;
 
-/// Without the time of the video bus, which the measurements do not have.
-fn instructions(program: &str) -> f64 {
-    let (mut machine, mut trace) = (load(program), Trace::default());
-    assert_eq!(machine.run_traced(AN_HOUR, &mut trace), Stop::Ended);
-    let bus =
-        if program.contains("Mem[") { trace.time_in(Work::Drawing) } else { PeriodTime::ZERO };
-    (machine.now() - bus).nanos() as f64
-        / Pc::new(&Setup::default()).unwrap().board.clock.instruction_nanos() as f64
-}
+const EMULATED_BY_86BOX: [&str; 3] = ["286", "386sx", "486sx"];
 
-/// The mean over the values that the measurements used.
-fn instructions_of(statement: &str) -> f64 {
-    let program = |statement: &str| {
-        format!(
-            "type Ints = array[0..499] of Integer;
-             var i, j, k, pass: Integer; l, m, n: LongInt; w: Word; x, y, z: Real; p: ^Ints; ia: Ints;
-               ba: array[0..999] of Byte; a2: array[0..9, 0..9] of Integer; ra: array[0..9] of Real;
-             procedure P0; begin end;
-             procedure P3(a, b, c: Integer); begin end;
-             function F1(a: Integer): Integer; begin F1 := a end;
-             {{$S-}}
-             procedure P0NoStackCheck; begin end;
-             procedure P3NoStackCheck(a, b, c: Integer); begin end;
-             begin
-               j := 100; k := 7; m := 100000; n := 7; New(p);
-               for pass := 1 to 256 do
-               begin i := pass; x := 1 + pass * 0.6992; y := pass * 0.02454; {statement} end
-             end."
-        )
+/// The rows `name<tab>figure` that a program prints.
+fn figures(program: &str, model: &str) -> Vec<(String, f64)> {
+    let folder = Arc::new(MemoryFolder::default().with("PIT.INC", reference("clocks/PIT.INC")));
+    let setup = Setup { folder, model: Some(model.into()), ..Setup::default() };
+    let mut machine = octant_pascal::load(&Source::new("TEST.PAS", program), &setup).unwrap();
+    assert_eq!(machine.run_until(AN_HOUR), Stop::Ended);
+    let row = |line: &str| {
+        let (name, figure) = line.rsplit_once(['\t', '|'])?;
+        Some((name.to_owned(), figure.parse().unwrap()))
     };
-    (instructions(&program(statement)) - instructions(&program(""))) / 256.0
+    machine.output().lines().filter_map(row).collect()
 }
 
-#[test]
-fn statements_cost_what_was_measured() {
-    let rows = rows("timing/instructions.tsv");
-    let compiled = rows.iter().filter(|[group, statement, _]| {
-        !matches!(group.as_str(), "calibration" | "jmodex") && !statement.starts_with("Port")
-    });
-    let mut misses = Vec::new();
-    for [group, statement, measured] in compiled {
-        let (modelled, measured) = (instructions_of(statement), measured.parse::<f64>().unwrap());
-        // Timer interrupts are in both figures, and account for up to 1%.
-        let tolerance = if group == "real" { 0.03 } else { 0.012 };
-        if (modelled - measured).abs() > measured * tolerance + 0.1 {
-            misses.push(format!("{statement}: {modelled:.1}, measured {measured}"));
+/// Runs the program that made a table, and checks that nine in ten of the rows that are `wanted`
+/// are within 20% on each model, and none further than `worst`. `--nocapture` shows the errors.
+fn compare(program: &str, table: &str, wanted: fn(&str) -> bool, worst: f64) {
+    let table = rows::<4>(table);
+    let mut failures = Vec::new();
+    for (column, model) in EMULATED_BY_86BOX.into_iter().enumerate() {
+        let ours = figures(program, model);
+        let mut errors: Vec<(f64, &str)> = Vec::new();
+        for row in table.iter().filter(|row| wanted(&row[0])) {
+            let (_, micros) = ours.iter().find(|(name, _)| *name == row[0]).expect(&row[0]);
+            errors.push((micros / row[1 + column].parse::<f64>().unwrap() - 1.0, &row[0]));
+        }
+        errors.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+        let misses = errors.iter().filter(|(error, _)| error.abs() > 0.2).count();
+        let median = errors[errors.len() / 2].0.abs();
+        println!("{model}: {misses} of {} miss, median error {median:.3}", errors.len());
+        errors.iter().take(12).for_each(|(error, name)| println!("  {error:+.2} {name}"));
+        if 10 * misses > errors.len() || errors[0].0.abs() > worst {
+            failures.push(model);
         }
     }
-    assert_eq!(misses, [""; 0]);
+    assert_eq!(failures, [""; 0]);
 }
 
 #[test]
-fn the_arithmetic_of_the_1995_circle_costs_what_was_measured() {
-    let program = |call: &str| {
-        format!(
-            "procedure Walk(radius: Integer);
-             var row, edge: Integer; exact: Real;
-             begin
-               edge := Round(Sqrt(radius * radius - 1)); exact := edge;
-               for row := 0 to Round(radius / Sqrt(2)) do
-               begin exact := exact - row / exact; edge := Round(exact) end
-             end;
-             begin {call} end."
-        )
-    };
-    let modelled = instructions(&program("Walk(180)")) - instructions(&program(""));
-    let [_, measured] =
-        rows("timing/archive_sections.tsv").into_iter().find(|[name, _]| name == "timend").unwrap();
-    let ratio = modelled / measured.parse::<f64>().unwrap();
-    assert!((0.98..1.02).contains(&ratio), "{ratio}");
+fn statements_take_what_they_took_under_86box() {
+    // 86Box's ports are quicker than any real ones.
+    let wanted = |name: &str| !name.contains("Port") && !name.contains("in al");
+    compare(&reference("clocks/STMT.PAS"), "clocks/86box_statements.tsv", wanted, 0.45);
+}
+
+#[test]
+fn library_calls_take_what_they_took_under_86box() {
+    // With Crt the output is the screen, on which a tab is a glyph.
+    let program = reference("clocks/JOBS.PAS").replace("#9", "'|'");
+    let wanted = |name: &str| !name.contains("DAC") && !name.starts_with("Graph");
+    compare(&program, "clocks/86box_jobs.tsv", wanted, 0.2);
+}
+
+/// Abrash's loops, as bytes, since the assembler would choose shorter forms.
+#[test]
+fn the_8088_takes_what_abrash_measured() {
+    let work = [
+        ("shr ax,1, unrolled", "db $D1,$E8;", 1.0),
+        ("mov al,0, unrolled", "db $B0,0;", 1.0),
+        ("mul ax with ax=0, unrolled", "mul ax;", 1.0),
+        ("mul ax; shr ax,1 with ax=0, unrolled", "mul ax; shr ax,1;", 1.0),
+        ("add dx,100h, unrolled", "add dx,100h;", 1.0),
+        ("add word [mem],100h, unrolled", "add w,100h;", 1.0),
+        ("rep lodsw", "mov cx,1000; xor si,si; rep lodsw;", 1000.0),
+        (
+            "rep movsw, RAM to RAM",
+            "push ds; pop es; mov cx,1000; lea si,a; mov di,si; rep movsw;",
+            4000.0,
+        ),
+    ];
+    let measured = rows::<3>("clocks/abrash_measured.tsv");
+    for (name, code, items) in work {
+        let seconds = |copies| {
+            let program = format!(
+                "var w: Word; a: array[0..999] of Word; begin asm {} end end.",
+                code.repeat(copies)
+            );
+            let setup = Setup { model: Some("8088".into()), ..Setup::default() };
+            let mut machine =
+                octant_pascal::load(&Source::new("TEST.PAS", &program), &setup).unwrap();
+            assert_eq!(machine.run_until(AN_HOUR), Stop::Ended);
+            machine.now().as_secs_f64()
+        };
+        let ours = (seconds(101) - seconds(1)) * 1e4 / items;
+        let row = measured.iter().find(|row| row[0] == "8088-4.77" && row[1] == name).unwrap();
+        let error = ours / row[2].parse::<f64>().unwrap() - 1.0;
+        println!("{error:+.2} {name}");
+        assert!(error.abs() < 0.15, "{name}: {ours:.2} µs for {}", row[2]);
+    }
 }

@@ -92,7 +92,7 @@ fn a_coprocessor_instruction_is_named() {
     is_refused("begin\ninline($D9/$FE) end.", 2, "coprocessor instruction `fsin`");
 }
 
-/// 70 frames take a second, in which a pass of three instructions and a port read takes 1.56 µs.
+/// 70 frames take a second, in which a pass of 29.6 clocks and a port read takes 1.784 µs.
 #[test]
 fn polling_for_the_retrace_counts_every_pass_that_it_skips() {
     let mut machine = load(
@@ -108,5 +108,5 @@ fn polling_for_the_retrace_counts_every_pass_that_it_skips() {
     assert_eq!(machine.run_until(LIMIT), Stop::Ended);
     let (seconds, passes) = (machine.now().as_secs_f64(), machine.counters().iterations as f64);
     assert!((0.98..1.0).contains(&seconds), "{seconds}");
-    assert!((passes * 1.56e-6 / seconds - 1.0).abs() < 0.001, "{passes}");
+    assert!((passes * 1.784e-6 / seconds - 1.0).abs() < 0.001, "{passes}");
 }

@@ -10,9 +10,10 @@ use super::palette::{DacTable, EGA_ATTRIBUTES, ega_200_attributes};
 use super::{mouse, text};
 use crate::FarPtr;
 use crate::board::Board;
-use crate::costs::{PORT_NANOS, firmware};
+use crate::costs::firmware;
 use crate::devices::Mouse;
 use crate::map::{data, rom, vector};
+use crate::timing::Repeated;
 use crate::vga::{Attribute, PLANE_SIZE, Packing};
 
 pub const TEXT_MODE: u8 = 3;
@@ -85,7 +86,7 @@ pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {
     if options & KEEP_PALETTE == 0 {
         board.vga.dac.colours = DacTable::of_mode(number).colours();
         board.vga.dac.mask = 0xFF;
-        board.clock.spend(3 * 256 * PORT_NANOS);
+        board.clock.spend(3 * 256 * board.model.port_write());
     }
     if request & KEEP_MEMORY == 0 {
         let (blank, words) = match mode.packing {
@@ -94,7 +95,7 @@ pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {
             Some(_) => ([0; 4], 0x8000),
         };
         board.vga.clear(0, PLANE_SIZE, blank, probe);
-        board.clock.spend(words * board.clock.nanos(1, 1));
+        board.clock.spend(words * board.video_word_nanos(Repeated::Store));
     }
     describe_mode_in_data_area(board, number, mode);
     let font = rom_font(mode.character_height());

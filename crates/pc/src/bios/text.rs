@@ -9,6 +9,7 @@ use crate::FarPtr;
 use crate::board::Board;
 use crate::costs::firmware;
 use crate::map::{data, vector};
+use crate::timing::Repeated;
 use crate::vga::{Mix, Packing, Sequencer, Surface};
 
 pub const BELL: u8 = 7;
@@ -181,7 +182,8 @@ pub fn scroll<P: Probe>(board: &mut Board, window: Window, lines: i16, blank: u8
             .ok()
             .filter(|row| lines != 0 && rows.contains(row));
         let cycles = columns.len() as u32 * bus_cycles;
-        board.clock.spend(board.clock.nanos(cycles, cycles * (1 + u32::from(source.is_some()))));
+        let kind = if source.is_some() { Repeated::Move } else { Repeated::Store };
+        board.clock.spend(cycles * board.video_word_nanos(kind));
         let (start, now) =
             (text_address(board, page, Position { column: 0, row }), board.clock.now());
         let source_start = source.map(|row| text_address(board, page, Position { column: 0, row }));

@@ -6,9 +6,10 @@
 use octant_machine::{PeriodTime, Probe, Work};
 
 use super::Board;
-use super::memory::bus_cycles;
+use super::memory::is_video;
 use crate::address::Size;
 use crate::map::RAM_END;
+use crate::timing::{Model, Repeated};
 use crate::{FarPtr, vga};
 
 /// What is left of a move or a fill.
@@ -57,6 +58,25 @@ impl Block {
         Self { source, to, count: count.into(), size: Size::Byte, backward: false }
     }
 
+    /// What video memory adds to the next element.
+    fn video_nanos(&self, model: &Model) -> u32 {
+        let reads = matches!(self.source, Source::Memory(from) if is_video(from.linear()));
+        u32::from(reads) * model.video.read(self.size)
+            + u32::from(is_video(self.to.linear())) * model.video.write(self.size)
+    }
+
+    /// The whole time of the next element.
+    fn element_nanos(&self, model: &Model) -> u32 {
+        let (kind, from) = match self.source {
+            Source::Memory(from) => (Repeated::Move, from.offset),
+            Source::Value(_) => (Repeated::Store, 0),
+        };
+        let odd = u32::from(from & 1) + u32::from(self.to.offset & 1);
+        model.repeated(kind, self.size)
+            + odd * model.misalignment(self.size)
+            + self.video_nanos(model)
+    }
+
     fn skip(&mut self, elements: u32) {
         let bytes = (elements * self.size.bytes()) as u16;
         let step = if self.backward { bytes.wrapping_neg() } else { bytes };
@@ -77,20 +97,27 @@ impl Block {
 }
 
 impl Board {
-    /// Pascal's `Move` in one step. Only the video bus is charged.
+    /// Pascal's `Move` in one step.
     pub fn move_bytes<P: Probe>(&mut self, from: FarPtr, to: FarPtr, count: u16, probe: &mut P) {
         self.finish_block(Block::moving(from, to, count), probe);
     }
 
     pub fn finish_block<P: Probe>(&mut self, mut block: Block, probe: &mut P) {
         if block.count > 0 {
-            let nanos = block.count * self.clock.nanos(0, block_bus_cycles(&block));
-            self.spend_drawing(nanos, probe);
+            let drawing = block.count * block.video_nanos(self.model);
+            self.clock.spend(block.count * block.element_nanos(self.model) - drawing);
+            self.spend_drawing(drawing, probe);
             let elements = block.count;
             if !self.transfer_at_once(&mut block, elements, probe) {
                 (0..elements).for_each(|_| self.transfer_element(&mut block, probe));
             }
         }
+    }
+
+    /// One element, of which only the time of video memory is charged.
+    pub(crate) fn transfer_single<P: Probe>(&mut self, block: &mut Block, probe: &mut P) {
+        self.spend_drawing(block.video_nanos(self.model), probe);
+        self.transfer_element(block, probe);
     }
 
     /// Does at least one element, and goes on until the block is done or the clock is due.
@@ -99,12 +126,12 @@ impl Board {
             return;
         }
         let (before, began) = (self.clock.left, self.clock.now());
-        let on_bus = block_bus_cycles(block);
-        let elements = self.clock.take_steps(block.count, self.clock.nanos(1, on_bus));
+        let on_bus = block.video_nanos(self.model);
+        let elements = self.clock.take_steps(block.count, block.element_nanos(self.model));
         if !self.transfer_at_once(block, elements, probe) {
             self.clock.left = before;
             loop {
-                self.clock.spend(self.clock.nanos(1, block_bus_cycles(block)));
+                self.clock.spend(block.element_nanos(self.model));
                 self.transfer_element(block, probe);
                 if block.count == 0 || self.clock.due() {
                     break;
@@ -197,7 +224,7 @@ impl Board {
                     Flat::Ram(_) => probe.fill(to.cell(), bytes as u32, now),
                     // Each pixel on the screen has its own moment. The clock is past them all.
                     Flat::Video(_) => {
-                        let each = u64::from(self.clock.nanos(1, block_bus_cycles(block)));
+                        let each = u64::from(block.element_nanos(self.model));
                         for element in (0..elements).filter(|_| P::ON) {
                             let later =
                                 if block.backward { element + 1 } else { elements - element };
@@ -243,12 +270,4 @@ impl Board {
         }
         Some(())
     }
-}
-
-fn block_bus_cycles(block: &Block) -> u32 {
-    let reading = match block.source {
-        Source::Memory(from) => bus_cycles(from.linear(), block.size),
-        Source::Value(_) => 0,
-    };
-    reading + bus_cycles(block.to.linear(), block.size)
 }

@@ -164,9 +164,9 @@ impl Board {
     ///
     /// The state is then exactly what running those passes would have left, once one more pass
     /// has run. There is always room for that pass before the horizon.
-    pub fn skip_status_polls<P: Probe>(&mut self, mask: u8, instructions: u32, probe: &mut P) {
+    pub fn skip_status_polls<P: Probe>(&mut self, mask: u8, pass_nanos: u32, probe: &mut P) {
         let mut room = self.clock.left.max(0) as u64;
-        let mut pass = self.clock.cost(instructions).nanos();
+        let mut pass = u64::from(pass_nanos);
         if mask != 0 {
             room = room.min((self.vga.next_status_change(mask) - self.clock.now()).nanos());
             pass += u64::from(PORT_NANOS);

@@ -4,9 +4,9 @@ use octant_machine::{PeriodTime, Probe, Work};
 
 use super::Board;
 use crate::address::{Size, whole_byte};
-use crate::costs::{PORT_NANOS, VIDEO_NANOS};
 use crate::cpu::{Reg, Seg};
 use crate::map::{FIRMWARE_DATA_END, RAM_END, RAM_SIZE, VIDEO_END};
+use crate::timing::Repeated;
 use crate::vga::{Mix, Surface};
 use crate::{ADDRESS_MASK, FarPtr, vga};
 
@@ -74,7 +74,9 @@ impl Board {
         if address < FIRMWARE_DATA_END {
             self.note_firmware_data_read(address, size);
         }
-        self.clock.spend(bus_cycles(address, size) * VIDEO_NANOS);
+        if is_video(address) {
+            self.clock.spend(self.model.video.read(size));
+        }
         (0..size.bytes())
             .fold(0, |value, at| value | u32::from(self.load(address + at)) << (8 * at))
     }
@@ -88,7 +90,7 @@ impl Board {
         } else if address - RAM_END + size.bytes() <= self.vga.flat_window() {
             let offset = address as u16;
             put(&mut self.vga.memory[usize::from(offset)..], size, value);
-            self.spend_drawing(size.bus_cycles() * VIDEO_NANOS, probe);
+            self.spend_drawing(self.model.video.write(size), probe);
             self.count_pixels(size.bytes());
             vga::CELL_BASE + u32::from(offset)
         } else {
@@ -101,10 +103,19 @@ impl Board {
 
     #[inline(never)]
     fn write_elsewhere<P: Probe>(&mut self, address: u32, size: Size, value: u32, probe: &mut P) {
-        self.spend_drawing(bus_cycles(address, size) * VIDEO_NANOS, probe);
+        if is_video(address) {
+            self.spend_drawing(self.model.video.write(size), probe);
+        }
         for at in 0..size.bytes() {
             self.store(address + at, (value >> (8 * at)) as u8, None, probe);
         }
+    }
+
+    /// The time of a word that `rep stosw` stores in video memory, or `rep movsw` moves within it.
+    pub fn video_word_nanos(&self, kind: Repeated) -> u32 {
+        let video = &self.model.video;
+        let reading = if kind == Repeated::Move { video.read(Size::Word) } else { 0 };
+        self.model.repeated(kind, Size::Word) + reading + video.write(Size::Word)
     }
 
     /// Reads a byte from wherever it is, in no time.
@@ -252,12 +263,12 @@ impl Board {
     }
 
     pub fn set_dac(&mut self, index: u8, colour: [u8; 3]) {
-        self.clock.spend(4 * PORT_NANOS);
+        self.clock.spend(4 * self.model.port_write());
         self.vga.dac.set(index, colour, self.clock.now());
     }
 
     pub fn get_dac(&mut self, index: u8) -> [u8; 3] {
-        self.clock.spend(4 * PORT_NANOS);
+        self.clock.spend(4 * self.model.port_write());
         self.vga.dac.colours[usize::from(index)]
     }
 
@@ -281,10 +292,9 @@ impl Board {
     }
 }
 
-/// How many cycles of the video bus an access takes.
 #[inline]
-pub fn bus_cycles(address: u32, size: Size) -> u32 {
-    if (RAM_END..VIDEO_END).contains(&address) { size.bus_cycles() } else { 0 }
+pub(super) fn is_video(address: u32) -> bool {
+    (RAM_END..VIDEO_END).contains(&address)
 }
 
 #[inline(always)]

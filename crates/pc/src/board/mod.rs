@@ -15,10 +15,10 @@ use std::sync::Arc;
 use octant_machine::{Counters, PeriodTime};
 
 use crate::clock::Clock;
-use crate::costs::Model;
 use crate::cpu::Cpu;
 use crate::devices::{Cmos, Keyboard, Mouse, Pic, Pit};
 use crate::map::{RAM_SIZE, zeroed};
+use crate::timing::Model;
 use crate::vga::Vga;
 
 pub use blocks::{Block, Source};
@@ -51,7 +51,7 @@ impl Board {
     pub(crate) fn new(model: &'static Model, time_of_day: PeriodTime) -> Self {
         Self {
             cpu: Cpu::default(),
-            clock: Clock::new(model.instruction_nanos),
+            clock: Clock::new(model),
             counters: Counters::default(),
             vga: Vga::default(),
             idle: IdleDetector::default(),

@@ -2,7 +2,7 @@
 
 use super::Board;
 use crate::address::Size;
-use crate::costs::PORT_NANOS;
+use crate::costs::{PORT_NANOS, WIDE_PORT_NANOS};
 use crate::vga::STATUS_PORT;
 
 const PIC_COMMAND: u16 = 0x20;
@@ -27,6 +27,7 @@ impl Board {
     }
 
     pub fn port_in16(&mut self, port: u16) -> u16 {
+        self.clock.spend(WIDE_PORT_NANOS);
         u16::from_le_bytes([self.port_in8(port), self.read_port(port.wrapping_add(1))])
     }
 
@@ -38,6 +39,7 @@ impl Board {
 
     #[inline]
     pub fn port_out16(&mut self, port: u16, value: u16) {
+        self.clock.spend(WIDE_PORT_NANOS);
         let [low, high] = value.to_le_bytes();
         self.port_out8(port, low);
         self.write_port(port.wrapping_add(1), high);

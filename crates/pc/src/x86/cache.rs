@@ -9,8 +9,9 @@ use std::sync::Arc;
 use octant_machine::SiteId;
 
 use super::decode::{decode, polling_loop};
-use super::op::{Kind, Op};
+use super::op::{Detail, Kind, Op};
 use crate::board::Board;
+use crate::timing::MODELS;
 use crate::{ADDRESS_MASK, FarPtr};
 
 const ENTRIES: usize = 8192;
@@ -68,7 +69,7 @@ impl DecodeCache {
 
 #[cold]
 fn empty() -> Box<Entries> {
-    let op = decode(&[0; WINDOW], 0);
+    let op = decode(&[0; WINDOW], 0, &MODELS[0]);
     let never_matching = Entry {
         head: 1,
         head_mask: 0,
@@ -119,9 +120,11 @@ fn tail(board: &Board, address: u32, length: u8) -> u64 {
 #[inline(never)]
 fn refill(board: &Board, entry: &mut Entry, sites: &CodeSites, place: FarPtr) {
     let address = place.linear();
-    let mut op = decode(&board.peek::<WINDOW>(address), place.offset);
+    let mut op = decode(&board.peek::<WINDOW>(address), place.offset, board.model);
     if op.kind == Kind::JumpIf && polling_loop_before(board, &op, place).is_some() {
-        op.kind = Kind::Poll;
+        let (body_cost, test_cost) = polling_loop_nanos(board, &op, place);
+        (op.kind, op.detail) =
+            (Kind::Poll, Detail::Poll { body_cost: body_cost as u16, test_cost: test_cost as u16 });
     }
     let head_mask = low_bytes(op.length);
     *entry = Entry {
@@ -138,7 +141,7 @@ fn refill(board: &Board, entry: &mut Entry, sites: &CodeSites, place: FarPtr) {
 }
 
 /// What [`polling_loop`] makes of the code that the jump `op` at `place` goes back over.
-pub(super) fn polling_loop_before(board: &Board, op: &Op, place: FarPtr) -> Option<(u8, u8)> {
+pub(super) fn polling_loop_before(board: &Board, op: &Op, place: FarPtr) -> Option<u8> {
     let length = place.offset.checked_sub(op.immediate as u16)?;
     let start = (place.linear().wrapping_sub(length.into()) & ADDRESS_MASK) as usize;
     polling_loop(board.ram.get(start..start + usize::from(length))?)
@@ -146,4 +149,17 @@ pub(super) fn polling_loop_before(board: &Board, op: &Op, place: FarPtr) -> Opti
 
 fn low_bytes(count: u8) -> u64 {
     u64::MAX.checked_shl(8 * u32::from(count)).map_or(u64::MAX, |high| !high)
+}
+
+/// The time of such a loop's instructions before the jump, and of those after its `in`.
+fn polling_loop_nanos(board: &Board, op: &Op, place: FarPtr) -> (u32, u32) {
+    let mut at = FarPtr::new(place.segment, op.immediate as u16);
+    let (mut whole, mut after_reading) = (0, 0);
+    while at.offset < place.offset {
+        let step = decode(&board.peek::<WINDOW>(at.linear()), at.offset, board.model);
+        whole += step.cost;
+        after_reading = if step.kind == Kind::In { 0 } else { after_reading + step.cost };
+        at = at.plus(step.length.into());
+    }
+    (whole, after_reading)
 }

@@ -6,10 +6,12 @@ use iced_x86::{
 };
 
 use super::alu::Rotation;
-use super::op::{Address, Detail, Kind, Op, Operand};
+use super::cost::cost;
+use super::op::{Address, Detail, Kind, Op, Operand, is_prefix};
 use crate::address::Size;
 use crate::cpu::{Seg, Slot};
 use crate::map::TRAP;
+use crate::timing::Model;
 
 const ADDRESS_SIZE_PREFIX: u8 = 0x67;
 /// Frames and far transfers that are of no use in real mode. They are refused by name.
@@ -28,7 +30,7 @@ pub(super) fn instruction(bytes: &[u8], ip: u16) -> Instruction {
     Decoder::with_ip(16, bytes, ip.into(), DecoderOptions::NO_INVALID_CHECK).decode()
 }
 
-pub(super) fn decode(bytes: &[u8], ip: u16) -> Op {
+pub(super) fn decode(bytes: &[u8], ip: u16, model: &Model) -> Op {
     let instruction = instruction(bytes, ip);
     let (kind, detail) =
         if bytes[0] == TRAP { (Kind::Trap, Detail::None) } else { classify(&instruction) };
@@ -45,6 +47,8 @@ pub(super) fn decode(bytes: &[u8], ip: u16) -> Op {
         repeats: instruction.has_rep_prefix() || instruction.has_repne_prefix(),
         immediate_third: instruction.op_count() == 3 && instruction.op2_kind() != OpKind::Register,
         detail,
+        cost: 0,
+        taken_cost: 0,
     };
     let immediates =
         (0..instruction.op_count()).filter_map(|at| instruction.try_immediate(at).ok());
@@ -65,6 +69,7 @@ pub(super) fn decode(bytes: &[u8], ip: u16) -> Op {
         _ => {}
     }
     adjust(&mut op, &instruction);
+    (op.cost, op.taken_cost) = cost(&op, &instruction, bytes, model);
     op
 }
 
@@ -212,9 +217,8 @@ fn operand_size(instruction: &Instruction, at: u32) -> Size {
 }
 
 fn address(instruction: &Instruction, bytes: &[u8]) -> Address {
-    let is_prefix =
-        |byte: &&u8| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67 | 0xF0 | 0xF2 | 0xF3);
-    let wide = bytes.iter().take_while(is_prefix).any(|&byte| byte == ADDRESS_SIZE_PREFIX);
+    let wide =
+        bytes.iter().take_while(|&&byte| is_prefix(byte)).any(|&byte| byte == ADDRESS_SIZE_PREFIX);
     Address {
         displacement: instruction.memory_displacement32(),
         segment: slot(instruction.memory_segment()).index,
@@ -226,24 +230,24 @@ fn address(instruction: &Instruction, bytes: &[u8]) -> Address {
 }
 
 /// Recognises a loop that does nothing but read a port and test bits of it, such as
-/// `in al,dx; test al,8; jz`. Returns those bits and the number of instructions in a pass.
-pub(super) fn polling_loop(body: &[u8]) -> Option<(u8, u8)> {
+/// `in al,dx; test al,8; jz`. Returns those bits.
+pub(super) fn polling_loop(body: &[u8]) -> Option<u8> {
     const IN_AL_DX: u8 = 0xEC;
     // The loop may load DX with the port again in each pass.
-    let (body, reloads) = match body {
-        [0xBA, _, _, rest @ ..] => (rest, 1),
-        _ => (body, 0),
+    let body = match body {
+        [0xBA, _, _, rest @ ..] => rest,
+        _ => body,
     };
-    let (mask, tests) = match *body.strip_prefix(&[IN_AL_DX])? {
+    let mask = match *body.strip_prefix(&[IN_AL_DX])? {
         // `test` or `and`, of AL or AX
         [0xA8 | 0x24, mask] | [0xA9 | 0x25, mask, 0] | [0xF6, 0xC0, mask] | [0x83, 0xE0, mask] => {
-            (mask, 1)
+            mask
         }
         // `and al` and then `cmp al`
-        [0x24, mask, 0x3C, _] => (mask, 2),
+        [0x24, mask, 0x3C, _] => mask,
         // `shr` or `ror` of AL by 1, into the carry
-        [0xD0, 0xE8 | 0xC8] => (0xFF, 1),
+        [0xD0, 0xE8 | 0xC8] => 0xFF,
         _ => return None,
     };
-    (mask != 0).then_some((mask, reloads + tests + 2))
+    (mask != 0).then_some(mask)
 }

@@ -10,6 +10,7 @@ use crate::address::Size;
 use crate::board::Board;
 use crate::cpu::{Flags, Half, Reg, Seg, Slot};
 use crate::map::vector;
+use crate::timing::Repeated;
 use crate::vga::STATUS_PORT;
 
 /// Runs at least one instruction. Returns `true` at a trap, and `false` when the clock is due.
@@ -19,7 +20,6 @@ pub(crate) fn run<P: Probe>(
     probe: &mut P,
 ) -> bool {
     let (entries, sites) = cache.parts();
-    let instruction_nanos = board.clock.instruction_nanos();
     let mut guess = board.cpu.location().linear() as u16;
     loop {
         let place = board.cpu.location();
@@ -39,7 +39,10 @@ pub(crate) fn run<P: Probe>(
             }
         }
         (board.cpu.ip, guess) = (entry.next_ip, entry.next_entry);
-        board.clock.left -= instruction_nanos;
+        // A `rep` that was stopped part way has paid for starting.
+        if !(op.repeats && board.cpu.repeating_at == Some(place)) {
+            board.clock.spend(op.cost);
+        }
         // Three copies of the code, in each of which the size is a constant.
         match op.size {
             Size::Word => execute(board, op, Size::Word, place, probe),
@@ -100,6 +103,9 @@ fn shift<P: Probe>(
     with: impl FnOnce(&mut Flags, u32, u32) -> u32,
 ) {
     let count = (u32::from(board.cpu.word(op.second.slot.index)) | op.immediate) & 31;
+    if op.second.slot != Slot::ZERO {
+        board.clock.spend(count * board.model.shifted_bit());
+    }
     if count != 0 {
         update(
             board,
@@ -119,6 +125,7 @@ fn branch(board: &mut Board, op: &Op, taken: bool) {
     board.counters.iterations += u64::from(target < board.cpu.ip);
     if taken {
         board.cpu.ip = target;
+        board.clock.spend(op.taken_cost);
     }
 }
 
@@ -258,7 +265,9 @@ fn execute<P: Probe>(board: &mut Board, op: &Op, size: Size, place: FarPtr, prob
             let to = strings::next_string_address(board, op, size, Seg::Es as u8, Reg::Di);
             board.write(to, size, board.cpu.read(Reg::Ax, size), probe);
         }
-        Kind::Lods => strings::repeat(board, op, place, |board| strings::lods(board, op, size)),
+        Kind::Lods => strings::repeat(board, op, place, Repeated::Load, |board| {
+            strings::lods(board, op, size)
+        }),
         Kind::Stos | Kind::Movs => strings::move_or_fill(board, op, place, probe),
         Kind::Rare | Kind::Trap => rare::execute_rare(board, op, place, probe),
     }
@@ -288,11 +297,11 @@ fn close_polling_loop<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe
     // The loop is decoded again, since the cache checks only the jump's own bytes.
     if again
         && board.cpu.get(Reg::Dx) == STATUS_PORT
-        && let Some((mask, instructions)) = cache::polling_loop_before(board, op, place)
+        && let Detail::Poll { body_cost, test_cost } = op.detail && let jump_cost = op.cost + op.taken_cost && let Some(mask) = cache::polling_loop_before(board, op, place)
         // Entered part way or interrupted, the pass may not have tested the last reading.
-        && board.clock.now() - board.vga.status_read_at() <= board.clock.cost(3)
+        && (board.clock.now() - board.vga.status_read_at()).nanos() == u64::from(u32::from(test_cost) + jump_cost)
     {
-        board.skip_status_polls(mask, instructions.into(), probe);
+        board.skip_status_polls(mask, u32::from(body_cost) + jump_cost, probe);
     }
 }
 

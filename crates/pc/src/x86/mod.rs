@@ -5,6 +5,7 @@
 
 mod alu;
 mod cache;
+mod cost;
 mod decode;
 mod execute;
 mod op;

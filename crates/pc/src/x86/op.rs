@@ -66,6 +66,11 @@ pub(super) enum Kind {
 pub(super) enum Detail {
     None,
     Rotation(Rotation),
+    /// The nanoseconds of the loop before its jump, and of the part of that after the `in`.
+    Poll {
+        body_cost: u16,
+        test_cost: u16,
+    },
     Rare(iced_x86::Mnemonic),
 }
 
@@ -109,4 +114,11 @@ pub(super) struct Op {
     /// The immediate is a third operand, of `imul`, `shld` or `shrd`.
     pub immediate_third: bool,
     pub detail: Detail,
+    /// Nanoseconds, and how many more if it is a conditional jump that is taken.
+    pub cost: u32,
+    pub taken_cost: u32,
+}
+
+pub(super) fn is_prefix(byte: u8) -> bool {
+    matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67 | 0xF0 | 0xF2 | 0xF3)
 }

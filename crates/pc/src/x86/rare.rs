@@ -11,6 +11,7 @@ use crate::address::Size;
 use crate::board::{Board, PUSH_ORDER};
 use crate::cpu::{Half, Reg, Seg};
 use crate::map::vector;
+use crate::timing::Repeated;
 
 #[inline(never)]
 pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
@@ -93,7 +94,8 @@ pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, 
             operands::set_first(board, op, op.size, extended, probe);
         }
         M::Cmpsb | M::Cmpsw | M::Cmpsd | M::Scasb | M::Scasw | M::Scasd => {
-            strings::repeat_while(board, op, place, |board| {
+            let kind = if op.first.in_memory { Repeated::Compare } else { Repeated::Scan };
+            strings::repeat_while(board, op, place, kind, |board| {
                 let a = if op.first.in_memory {
                     strings::read_string(board, op, size, op.address.segment, Reg::Si)
                 } else {
@@ -104,15 +106,19 @@ pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, 
                 board.cpu.flags.holds(op.condition)
             })
         }
-        M::Outsb | M::Outsw | M::Outsd => strings::repeat(board, op, place, |board| {
-            let value = strings::read_string(board, op, size, op.address.segment, Reg::Si);
-            board.port_out(board.cpu.get(Reg::Dx), value, size);
-        }),
-        M::Insb | M::Insw | M::Insd => strings::repeat(board, op, place, |board| {
-            let value = board.port_in(board.cpu.get(Reg::Dx), size);
-            let to = strings::next_string_address(board, op, size, Seg::Es as u8, Reg::Di);
-            board.write(to, size, value, probe);
-        }),
+        M::Outsb | M::Outsw | M::Outsd => {
+            strings::repeat(board, op, place, Repeated::Compare, |board| {
+                let value = strings::read_string(board, op, size, op.address.segment, Reg::Si);
+                board.port_out(board.cpu.get(Reg::Dx), value, size);
+            })
+        }
+        M::Insb | M::Insw | M::Insd => {
+            strings::repeat(board, op, place, Repeated::Compare, |board| {
+                let value = board.port_in(board.cpu.get(Reg::Dx), size);
+                let to = strings::next_string_address(board, op, size, Seg::Es as u8, Reg::Di);
+                board.write(to, size, value, probe);
+            })
+        }
         M::Shld | M::Shrd => shift_double(board, op, mnemonic == M::Shld, probe),
         M::Bt | M::Bts | M::Btr | M::Btc => test_bit(board, op, mnemonic, probe),
         M::Bsf | M::Bsr | M::Tzcnt | M::Lzcnt => {

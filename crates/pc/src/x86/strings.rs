@@ -1,4 +1,4 @@
-//! String instructions. Under `rep` each element counts as an instruction, and the core can stop
+//! String instructions. Under `rep` each element has its own time, and the core can stop
 //! between any two: it leaves IP on the prefix, as the processor does for an interrupt.
 
 use octant_machine::Probe;
@@ -8,6 +8,7 @@ use crate::FarPtr;
 use crate::address::Size;
 use crate::board::{Block, Board, Source};
 use crate::cpu::{Reg, Seg};
+use crate::timing::Repeated;
 
 /// The address that SI or DI points at, which then moves on. `segment` is a slot index.
 #[inline(always)]
@@ -54,30 +55,33 @@ pub(super) fn repeat(
     board: &mut Board,
     op: &Op,
     place: FarPtr,
+    kind: Repeated,
     mut element: impl FnMut(&mut Board),
 ) {
-    repeat_while(board, op, place, |board| {
+    repeat_while(board, op, place, kind, |board| {
         element(board);
         true
     });
 }
 
-/// `element` says whether to go on. The first one's instruction has been charged.
+/// `element` says whether to go on.
 pub(super) fn repeat_while(
     board: &mut Board,
     op: &Op,
     place: FarPtr,
+    kind: Repeated,
     mut element: impl FnMut(&mut Board) -> bool,
 ) {
     let mut left = elements_left(board, op);
+    let each = if op.repeats { board.model.repeated(kind, op.size) } else { 0 };
     let mut finished = left == 0;
     while !finished {
         left -= 1;
+        board.clock.spend(each);
         finished = !element(board) || left == 0;
         if finished || board.clock.due() {
             break;
         }
-        board.clock.charge(1);
     }
     leave_repetition(board, op, place, left, finished);
 }
@@ -86,7 +90,7 @@ pub(super) fn repeat_while(
 pub(super) fn move_or_fill<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
     let count = elements_left(board, op);
     if count == 0 {
-        return;
+        return leave_repetition(board, op, place, 0, true);
     }
     let source = match op.kind {
         Kind::Movs => {
@@ -100,9 +104,11 @@ pub(super) fn move_or_fill<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, 
     let to = board.cpu.pointer(Seg::Es, Reg::Di);
     let mut block =
         Block { source, to, count: batch, size: op.size, backward: board.cpu.flags.backward };
-    // The block charges its first element too.
-    board.clock.left += board.clock.instruction_nanos();
-    board.advance_block(&mut block, probe);
+    if op.repeats {
+        board.advance_block(&mut block, probe);
+    } else {
+        board.transfer_single(&mut block, probe);
+    }
     if let Source::Memory(from) = block.source {
         board.cpu.set(Reg::Si, from.offset);
     }

@@ -71,7 +71,10 @@ impl Crt {
         routine: Routine,
         probe: &mut P,
     ) -> Option<Task> {
-        board.clock.charge(costs::SIMPLE_CALL);
+        match routine {
+            Routine::KeyPressed => board.clock.spend(board.model.time(costs::KEY_PRESSED)),
+            _ => board.clock.charge(costs::SIMPLE_CALL),
+        }
         match routine {
             Routine::Start => {
                 let [direct_video, last_mode, text_attr, wind_min, wind_max] =
@@ -102,7 +105,7 @@ impl Crt {
         let (window, attribute) = (window_of(board, crt), board.peek8(crt.text_attr));
         let direct = board.peek8(crt.direct_video) != 0;
         for &character in text {
-            board.clock.charge(costs::CRT_CHARACTER);
+            board.clock.spend(board.model.time(costs::CRT_CHARACTER));
             bios::type_in_window(
                 board,
                 0,

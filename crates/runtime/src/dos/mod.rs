@@ -26,7 +26,10 @@ pub(super) struct InterruptCall {
 }
 
 pub(super) fn call<P: Probe>(board: &mut Board, routine: Routine, probe: &mut P) -> Option<Task> {
-    board.clock.charge(costs::SIMPLE_CALL);
+    match routine {
+        Routine::GetTime => board.clock.spend(board.model.time(costs::GET_TIME)),
+        _ => board.clock.charge(costs::SIMPLE_CALL),
+    }
     match routine {
         Routine::Intr => {
             let (record, number) = (board.pop_far(), board.pop() as u8);

@@ -57,7 +57,6 @@ impl Job {
             Self::Palette { after, first, colours } => {
                 let ready = board.wait_until(*after, probe);
                 for (at, &colour) in colours.iter().enumerate().filter(|_| ready) {
-                    board.clock.charge(3);
                     board.set_dac(first.wrapping_add(at as u8), colour);
                 }
                 ready

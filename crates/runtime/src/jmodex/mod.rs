@@ -7,7 +7,7 @@ mod modes;
 mod shapes;
 
 use octant_machine::Probe;
-use octant_pc::costs::PORT_NANOS;
+use octant_pc::costs::{PORT_NANOS, WIDE_PORT_NANOS};
 use octant_pc::map::{RAM_END, rom};
 use octant_pc::vga::{Attribute, Sequencer};
 use octant_pc::{Board, FarPtr, Reg};
@@ -92,7 +92,10 @@ impl State {
     pub(super) fn set_point<P: Probe>(&mut self, board: &mut Board, probe: &mut P) {
         let [x, y, colour] = take_words(board);
         let address = RAM_END + u32::from(self.active_page().offset(x, y));
-        board.spend_drawing(board.clock.nanos(costs::POINT, 1) + PORT_NANOS, probe);
+        board.spend_drawing(
+            board.clock.nanos(costs::POINT, 1) + PORT_NANOS + WIDE_PORT_NANOS,
+            probe,
+        );
         select_planes(board, 1 << (x & 3));
         let pixels = board.vga.write(address, colour as u8, None, board.clock.now(), probe);
         board.count_pixels(pixels);
@@ -104,7 +107,7 @@ impl State {
         routine: Routine,
         probe: &mut P,
     ) -> Option<Task> {
-        let mut plan = Plan::new(self.active_page(), board.clock.nanos(1, 0));
+        let mut plan = Plan::new(self.active_page(), board.model);
         match routine {
             Routine::DrawLine => {
                 let [x1, y1, x2, y2, colour] = take_words(board);
@@ -203,7 +206,8 @@ impl State {
             }
             Routine::SetDacRegister => {
                 let [index, red, green, blue] = take_words(board).map(|word| word as u8);
-                board.set_dac(index, [red, green, blue]);
+                board.clock.spend(4 * PORT_NANOS);
+                board.vga.dac.set(index, [red, green, blue], board.clock.now());
             }
             Routine::GetDacRegister => {
                 let (variables, index) = (pointer_arguments::<3>(board), board.pop() as u8);

@@ -1,6 +1,8 @@
 //! Which bytes each of the library's routines writes. All arithmetic wraps at 16 bits, as there.
 
-use octant_pc::costs::{PORT_NANOS, VIDEO_NANOS};
+use octant_pc::Size;
+use octant_pc::costs::{PORT_NANOS, WIDE_PORT_NANOS};
+use octant_pc::timing::Model;
 
 use super::costs;
 use super::job::{ALL_PLANES, Job, Paint, Stroke};
@@ -40,15 +42,15 @@ fn ordered(a: u16, b: u16) -> (u16, u16) {
 
 pub(super) struct Plan {
     page: Page,
-    instruction_nanos: u32,
+    model: &'static Model,
     strokes: Vec<Stroke>,
     /// Time that the next stroke has to wait.
     pending_nanos: u32,
 }
 
 impl Plan {
-    pub fn new(page: Page, instruction_nanos: u32) -> Self {
-        Self { page, instruction_nanos, strokes: Vec::new(), pending_nanos: 0 }
+    pub fn new(page: Page, model: &'static Model) -> Self {
+        Self { page, model, strokes: Vec::new(), pending_nanos: 0 }
     }
 
     pub fn into_job(mut self) -> Job {
@@ -57,7 +59,7 @@ impl Plan {
     }
 
     fn spend(&mut self, instructions: u32) {
-        self.pending_nanos += instructions * self.instruction_nanos;
+        self.pending_nanos += instructions * self.model.instruction_nanos;
     }
 
     /// `halves` is the time for each byte, in half instructions. A new map mask is a port write.
@@ -70,10 +72,12 @@ impl Plan {
         halves: u32,
     ) {
         let same_mask = self.strokes.last().is_some_and(|last| last.planes == planes);
-        let setup_nanos =
-            std::mem::take(&mut self.pending_nanos) + if same_mask { 0 } else { PORT_NANOS };
-        let bus_cycles = if matches!(paint, Paint::Copy { .. }) { 2 } else { 1 };
-        let nanos_each = halves * self.instruction_nanos / 2 + bus_cycles * VIDEO_NANOS;
+        let setup_nanos = std::mem::take(&mut self.pending_nanos)
+            + if same_mask { 0 } else { PORT_NANOS + WIDE_PORT_NANOS };
+        let video = &self.model.video;
+        let reading = if matches!(paint, Paint::Copy { .. }) { video.read(Size::Byte) } else { 0 };
+        let nanos_each =
+            halves * self.model.instruction_nanos / 2 + reading + video.write(Size::Byte);
         self.strokes.push(Stroke { planes, offset, step, count, paint, setup_nanos, nanos_each });
     }
 

@@ -34,7 +34,6 @@ pub(crate) fn call<P: Probe>(board: &mut Board, routine: Routine, probe: &mut P)
     if block.count > SHORT_BLOCK || block.to.linear() >= RAM_END {
         return Some(Task::Block(block));
     }
-    board.clock.charge(block.count);
     board.finish_block(block, probe);
     None
 }

@@ -1,6 +1,7 @@
 //! Random numbers, and numbers to and from text.
 
-use octant_machine::{NoProbe, Probe, Work};
+use octant_machine::{NoProbe, PeriodTime, Probe, Work};
+use octant_pc::timing::Measured;
 
 use super::{Runtime, set_result};
 use crate::costs;
@@ -61,9 +62,10 @@ impl<P: Probe> Runtime<'_, P> {
         self.system.random_seed
     }
 
-    fn next_random(&mut self, instructions: u32) -> u32 {
-        self.pc.board.clock.charge(instructions);
-        self.probe.work(Work::Arithmetic, self.pc.board.clock.cost(instructions));
+    fn next_random(&mut self, time: Measured) -> u32 {
+        let nanos = self.pc.board.model.time(time);
+        self.pc.board.clock.spend(nanos);
+        self.probe.work(Work::Arithmetic, PeriodTime::from_nanos(nanos.into()));
         let seed = self
             .pc
             .board
@@ -133,7 +135,7 @@ impl<P: Probe> Runtime<'_, P> {
             }
             // The 8087 loads the seed as a signed number.
             Numbers::RandomFloat => {
-                let seed = self.next_random(costs::RANDOM_REAL * costs::EMULATOR_FACTOR) as i32;
+                let seed = self.next_random(costs::RANDOM_REAL) as i32;
                 *self.float_result = RealFormat::Double
                     .encode(f64::from(seed) / TWO_TO_THE_32 + 0.5)
                     .unwrap_or_default();

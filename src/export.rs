@@ -1,11 +1,12 @@
 //! What `octant export` and the window's Export menu both do.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use octant_archive::{Archive, Program, Published, Race};
+use octant_archive::{Archive, Program, Published};
 use octant_export::Progress;
 use octant_machine::{Diagnostic, DiagnosticKind, Frame, Image, PeriodTime};
-use octant_race::{Contestant, Course, Scoreboard};
+use octant_player::{Lineup, RunResult, Scoreboard, TIME_LIMIT, picture};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum StillStyle {
@@ -21,16 +22,20 @@ pub enum StillStyle {
 pub enum Subject {
     Run(Program),
     /// What a screen shows at one moment.
-    Still(Frame),
-    Race(Race, Vec<Contestant>),
+    #[cfg_attr(
+        not(feature = "window"),
+        expect(dead_code, reason = "only a window has a present moment")
+    )]
+    Still(Arc<Frame>, Archive),
+    Race(Arc<Lineup>),
     Exhibit(Archive, Published),
 }
 
 pub struct Export<'a> {
     pub path: &'a Path,
     pub style: StillStyle,
-    /// How long a program that does not stop is run.
-    pub limit: PeriodTime,
+    /// How long a program that does not stop is run. `None` leaves that to the player.
+    pub limit: Option<PeriodTime>,
     pub progress: Progress<'a>,
 }
 
@@ -38,12 +43,22 @@ impl Export<'_> {
     /// The format follows the extension.
     pub fn write(&self, subject: &Subject) -> Result<(), Diagnostic> {
         let extension = self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let course = |program: &Program| Course::of(&*program.machine, self.limit);
-        let board = |lanes| Scoreboard::of(lanes, self.limit);
+        let worker = &crate::host::BLOCKING.worker();
+        let result = |program: &Program| match self.limit {
+            Some(limit) => RunResult::of(&*program.machine, limit, worker),
+            None => picture(program, worker),
+        };
+        let board = |lineup| Scoreboard::of(lineup, self.limit.unwrap_or(TIME_LIMIT), worker);
         let bytes = match (subject, extension.as_str()) {
             (Subject::Exhibit(archive, published), "html") => {
                 let folder = self.path.with_extension("");
-                return octant_export::write_site(archive, *published, &folder, self.progress);
+                return octant_export::write_site(
+                    archive,
+                    *published,
+                    &folder,
+                    self.progress,
+                    worker,
+                );
             }
             (Subject::Exhibit(..), "png" | "gif" | "csv" | "json") => {
                 return Err(self.unsuitable(
@@ -51,21 +66,30 @@ impl Export<'_> {
                 ));
             }
             (Subject::Exhibit(archive, published), _) => {
-                return octant_export::write_site(archive, *published, self.path, self.progress);
+                return octant_export::write_site(
+                    archive,
+                    *published,
+                    self.path,
+                    self.progress,
+                    worker,
+                );
             }
-            (Subject::Still(frame), "png") => self.still(frame)?,
-            (Subject::Run(program), "png") => self.still(&course(program).frame)?,
-            (Subject::Run(program), "gif") => {
-                octant_export::run_gif(&*program.machine, &course(program), self.progress)?
+            (Subject::Still(frame, _), "png") => self.still(frame)?,
+            (Subject::Run(program), "png") => self.still(&result(program).frame)?,
+            (Subject::Run(program), "gif") => octant_export::run_gif(
+                &*program.machine,
+                &result(program),
+                self.limit,
+                self.progress,
+            )?,
+            (Subject::Race(lineup), "gif") => {
+                octant_export::race_gif(lineup, &board(lineup), self.progress)?
             }
-            (Subject::Race(_, lanes), "gif") => {
-                octant_export::race_gif(lanes, &board(lanes), self.progress)?
+            (Subject::Race(lineup), "csv") => octant_export::csv(&board(lineup))?,
+            (Subject::Race(lineup), "json") => {
+                format!("{:#}\n", octant_export::json(&lineup.race, &board(lineup))).into()
             }
-            (Subject::Race(_, lanes), "csv") => octant_export::csv(&board(lanes))?,
-            (Subject::Race(race, lanes), "json") => {
-                format!("{:#}\n", octant_export::json(&race.id, &race.title, &board(lanes))).into()
-            }
-            (Subject::Still(_), _) => return Err(self.unsuitable("a picture is exported as .png")),
+            (Subject::Still(..), _) => return Err(self.unsuitable("a picture is exported as .png")),
             (Subject::Run(_), _) => {
                 return Err(self.unsuitable("a run is exported as .png or .gif"));
             }
@@ -73,12 +97,13 @@ impl Export<'_> {
                 return Err(self.unsuitable("a race is exported as .gif, .csv or .json"));
             }
         };
-        let programs = match subject {
-            Subject::Run(program) => vec![program],
-            Subject::Race(_, lanes) => lanes.iter().map(|lane| &lane.program).collect(),
-            Subject::Still(_) | Subject::Exhibit(..) => Vec::new(),
+        let archives = match subject {
+            Subject::Run(program) => vec![program.listing.entry.archive()],
+            Subject::Race(lineup) => {
+                lineup.contestants.iter().map(|lane| lane.entry.archive()).collect()
+            }
+            Subject::Still(_, archive) | Subject::Exhibit(archive, _) => vec![archive],
         };
-        let archives: Vec<_> = programs.iter().map(|run| run.listing.entry.archive()).collect();
         octant_host::write_output(self.path, &bytes, &archives)
     }
 
@@ -102,15 +127,20 @@ impl Export<'_> {
 
 #[cfg(feature = "window")]
 fn through_crt(frame: &Frame) -> Result<Image, Diagnostic> {
-    use octant_crt::{Look, Offscreen, Shot, Zoom};
+    use octant_crt::{Look, Offscreen, ScreenImage, Zoom};
 
     /// Four output pixels for each of VGA's 480 scan lines, with the margin around them.
     const HEIGHT: f32 = 2000.0;
     let look = Look::default();
     let size = [HEIGHT * look.aspect(frame).clamp(0.25, 4.0), HEIGHT].map(|pixels| pixels as u32);
-    let shot =
-        Shot { frame: frame.clone().into(), marked: None, look, zoom: Zoom::default(), size };
-    Offscreen::new()?.render(&shot)
+    let screen = ScreenImage {
+        frame: frame.clone().into(),
+        marked: None,
+        look,
+        zoom: Zoom::default(),
+        size,
+    };
+    Offscreen::new()?.render(&screen)
 }
 
 #[cfg(not(feature = "window"))]

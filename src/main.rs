@@ -2,6 +2,7 @@
 
 mod cli;
 mod export;
+mod host;
 #[cfg(feature = "window")]
 mod window;
 

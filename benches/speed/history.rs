@@ -1,6 +1,7 @@
 //! Seeking, the memory of history, and the cost of watching.
 
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use octant_archive::{Overrides, Store};
 use octant_machine::{HISTORY_MEMORY, Machine, PeriodTime, Timeline, Trace};
@@ -12,6 +13,11 @@ const SCREENSAVERS: [&str; 6] = ["fun", "fun1-bak", "fun1", "fun2", "all-bak", "
 const SEEKS: u64 = 200;
 const RUNS: usize = 7;
 
+fn clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
 fn machine(bench: &Bench, id: &str) -> Box<dyn Machine> {
     bench.built_in().resolve(id).unwrap().load(&Overrides::default()).unwrap().machine
 }
@@ -19,7 +25,7 @@ fn machine(bench: &Bench, id: &str) -> Box<dyn Machine> {
 pub fn rewinding(bench: &Bench) {
     let mut results = Vec::new();
     for entry in bench.built_in().entries() {
-        let mut timeline = Timeline::new(machine(bench, &entry.id), HISTORY_MEMORY);
+        let mut timeline = Timeline::new(machine(bench, &entry.id), HISTORY_MEMORY, clock);
         timeline.seek(TEN_MINUTES);
         let length = timeline.extent().nanos();
         // A stride that shares no factor with the count visits every place once, out of order.
@@ -38,7 +44,7 @@ pub fn rewinding(bench: &Bench) {
 
     let ids = SCREENSAVERS.into_iter().chain(["program1", "points"]);
     let mut lanes: Vec<Timeline> =
-        ids.map(|id| Timeline::new(machine(bench, id), HISTORY_MEMORY / 8)).collect();
+        ids.map(|id| Timeline::new(machine(bench, id), HISTORY_MEMORY / 8, clock)).collect();
     let mut frames: Vec<Duration> = (1..=3600)
         .map(|frame| PeriodTime::from_secs_f64(f64::from(frame) / 60.0))
         .map(|moment| {

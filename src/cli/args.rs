@@ -1,13 +1,17 @@
 //! The commands and their options. The doc comments are the help text.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use octant_archive::{Overrides, TimeOfDay, View};
 use octant_machine::PeriodTime;
+use octant_player::TIME_LIMIT;
 
 use crate::export::StillStyle;
+
+static TIME_LIMIT_TEXT: LazyLock<String> = LazyLock::new(|| TIME_LIMIT.as_secs_f64().to_string());
 
 /// A desktop exhibit for old graphics source code. With no command, it opens the window.
 #[derive(Parser)]
@@ -120,7 +124,7 @@ pub struct RunArgs {
     #[arg(value_name = "ID|FILE", value_parser = name())]
     pub program: String,
     /// Stop after this much period time
-    #[arg(long, value_name = "N", default_value = "3600", value_parser = seconds)]
+    #[arg(long, value_name = "N", default_value = TIME_LIMIT_TEXT.as_str(), value_parser = seconds)]
     pub seconds: PeriodTime,
     /// Keys to type as the program asks for them. \n is Enter, \e Escape, \t Tab, \\ a backslash
     #[arg(long, value_name = "TEXT", default_value = "", value_parser = keys, allow_hyphen_values = true)]
@@ -151,7 +155,7 @@ pub struct RaceArgs {
     #[arg(long)]
     pub csv: bool,
     /// Stop a lane after this much period time
-    #[arg(long, value_name = "N", default_value = "3600", value_parser = seconds)]
+    #[arg(long, value_name = "N", default_value = TIME_LIMIT_TEXT.as_str(), value_parser = seconds)]
     pub seconds: PeriodTime,
     #[command(flatten)]
     pub setup: SetupArgs,
@@ -208,9 +212,9 @@ pub struct ExportArgs {
     /// How a PNG looks
     #[arg(long, value_enum, default_value_t)]
     pub style: StillStyle,
-    /// Stop a program after this much period time
-    #[arg(long, value_name = "N", default_value = "300", value_parser = seconds)]
-    pub seconds: PeriodTime,
+    /// Stop a program after this much period time. By default, one that never stops is caught at its thumbnail's moment
+    #[arg(long, value_name = "N", value_parser = seconds)]
+    pub seconds: Option<PeriodTime>,
     #[command(flatten)]
     pub setup: SetupArgs,
 }

@@ -29,8 +29,8 @@ fn subject(context: &Context, args: &ExportArgs) -> Result<Subject, Diagnostic> 
             if !is_race {
                 return Err(problem);
             }
-            let (race, lanes) = race::field(context, std::slice::from_ref(name), &args.setup)?;
-            Ok(Subject::Race(race, lanes))
+            let lineup = race::lineup(context, std::slice::from_ref(name), &args.setup)?;
+            Ok(Subject::Race(lineup.into()))
         }
     }
 }

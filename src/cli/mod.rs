@@ -19,7 +19,8 @@ use octant_machine::{Diagnostic, DiagnosticKind};
 
 pub use self::args::WindowArgs;
 use self::args::{Cli, Command};
-use self::terminal::{print, print_data, report};
+pub use self::terminal::report;
+use self::terminal::{print, print_data};
 
 /// How a command went, which is its exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use octant_archive::{Listing, Program};
 use octant_host::{read_file, write_output};
 use octant_machine::{Diagnostic, DiagnosticKind, FailureKind, Machine, Stop, run_unattended_with};
-use octant_race::stop_name;
+use octant_player::stop_name;
 use serde_json::{Value, json};
 
 use super::args::RunArgs;

@@ -54,7 +54,7 @@ fn write(bytes: &[u8]) -> Outcome {
 }
 
 /// To standard error, where a failure has nowhere left to be reported.
-pub(super) fn report(message: impl Display) {
+pub fn report(message: impl Display) {
     let _ = io::stderr().write_all(escaped(&format!("{message}\n")).as_bytes());
 }
 

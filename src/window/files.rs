@@ -8,24 +8,23 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 use egui_file_dialog::{DialogState, FileDialog};
-use octant_archive::{Archive, Outcome, View, attach, find_listings};
-use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime};
+use octant_archive::{Archive, Outcome, Published, View, attach};
+use octant_host::find_listings;
+use octant_machine::{Diagnostic, DiagnosticKind};
+use octant_player::Task;
 
-use super::desk::Desk;
-use super::exhibit::Exhibit;
-use super::job::{self, Job};
+use super::context::UiContext;
+use super::exhibit::ExhibitScene;
 use super::kiosk::Kiosk;
-use super::library::Notice;
-use super::race::Track;
-use super::{Layer, Library, Order, Phase};
+use super::notices::Notice;
+use super::race::RaceScene;
+use super::{Layer, OpenArchive, Phase, UiCommand, tasks, unattached};
 use crate::export::{Export, StillStyle, Subject};
 
-const EXPORT_LIMIT: PeriodTime = PeriodTime::from_secs(300);
-
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Transfers>();
+    app.init_resource::<FileTasks>();
     let drops = import_dropped_files.run_if(not(resource_exists::<Kiosk>));
-    app.add_systems(Update, (drops, report_transfers).in_set(Phase::Input));
+    app.add_systems(PreUpdate, (drops, report_finished).in_set(Phase::Poll));
     app.add_systems(EguiPrimaryContextPass, draw_dialog.in_set(Layer::Overlay));
 }
 
@@ -37,25 +36,37 @@ pub enum Format {
     Site,
 }
 
-pub enum FileOrder {
+impl Format {
+    fn caveat(self) -> &'static str {
+        match self {
+            Self::Site => {
+                ". The pages hold the archive's own files, and none of your imports or edits."
+            }
+            _ => "",
+        }
+    }
+}
+
+pub enum FileCommand {
     AskToImport,
     Import(Vec<PathBuf>),
     AskToExport(Format),
     Export(Format, PathBuf),
+    ListUnattached,
 }
 
 #[derive(Resource, Default)]
-pub struct Transfers {
+pub struct FileTasks {
     /// With the format to export, or `None` to import.
     dialog: Option<(FileDialog, Option<Format>)>,
     /// Where the last dialog was left.
     folder: Option<PathBuf>,
-    jobs: Vec<Option<Job<Vec<Order>>>>,
+    running: Vec<Task<Vec<UiCommand>>>,
     /// In percent, plus one. 0 while nothing is being exported.
     progress: Arc<AtomicU32>,
 }
 
-impl Transfers {
+impl FileTasks {
     fn ask(&mut self, format: Option<Format>) {
         let (title, name) = match format {
             None => ("Import listings, saved articles or disk images", ""),
@@ -83,7 +94,7 @@ impl Transfers {
     }
 }
 
-impl FileOrder {
+impl FileCommand {
     /// The menu's items for a view.
     pub fn exports_for(view: Option<&View>) -> Vec<(&'static str, Format)> {
         let mut items = match view {
@@ -103,48 +114,51 @@ impl FileOrder {
         items
     }
 
-    pub fn carry_out(self, world: &mut World) {
-        let archive = world.resource::<Library>().archive.clone();
-        let job = match self {
-            Self::AskToImport => return world.resource_mut::<Transfers>().ask(None),
+    pub fn execute(self, world: &mut World) {
+        let archive = world.resource::<OpenArchive>().archive.clone();
+        let task = match self {
+            Self::AskToImport => return world.resource_mut::<FileTasks>().ask(None),
             Self::AskToExport(format) => {
-                return world.resource_mut::<Transfers>().ask(Some(format));
+                return world.resource_mut::<FileTasks>().ask(Some(format));
             }
-            Self::Import(paths) => Job::start(move || import(&archive, &paths)),
+            Self::ListUnattached => return unattached::open_dialog(world),
+            Self::Import(paths) => tasks::COMPUTE.start(move |_| import(&archive, &paths)),
             Self::Export(format, path) => {
                 let subject = subject(world, archive, format);
-                let percent = world.resource::<Transfers>().progress.clone();
-                Job::start(move || {
+                let percent = world.resource::<FileTasks>().progress.clone();
+                tasks::COMPUTE.start(move |_| {
                     let written =
                         subject.and_then(|subject| export(&subject, format, &path, &percent));
-                    let done = |()| Notice::News(format!("Exported to {}", path.display()));
-                    vec![Order::Notify(written.map_or_else(Notice::Problem, done))]
+                    let done = |()| {
+                        Notice::Info(format!("Exported to {}{}", path.display(), format.caveat()))
+                    };
+                    vec![UiCommand::Notify(written.map_or_else(Notice::Problem, done))]
                 })
             }
         };
-        world.resource_mut::<Transfers>().jobs.push(Some(job));
+        world.resource_mut::<FileTasks>().running.push(task);
     }
 }
 
-fn draw_dialog(mut desk: Desk, mut transfers: ResMut<Transfers>) {
-    let Some((dialog, format)) = &mut transfers.dialog else { return };
-    let (order, chosen) = match (dialog.update(&desk.context()).state().clone(), *format) {
+fn draw_dialog(mut cx: UiContext, mut file_tasks: ResMut<FileTasks>) {
+    let Some((dialog, format)) = &mut file_tasks.dialog else { return };
+    let (command, chosen) = match (dialog.update(&cx.context()).state().clone(), *format) {
         (DialogState::Open, _) => return,
         (DialogState::Picked(path), Some(format)) => {
-            (Some(FileOrder::Export(format, path.clone())), Some(path))
+            (Some(FileCommand::Export(format, path.clone())), Some(path))
         }
         (DialogState::PickedMultiple(paths), _) => {
-            (Some(FileOrder::Import(paths.clone())), paths.into_iter().next())
+            (Some(FileCommand::Import(paths.clone())), paths.into_iter().next())
         }
         _ => (None, None),
     };
-    transfers.dialog = None;
-    transfers.folder =
-        chosen.and_then(|path| Some(path.parent()?.to_owned())).or(transfers.folder.take());
-    order.into_iter().for_each(|order| desk.order(Order::File(order)));
+    file_tasks.dialog = None;
+    file_tasks.folder =
+        chosen.and_then(|path| Some(path.parent()?.to_owned())).or(file_tasks.folder.take());
+    command.into_iter().for_each(|command| cx.send(UiCommand::File(command)));
 }
 
-fn import(archive: &Archive, paths: &[PathBuf]) -> Vec<Order> {
+fn import(archive: &Archive, paths: &[PathBuf]) -> Vec<UiCommand> {
     let mut notices = Vec::new();
     for path in paths {
         match find_listings(path) {
@@ -152,23 +166,28 @@ fn import(archive: &Archive, paths: &[PathBuf]) -> Vec<Order> {
             Ok(listings) => notices.extend(listings.iter().map(|found| {
                 let result = attach(archive, found, None);
                 match result.outcome {
-                    Outcome::Failed(_) => {
-                        Notice::Problem(Diagnostic::error(DiagnosticKind::Io, result.to_string()))
+                    Outcome::Failed(ref problem) => {
+                        Notice::Problem(Diagnostic::error(problem.kind, result.to_string()))
                     }
-                    _ => Notice::News(result.to_string()),
+                    _ => Notice::Info(result.to_string()),
                 }
             })),
         }
     }
-    notices.into_iter().map(Order::Notify).chain([Order::Refresh]).collect()
+    notices.into_iter().map(UiCommand::Notify).chain([UiCommand::Reopen]).collect()
 }
 
 fn subject(world: &World, archive: Archive, format: Format) -> Result<Subject, Diagnostic> {
-    match (format, world.get_resource::<Exhibit>(), world.get_resource::<Track>()) {
-        (Format::Site, ..) => Ok(Subject::Exhibit(archive)),
-        (Format::Still(_), Some(exhibit), _) => exhibit.frame().map(Subject::Still),
-        (_, Some(exhibit), _) => exhibit.program().map(Subject::Run),
-        (_, _, Some(track)) => track.subject(),
+    let run = world.get_resource::<ExhibitScene>().map(|scene| scene.player.run());
+    let round = world.get_resource::<RaceScene>().and_then(|scene| scene.player.round());
+    match (format, run, round) {
+        (Format::Site, ..) => Ok(Subject::Exhibit(archive, Published::default())),
+        (_, Some(Err(problem)), _) | (_, _, Some(Err(problem))) => Err(problem.clone()),
+        (Format::Still(_), Some(Ok(run)), _) => {
+            Ok(Subject::Still(run.lane().frame().clone(), archive))
+        }
+        (_, Some(Ok(run)), _) => Ok(Subject::Run(run.program())),
+        (_, _, Some(Ok(round))) => Ok(Subject::Race(round.lineup.clone())),
         _ => Err(Diagnostic::error(DiagnosticKind::Usage, "nothing that can be exported is shown")),
     }
 }
@@ -183,18 +202,18 @@ fn export(
     let progress = |share: f32| {
         let now = (share * 100.0) as u32 + 1;
         if percent.swap(now, Ordering::Relaxed) != now {
-            job::wake();
+            tasks::wake();
         }
     };
     progress(0.0);
-    let written = Export { path, style, limit: EXPORT_LIMIT, progress: &progress }.write(subject);
+    let written = Export { path, style, limit: None, progress: &progress }.write(subject);
     percent.store(0, Ordering::Relaxed);
     written
 }
 
 fn import_dropped_files(
     mut drops: MessageReader<FileDragAndDrop>,
-    mut orders: MessageWriter<Order>,
+    mut commands: MessageWriter<UiCommand>,
 ) {
     let dropped = |event: &FileDragAndDrop| match event {
         FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
@@ -202,11 +221,10 @@ fn import_dropped_files(
     };
     let paths: Vec<PathBuf> = drops.read().filter_map(dropped).collect();
     if !paths.is_empty() {
-        orders.write(Order::File(FileOrder::Import(paths)));
+        commands.write(UiCommand::File(FileCommand::Import(paths)));
     }
 }
 
-fn report_transfers(mut transfers: ResMut<Transfers>, mut orders: MessageWriter<Order>) {
-    orders.write_batch(transfers.jobs.iter_mut().filter_map(Job::finished).flatten());
-    transfers.jobs.retain(Option::is_some);
+fn report_finished(mut file_tasks: ResMut<FileTasks>, mut commands: MessageWriter<UiCommand>) {
+    file_tasks.running.retain(|task| task.poll().map(|done| commands.write_batch(done)).is_none());
 }

@@ -1,45 +1,42 @@
 //! A museum floor: the tours go round until somebody touches the exhibit, and resume when they leave.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, egui};
-use octant_archive::View;
+use octant_player::KioskLoop;
 
-use super::desk::Desk;
+use super::browse::EntryList;
+use super::context::UiContext;
 use super::navigation::Navigator;
 use super::settings::Stored;
-use super::shortcuts::Sheet;
-use super::tour::Guide;
-use super::{Layer, Library, Order, Phase, Settings, browse, job, theme};
-
-/// For a step that does not say how long it stays.
-const USUAL_DWELL: f32 = 22.0;
+use super::shortcuts::HelpOverlay;
+use super::{Layer, OpenArchive, Phase, Settings, UiCommand, tasks, theme};
 
 #[derive(Resource)]
 pub struct Kiosk {
-    idle_limit: Duration,
-    /// When the loop moves on or, with a visitor there, resumes.
-    due: Instant,
-    has_visitor: bool,
+    tours: KioskLoop,
     /// The curator's, which each visitor starts from.
     settings: Stored,
 }
 
 pub(super) fn install(app: &mut App, idle_limit: Duration, starts_touring: bool) {
+    let mut tours = KioskLoop::new(idle_limit, crate::host::clock);
+    if !starts_touring {
+        tours.touch();
+    }
     let settings = app.world().resource::<Settings>().stored.clone();
-    let due = Instant::now() + if starts_touring { Duration::ZERO } else { idle_limit };
-    app.insert_resource(Kiosk { idle_limit, due, has_visitor: !starts_touring, settings });
-    let systems = (notice_visitor, reset_for_next_visitor, move_on, quit_on_chord).chain();
-    app.add_systems(Update, systems.in_set(Phase::Input));
+    app.insert_resource(Kiosk { tours, settings });
+    let systems = (notice_visitor, move_on.pipe(reset_for_next_visitor), quit_on_chord).chain();
+    app.add_systems(PreUpdate, systems.in_set(Phase::Poll));
     app.add_systems(EguiPrimaryContextPass, draw_invitation.in_set(Layer::Overlay));
 }
 
 fn notice_visitor(mut kiosk: ResMut<Kiosk>, mut events: MessageReader<WindowEvent>) {
     // A pointer that only moves keeps a visit going, but a knock against the table starts none.
-    let has_visitor = kiosk.has_visitor;
+    let has_visitor = kiosk.tours.has_visitor();
     let is_touch = |event: &&WindowEvent| match event {
         WindowEvent::KeyboardInput(_)
         | WindowEvent::MouseButtonInput(_)
@@ -49,57 +46,38 @@ fn notice_visitor(mut kiosk: ResMut<Kiosk>, mut events: MessageReader<WindowEven
         _ => false,
     };
     if events.read().filter(is_touch).count() > 0 {
-        (kiosk.has_visitor, kiosk.due) = (true, Instant::now() + kiosk.idle_limit);
+        kiosk.tours.touch();
     }
+}
+
+/// Tells whether a visitor has just left.
+fn move_on(
+    mut kiosk: ResMut<Kiosk>,
+    open: Res<OpenArchive>,
+    navigator: Res<Navigator>,
+    mut commands: MessageWriter<UiCommand>,
+) -> bool {
+    let next = kiosk.tours.poll(&open.archive, navigator.tour.as_ref(), navigator.entry.as_deref());
+    tasks::wake_within(kiosk.tours.time_left());
+    let Some(next) = next else { return false };
+    commands.write(UiCommand::show(next.view));
+    next.follows_visit
 }
 
 fn reset_for_next_visitor(
+    In(has_left): In<bool>,
     kiosk: Res<Kiosk>,
     mut settings: ResMut<Settings>,
-    mut sheet: ResMut<Sheet>,
-    mut catalogue: ResMut<browse::Catalogue>,
-    mut context: Single<&mut EguiContext>,
+    mut help: ResMut<HelpOverlay>,
+    mut list: ResMut<EntryList>,
+    mut contexts: Query<&mut EguiContext>,
 ) {
-    if kiosk.has_visitor && kiosk.due <= Instant::now() {
+    if has_left {
         settings.stored = kiosk.settings.clone();
-        (settings.is_enlarged, sheet.is_open) = (false, false);
-        catalogue.query.clear();
-        egui::Popup::close_all(context.get_mut());
+        (settings.is_enlarged, help.is_open) = (false, false);
+        list.query.clear();
+        contexts.iter_mut().for_each(|mut context| egui::Popup::close_all(context.get_mut()));
     }
-}
-
-fn move_on(
-    mut kiosk: ResMut<Kiosk>,
-    guide: Res<Guide>,
-    library: Res<Library>,
-    navigator: Res<Navigator>,
-    mut orders: MessageWriter<Order>,
-) {
-    if kiosk.due <= Instant::now() {
-        let archive = &library.archive;
-        // An exhibit without tours goes round its entries.
-        let next_entry = || {
-            let is_other =
-                |entry: &octant_archive::Entry| Some(&entry.id) != navigator.entry.as_ref();
-            let next =
-                archive.entries().skip_while(is_other).nth(1).or_else(|| archive.entries().next());
-            next.map(|entry| View::Entry(entry.id.clone()))
-        };
-        let view = guide.onwards(archive).or_else(next_entry).unwrap_or(View::Gallery);
-        let dwell = match &view {
-            View::Tour(id, number) => {
-                archive.tour(id).ok().and_then(|tour| tour.steps[number - 1].seconds)
-            }
-            _ => None,
-        };
-        kiosk.due = Instant::now()
-            + Duration::from_secs_f32(
-                dwell.filter(|seconds| !seconds.is_nan()).unwrap_or(USUAL_DWELL).clamp(1.0, 3600.0),
-            );
-        kiosk.has_visitor = false;
-        orders.write(Order::show(view));
-    }
-    job::wake_within(kiosk.due.saturating_duration_since(Instant::now()));
 }
 
 fn quit_on_chord(
@@ -115,9 +93,9 @@ fn quit_on_chord(
     }
 }
 
-fn draw_invitation(mut desk: Desk, kiosk: Res<Kiosk>) {
-    if !kiosk.has_visitor {
-        let context = desk.context();
+fn draw_invitation(mut cx: UiContext, kiosk: Res<Kiosk>) {
+    if !kiosk.tours.has_visitor() {
+        let context = cx.context();
         let at = context.content_rect().right_top() + egui::vec2(-170.0, 19.0);
         let painter =
             context.layer_painter(egui::LayerId::new(egui::Order::Foreground, "invitation".into()));

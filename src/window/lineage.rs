@@ -3,78 +3,81 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
-use octant_archive::{Archive, Cue, Family, Kinship, Lineage, Listing, Member, View};
+use octant_archive::{Archive, Cue, Family, Lineage, Listing, Member, Relation, View};
+use octant_player::Task;
 
-use super::desk::Desk;
-use super::job::Job;
-use super::{Layer, Order, theme, widgets};
+use super::context::UiContext;
+use super::navigation::{self, Scene};
+use super::{Layer, UiCommand, tasks, theme, widgets};
 
 const FILE_WIDTH: f32 = 400.0;
 const COLUMN_WIDTH: f32 = 104.0;
 const HEAD_HEIGHT: f32 = 54.0;
 const ROW_HEIGHT: f32 = 27.0;
 const NODE_RADIUS: f32 = 10.0;
-const MOST_AT_A_GLANCE: usize = 40;
+const MOST_FILES_AT_FIRST: usize = 40;
 const LEGEND: &str = "A filled mark is a new wording of a routine, and a hollow one repeats the wording \
     with its number. Click a mark for the diff, or a routine for its files alone.";
 
 pub(super) fn plugin(app: &mut App) {
-    let chart = draw_chart.run_if(resource_exists::<Chart>);
+    let chart = draw_chart.run_if(in_state(Scene::Lineage));
     app.add_systems(EguiPrimaryContextPass, chart.in_set(Layer::Scene));
+    app.add_systems(OnExit(Scene::Lineage), navigation::remove::<LineageScene>);
 }
 
 #[derive(Resource)]
-pub struct Chart {
-    lineage: Job<Lineage>,
+pub struct LineageScene {
+    reading: Task<Lineage>,
+    lineage: Option<Lineage>,
     /// The routine whose files alone are listed.
     chosen: Option<usize>,
     /// The files listed, in order.
     rows: Option<Vec<usize>>,
-    is_new: bool,
 }
 
-impl Chart {
+impl LineageScene {
     pub fn open(archive: &Archive) -> Self {
         let archive = archive.clone();
         Self {
-            lineage: Job::start(move || Lineage::of(&archive)),
+            reading: tasks::COMPUTE.start(move |worker| Lineage::of(&archive, worker)),
+            lineage: None,
             chosen: None,
             rows: None,
-            is_new: true,
         }
     }
 }
 
-fn draw_chart(mut desk: Desk, mut chart: ResMut<Chart>) {
-    let Chart { lineage, chosen, rows, is_new } = &mut *chart;
-    desk.draw("lineage", |ui, desk| {
-        let frame = theme::panel(theme::WALL).inner_margin(egui::Margin::symmetric(28, 16));
+fn draw_chart(mut cx: UiContext, mut chart: ResMut<LineageScene>) {
+    let LineageScene { reading, lineage, chosen, rows } = &mut *chart;
+    if let Some(read) = reading.poll() {
+        // With hundreds of files the whole chart is mostly gaps, so it opens on one routine.
+        *chosen = (files_with(&read, None).len() > MOST_FILES_AT_FIRST).then_some(0);
+        *lineage = Some(read);
+    }
+    cx.draw("lineage", |ui, cx| {
+        let frame = theme::panel(theme::BACKGROUND).inner_margin(egui::Margin::symmetric(28, 16));
         egui::CentralPanel::default().frame(frame).show(ui, |ui| {
             ui.label(theme::title("Lineage"));
-            let Some(lineage) = lineage.get() else {
+            let Some(lineage) = lineage else {
                 return widgets::waiting(ui, "Reading every file…");
             };
             if lineage.families.is_empty() {
                 return widgets::waiting(ui, "No routine is in more than one file.");
             }
-            let archive = desk.library.archive.clone();
+            let archive = cx.archive().clone();
             ui.columns(2, |columns| {
                 columns[0].label(theme::caption("Computed from the sources"));
                 columns[0].vertical(|ui| ui.label(LEGEND));
                 if !archive.documented_lineage().is_empty() {
                     columns[1].label(theme::caption("Documented"));
-                    columns[1].vertical(|ui| desk.markdown(ui, archive.documented_lineage()));
+                    columns[1].vertical(|ui| cx.markdown(ui, archive.documented_lineage()));
                 }
             });
-            // With hundreds of files the whole chart is mostly gaps, so it opens on one routine.
-            if std::mem::take(is_new) && files_with(lineage, None).len() > MOST_AT_A_GLANCE {
-                *chosen = Some(0);
-            }
             let files = rows.get_or_insert_with(|| files_with(lineage, *chosen));
             if let Some(caveat) = Listing::caveat(files.iter().map(|&file| &lineage.files[file])) {
                 ui.label(theme::note(caveat).color(theme::ACCENT));
             }
-            if let Some(family) = table(ui, desk, lineage, files, *chosen) {
+            if let Some(family) = table(ui, cx, lineage, files, *chosen) {
                 (*chosen, *rows) = (Some(family).filter(|_| *chosen != Some(family)), None);
                 ui.request_repaint();
             }
@@ -95,7 +98,7 @@ fn files_with(lineage: &Lineage, chosen: Option<usize>) -> Vec<usize> {
 /// The headings and the files' names stay in view. Gives the routine whose heading was clicked.
 fn table(
     ui: &mut Ui,
-    desk: &mut Desk,
+    cx: &mut UiContext,
     lineage: &Lineage,
     files: &[usize],
     chosen: Option<usize>,
@@ -128,7 +131,7 @@ fn table(
                 view.x_range(),
                 y(row) - ROW_HEIGHT / 2.0..=y(row) + ROW_HEIGHT / 2.0,
             );
-            file_row(&names, desk, &lineage.files[files[row]], rect, row, is_first_undated);
+            file_row(&names, cx, &lineage.files[files[row]], rect, row, is_first_undated);
         }
         let (heads, marks) =
             (within(ui, "heads", view.with_min_x(body.left())), within(ui, "marks", body));
@@ -160,7 +163,7 @@ fn table(
                 );
             }
             for &(row, member) in placed.iter().filter(|(row, _)| rows.contains(row)) {
-                mark(&marks, desk, lineage, member, pos2(x, y(row)));
+                mark(&marks, cx, lineage, member, pos2(x, y(row)));
             }
         }
     });
@@ -169,7 +172,7 @@ fn table(
 
 fn file_row(
     ui: &Ui,
-    desk: &mut Desk,
+    cx: &mut UiContext,
     listing: &Listing,
     rect: Rect,
     row: usize,
@@ -205,7 +208,7 @@ fn file_row(
     );
     widgets::focus_ring(ui, &response);
     if response.clicked() {
-        desk.order(Order::show(View::Entry(listing.name())));
+        cx.send(UiCommand::show(View::Entry(listing.name())));
     }
 }
 
@@ -217,7 +220,7 @@ fn heading(ui: &Ui, family: &Family, rect: Rect, column: usize, is_chosen: bool)
         family.summary()
     ));
     let fill = if is_chosen {
-        theme::ACCENT_WASH
+        theme::ACCENT_FILL
     } else if response.hovered() {
         theme::RULE
     } else {
@@ -245,20 +248,20 @@ fn heading(ui: &Ui, family: &Family, rect: Rect, column: usize, is_chosen: bool)
     response.clicked()
 }
 
-fn mark(ui: &Ui, desk: &mut Desk, lineage: &Lineage, member: &Member, centre: egui::Pos2) {
+fn mark(ui: &Ui, cx: &mut UiContext, lineage: &Lineage, member: &Member, centre: egui::Pos2) {
     let rect = Rect::from_center_size(centre, egui::Vec2::splat(NODE_RADIUS * 2.0 + 4.0));
     let response =
         ui.interact(rect, ui.id().with((member.file, member.span.start)), Sense::click());
     let listing = &lineage.files[member.file];
-    let (relation, earlier) = match member.kinship {
-        Kinship::First => ("first appears here", None),
-        Kinship::SameAs(file) => ("is the same as in", Some(&lineage.files[file])),
-        Kinship::ChangedFrom(file) => ("is changed from", Some(&lineage.files[file])),
+    let (relation, earlier) = match member.relation {
+        Relation::First => ("first appears here", None),
+        Relation::SameAs(file) => ("is the same as in", Some(&lineage.files[file])),
+        Relation::ChangedFrom(file) => ("is changed from", Some(&lineage.files[file])),
     };
-    let (fill, ink) = if matches!(member.kinship, Kinship::SameAs(_)) {
-        (theme::WALL, theme::ACCENT)
+    let (fill, ink) = if matches!(member.relation, Relation::SameAs(_)) {
+        (theme::BACKGROUND, theme::ACCENT)
     } else {
-        (theme::ACCENT, theme::WELL)
+        (theme::ACCENT, theme::INSET)
     };
     ui.painter().circle(
         centre,
@@ -276,6 +279,6 @@ fn mark(ui: &Ui, desk: &mut Desk, lineage: &Lineage, member: &Member, centre: eg
             |other| View::Diff(other.name(), listing.name()),
         );
         let cue = Cue { line: Some(listing.source.line_of(member.span.start)), ..default() };
-        desk.order(Order::Show(view, Box::new(cue)));
+        cx.send(UiCommand::Show(view, Box::new(cue)));
     }
 }

@@ -1,43 +1,48 @@
-//! The Bevy app. Each feature is a plugin; a panel draws its state and sends [`Order`]s.
-//!
-//! One scene is shown at a time, and is a resource that exists only then.
+//! The Bevy app. Each feature is a plugin. A panel draws the player's state, and sends commands to
+//! the player or, as [`UiCommand`]s, to the window.
 
+mod bar;
 mod browse;
-mod chrome;
+mod command;
 mod compare;
-mod desk;
+mod context;
+mod editor;
 mod exhibit;
 mod files;
-mod job;
+mod frame_log;
 mod kiosk;
-mod library;
+mod label_pictures;
 mod lineage;
 mod navigation;
-mod playback;
+mod notices;
+mod open_archive;
 mod race;
 mod screen;
 mod screenshot;
 mod settings;
 mod shortcuts;
-mod stopwatch;
+mod tasks;
 mod theme;
 mod tour;
+mod unattached;
 mod widgets;
 
 use std::path::Path;
 use std::time::Duration;
 
+use bevy::input::InputSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::window::{MonitorSelection, WindowMode};
+use bevy::window::{MonitorSelection, WindowCloseRequested, WindowMode};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
-use octant_archive::Store;
+use octant_host::DataFolder;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use self::library::Library;
-use self::navigation::Order;
+use self::command::UiCommand;
+use self::notices::{Notice, Notices};
+use self::open_archive::OpenArchive;
 use self::settings::Settings;
 use crate::cli::WindowArgs;
 
@@ -46,53 +51,61 @@ const MISSING_LIBRARIES: &str = "the window needs a display and X11's libraries;
     Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6. With no monitor, install xvfb \
     and start Octant through xvfb-run. The subcommands (octant --help) need none of this";
 
-/// What happens in `Update`, in order.
+/// What happens before anything is drawn, in order. The first two are in `PreUpdate`, so that a
+/// change of scene takes effect within their frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Phase {
+    Poll,
+    Execute,
     Input,
-    Navigate,
     Emulate,
 }
 
 /// What is drawn, in order. Each takes its room from what the ones before have left.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Layer {
-    Chrome,
-    Guide,
+    Bar,
+    Notices,
+    Tour,
     Browser,
     Scene,
     Overlay,
 }
 
-pub fn open(args: &WindowArgs, path: Option<&Path>, store: Store) -> Result<(), Diagnostic> {
+pub fn open(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Result<(), Diagnostic> {
     let is_unattended = args.screenshot.is_some();
-    let mut library = Library::open(path, store, is_unattended)?;
-    let view = args.view.clone().unwrap_or_else(|| library.archive.opening());
+    let mut notices = Notices::default();
+    let (settings, problem) = Settings::load(data.settings_file(), !is_unattended && !args.kiosk);
+    problem.into_iter().map(Notice::Problem).for_each(|notice| notices.push(notice));
+    let open = OpenArchive::open(path, data.store(), is_unattended, &mut notices)?;
+    let view = args.view.clone().unwrap_or_else(|| open.archive.opening());
     if is_unattended || args.view.is_some() {
-        navigation::check(&library.archive, &view, is_unattended)?;
+        navigation::check(&open.archive, &view, is_unattended)?;
     }
     check_display()?;
 
-    let (settings, problem) = Settings::load(&library.store, !is_unattended && !args.kiosk);
-    library.notices.extend(problem);
     let mut app = App::new();
     // The driver is asked after a failure only, because asking opens and closes the display, and
     // an X server with no other client then restarts under the window.
     explaining_failure(|| add_bevy(&mut app, args, &settings))
         .map_err(|failure| octant_crt::has_driver().err().unwrap_or(failure))?;
-    app.insert_resource(library).insert_resource(settings);
-    app.configure_sets(Update, (Phase::Input, Phase::Navigate, Phase::Emulate).chain());
-    app.configure_sets(
-        EguiPrimaryContextPass,
-        (Layer::Chrome, Layer::Guide, Layer::Browser, Layer::Scene, Layer::Overlay).chain(),
-    );
-    app.add_plugins((job::plugin, theme::plugin, desk::plugin, screen::plugin, settings::plugin));
-    app.add_plugins((library::plugin, navigation::plugin, chrome::plugin, files::plugin));
+    app.insert_resource(open).insert_resource(settings).insert_resource(notices);
+    app.configure_sets(PreUpdate, (Phase::Poll, Phase::Execute).chain().after(InputSystems));
+    app.configure_sets(Update, (Phase::Input, Phase::Emulate).chain());
+    let layers =
+        (Layer::Bar, Layer::Notices, Layer::Tour, Layer::Browser, Layer::Scene, Layer::Overlay);
+    app.configure_sets(EguiPrimaryContextPass, layers.chain());
+    app.add_plugins((tasks::plugin, theme::plugin, context::plugin, screen::plugin));
+    app.add_plugins((settings::plugin, open_archive::plugin, command::plugin, navigation::plugin));
+    app.add_plugins((bar::plugin, notices::plugin, files::plugin, unattached::plugin));
     app.add_plugins((browse::plugin, exhibit::plugin, compare::plugin, race::plugin));
-    app.add_plugins((lineage::plugin, tour::plugin, shortcuts::plugin, stopwatch::plugin));
-    app.world_mut().write_message(Order::show(view));
+    app.add_plugins((lineage::plugin, tour::plugin, editor::plugin, label_pictures::plugin));
+    app.add_plugins((shortcuts::plugin, frame_log::plugin));
+    app.world_mut().write_message(UiCommand::show(view));
     if args.kiosk {
         kiosk::install(&mut app, Duration::from_secs(args.idle.into()), args.view.is_none());
+    } else {
+        app.add_systems(PreUpdate, quit_on_close.in_set(Phase::Poll));
     }
     if let Some(path) = &args.screenshot {
         screenshot::install(&mut app, path, args.at);
@@ -103,6 +116,14 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, store: Store) -> Result<(), 
             Err(Diagnostic::error(DiagnosticKind::Host, "the window closed after an error"))
         }
     }
+}
+
+/// Edits are saved first.
+fn quit_on_close(
+    mut requests: MessageReader<WindowCloseRequested>,
+    mut commands: MessageWriter<UiCommand>,
+) {
+    commands.write_batch(requests.read().map(|_| UiCommand::Quit));
 }
 
 fn check_display() -> Result<(), Diagnostic> {
@@ -125,11 +146,6 @@ fn explaining_failure(start: impl FnOnce()) -> Result<(), Diagnostic> {
     std::panic::set_hook(usual_hook);
     started.map_err(|panic| {
         let cause = panic.downcast_ref::<String>().map_or("", String::as_str);
-        let cause = if cause.contains("XOpenDisplayFailed") {
-            "the display does not answer"
-        } else {
-            cause
-        };
         Diagnostic::error(DiagnosticKind::Host, format!("cannot open a window: {cause}"))
             .with_help(MISSING_LIBRARIES)
     })
@@ -147,15 +163,15 @@ fn add_bevy(app: &mut App, args: &WindowArgs, settings: &Settings) {
     if args.kiosk {
         window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Primary);
     }
-    let windows = WindowPlugin {
-        primary_window: Some(window),
-        close_when_requested: !args.kiosk,
-        ..default()
-    };
+    let windows =
+        WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     // Frames are drawn on demand, so a pipeline would leave the last one waiting in it.
-    let plugins = DefaultPlugins.set(windows).set(LogPlugin { level: Level::ERROR, ..default() });
+    let plugins = DefaultPlugins
+        .set(windows)
+        .set(tasks::pools())
+        .set(LogPlugin { level: Level::ERROR, ..default() });
     app.add_plugins((plugins.build().disable::<PipelinedRenderingPlugin>(), EguiPlugin::default()));
-    // Whatever moves asks for the next frame, and jobs and timers wake the window.
+    // Whatever moves asks for the next frame, and tasks and timers wake the window.
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand });
     app.add_systems(Startup, |mut commands: Commands| {

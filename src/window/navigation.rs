@@ -1,61 +1,86 @@
-//! Which scene is shown, and the orders that change it.
+//! Which scene is shown. The next one is prepared on another thread while the last stays on show.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
-use octant_archive::{Archive, Cue, Overrides, View};
+use octant_archive::{Archive, Cue, Listing, Overrides, UsedFiles, View};
 use octant_machine::{Diagnostic, DiagnosticKind};
-use octant_race::Contestant;
+use octant_player::{Lineup, Task, TourStep, Worker};
 
-use super::browse::Gallery;
-use super::compare::Comparison;
-use super::desk::Desk;
-use super::exhibit::Exhibit;
-use super::files::FileOrder;
-use super::library::Notice;
-use super::lineage::Chart;
-use super::race::Track;
-use super::tour::Guide;
-use super::{Layer, Library, Phase, Settings, theme, widgets};
-
-/// The oldest notices give way past this.
-const MOST_NOTICES: usize = 50;
+use super::command::execute_commands;
+use super::compare::CompareScene;
+use super::context::UiContext;
+use super::editor::Drafts;
+use super::exhibit::{EntryDetails, ExhibitScene};
+use super::lineage::LineageScene;
+use super::race::RaceScene;
+use super::{Layer, OpenArchive, Phase, Settings, tasks, theme, widgets};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Order>().init_resource::<Navigator>();
-    app.add_systems(Update, carry_out_orders.in_set(Phase::Navigate));
-    let dead_end = draw_dead_end.run_if(resource_exists::<DeadEnd>);
-    app.add_systems(EguiPrimaryContextPass, dead_end.in_set(Layer::Scene));
+    app.init_state::<Scene>().init_resource::<Navigator>();
+    app.add_systems(PreUpdate, enter_prepared_scene.after(execute_commands).in_set(Phase::Execute));
+    let error = draw_error.run_if(in_state(Scene::Error));
+    app.add_systems(EguiPrimaryContextPass, error.in_set(Layer::Scene));
+    app.add_systems(OnExit(Scene::Error), remove::<ErrorScene>);
 }
 
-#[derive(Message)]
-pub enum Order {
-    Show(View, Box<Cue>),
-    /// The archive's contents have changed.
-    Refresh,
-    Notify(Notice),
-    Dismiss,
-    File(FileOrder),
+/// Each but the first two has a resource, which exists only while it is shown.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Scene {
+    #[default]
+    Starting,
+    Gallery,
+    Exhibit,
+    Compare,
+    Race,
+    Lineage,
+    Error,
 }
 
-impl Order {
-    pub fn show(view: View) -> Self {
-        Self::Show(view, default())
-    }
+/// For leaving a scene. Its tasks are cancelled with it.
+pub fn remove<R: Resource>(mut commands: Commands) {
+    commands.remove_resource::<R>();
 }
 
+/// What was asked for last, which is on show or about to be.
 #[derive(Resource, Default)]
 pub struct Navigator {
     /// Never a tour, but the view of its step.
     pub view: Option<View>,
     cue: Cue,
+    pub tour: Option<TourStep>,
     /// The latest of each kind, which its tab goes back to.
     pub entry: Option<String>,
     pub race: Option<String>,
+    preparing: Option<Task<Prepared>>,
+}
+
+impl Navigator {
+    pub fn is_preparing(&self) -> bool {
+        self.preparing.is_some()
+    }
 }
 
 /// In place of a scene that could not be opened.
 #[derive(Resource)]
-struct DeadEnd(Diagnostic);
+struct ErrorScene(Diagnostic);
+
+enum Prepared {
+    Scene {
+        title: String,
+        contents: Contents,
+    },
+    /// The archive was read again, and no program on show has changed.
+    Unchanged(Option<Box<(Listing, EntryDetails)>>),
+}
+
+enum Contents {
+    Gallery,
+    Exhibit(Box<ExhibitScene>),
+    Compare(Box<CompareScene>),
+    Race(Box<RaceScene>),
+    Lineage(LineageScene),
+    Error(Diagnostic),
+}
 
 /// Whether a view that was asked for by name exists and, if `must_run`, loads.
 pub(super) fn check(archive: &Archive, view: &View, must_run: bool) -> Result<(), Diagnostic> {
@@ -66,127 +91,165 @@ pub(super) fn check(archive: &Archive, view: &View, must_run: bool) -> Result<()
         View::Entry(name) => {
             archive.entry(name).map(drop).or_else(|_| archive.resolve(name).map(drop))
         }
-        View::Race(name) if must_run => {
-            Contestant::all_of(archive, &archive.race(name)?, &usual).map(drop)
-        }
+        View::Race(name) if must_run => Lineup::of(archive, &archive.race(name)?, &usual).map(drop),
         View::Race(name) => archive.race(name).map(drop),
         View::Diff(old, new) => archive.resolve(old).and_then(|_| archive.resolve(new)).map(drop),
         View::Tour(id, _) => archive.tour(id).map(drop),
     }
 }
 
-fn carry_out_orders(world: &mut World) {
-    let orders: Vec<Order> = world.resource_mut::<Messages<Order>>().drain().collect();
-    for order in orders {
-        match order {
-            Order::Show(view, cue) => show(world, view, *cue),
-            Order::Refresh => refresh(world),
-            Order::Notify(notice) => {
-                let notices = &mut world.resource_mut::<Library>().notices;
-                notices.retain(|old| *old != notice);
-                notices.drain(..notices.len().saturating_sub(MOST_NOTICES));
-                notices.push(notice);
-            }
-            Order::Dismiss => world.resource_mut::<Library>().notices.clear(),
-            Order::File(order) => order.carry_out(world),
-        }
-    }
-}
-
-fn show(world: &mut World, view: View, cue: Cue) {
-    let archive = world.resource::<Library>().archive.clone();
-    let step = world.resource_mut::<Guide>().go_to(&archive, &view);
-    let (view, cue) = step.unwrap_or((view, cue));
-    open(world, view, cue);
-}
-
-fn refresh(world: &mut World) {
-    world.resource_mut::<Library>().revision += 1;
-    if world.get_resource::<Exhibit>().is_some_and(Exhibit::is_editing) {
-        return;
-    }
-    let Navigator { view, cue, .. } = world.resource::<Navigator>();
-    if let (Some(view), cue) = (view.clone(), cue.clone()) {
-        open(world, view, cue);
-    }
-}
-
-fn open(world: &mut World, view: View, cue: Cue) {
-    world.remove_resource::<Gallery>();
-    world.remove_resource::<Exhibit>();
-    world.remove_resource::<Comparison>();
-    world.remove_resource::<Track>();
-    world.remove_resource::<Chart>();
-    world.remove_resource::<DeadEnd>();
-    world.resource_mut::<Settings>().cued_square_pixels = cue.square_pixels;
-
-    let archive = world.resource::<Library>().archive.clone();
+/// A step of a tour shows its own view. Any other view ends the tour.
+pub(super) fn show(world: &mut World, view: View, cue: Cue) {
+    let archive = world.resource::<OpenArchive>().archive.clone();
+    world.resource_mut::<Drafts>().close_editor();
     let mut navigator = world.resource_mut::<Navigator>();
+    navigator.tour = match &view {
+        View::Tour(id, number) => TourStep::find(&archive, id, *number).ok(),
+        _ => None,
+    };
+    let of_step = |tour: &TourStep| (tour.step().view.clone(), tour.step().cue.clone());
+    let (view, cue) = navigator.tour.as_ref().map_or((view, cue), of_step);
     match &view {
         View::Entry(name) => navigator.entry = Some(name.clone()),
         View::Race(name) => navigator.race = Some(name.clone()),
         _ => {}
     }
-    (navigator.view, navigator.cue) = (Some(view.clone()), cue.clone());
+    (navigator.view, navigator.cue) = (Some(view), cue);
+    prepare_unless_unchanged(world, None);
+}
 
-    let subject = insert_scene(world, &archive, &view, cue).unwrap_or_else(|problem| {
-        world.insert_resource(DeadEnd(problem));
-        view.to_string()
-    });
-    for mut window in world.query::<&mut Window>().iter_mut(world) {
-        window.title = format!("{subject} - Octant");
+pub(super) fn reopen(world: &mut World) {
+    world.resource_mut::<OpenArchive>().note_new_versions();
+    if !world.resource::<Drafts>().is_editing() {
+        prepare_unless_unchanged(world, None);
     }
 }
 
-/// Gives the window's title.
-fn insert_scene(
-    world: &mut World,
+/// After the archive has been read again. Programs whose files are as before keep running.
+pub(super) fn follow_archive(world: &mut World) {
+    let archive = world.resource::<OpenArchive>().archive.clone();
+    let mut navigator = world.resource_mut::<Navigator>();
+    navigator.entry.take_if(|name| archive.locate(name).is_err());
+    navigator.race.take_if(|name| archive.race(name).is_err());
+    if let Some(old) = navigator.tour.take() {
+        navigator.tour = TourStep::find(&archive, &old.tour().id, old.number()).ok();
+        let shows_other = |new: &&TourStep| {
+            (&new.step().view, &new.step().cue) != (&old.step().view, &old.step().cue)
+        };
+        if let Some(view) = navigator.tour.as_ref().filter(shows_other).map(TourStep::view) {
+            return show(world, view, Cue::default());
+        }
+    }
+    if !world.resource::<Drafts>().is_editing() {
+        let used = used_files(world, &archive);
+        prepare_unless_unchanged(world, used);
+    }
+}
+
+/// `None` if the scene must be opened again whatever has changed.
+fn used_files(world: &World, archive: &Archive) -> Option<Vec<UsedFiles>> {
+    if world.resource::<Navigator>().is_preparing() {
+        return None;
+    }
+    match world.resource::<State<Scene>>().get() {
+        Scene::Exhibit => Some(vec![world.get_resource::<ExhibitScene>()?.player.files().clone()]),
+        Scene::Compare => world.get_resource::<CompareScene>()?.used_files(),
+        Scene::Race => world.get_resource::<RaceScene>()?.used_files(archive),
+        Scene::Starting | Scene::Gallery | Scene::Lineage | Scene::Error => None,
+    }
+}
+
+fn prepare_unless_unchanged(world: &mut World, used: Option<Vec<UsedFiles>>) {
+    let archive = world.resource::<OpenArchive>().archive.clone();
+    let shown = world.get_resource::<ExhibitScene>().map(|scene| scene.player.listing().name());
+    let mut navigator = world.resource_mut::<Navigator>();
+    let (Some(view), cue) = (navigator.view.clone(), navigator.cue.clone()) else { return };
+    navigator.preparing = Some(tasks::COMPUTE.start(move |worker| {
+        if used.is_some_and(|used| !used.iter().any(|files| files.changed_in(&archive))) {
+            let listing = shown.and_then(|name| archive.resolve(&name).ok());
+            let with_details = |listing| (EntryDetails::of(&listing), listing);
+            let refreshed = listing.map(with_details).map(|(details, listing)| (listing, details));
+            return Prepared::Unchanged(refreshed.map(Box::new));
+        }
+        let (title, contents) = prepare(&archive, &view, cue, worker)
+            .unwrap_or_else(|problem| (view.to_string(), Contents::Error(problem)));
+        Prepared::Scene { title, contents }
+    }));
+}
+
+/// Gives the window's title too.
+fn prepare(
     archive: &Archive,
     view: &View,
     cue: Cue,
-) -> Result<String, Diagnostic> {
+    worker: &Worker,
+) -> Result<(String, Contents), Diagnostic> {
     Ok(match view {
-        View::Gallery => {
-            world.insert_resource(Gallery);
-            archive.title().to_owned()
-        }
-        View::Lineage => {
-            world.insert_resource(Chart::open(archive));
-            "Lineage".to_owned()
-        }
+        View::Gallery => (archive.title().to_owned(), Contents::Gallery),
+        View::Lineage => ("Lineage".to_owned(), Contents::Lineage(LineageScene::open(archive))),
         View::Entry(name) => {
             let listing = archive.resolve(name)?;
             let title = listing.entry.title.clone();
-            world.insert_resource(Exhibit::open(listing, cue));
-            title
+            (title, Contents::Exhibit(Box::new(ExhibitScene::open(listing, cue, worker))))
         }
         View::Race(name) => {
             let race = archive.race(name)?;
             let title = format!("Race: {}", race.title);
-            world.insert_resource(Track::open(archive, race, cue));
-            title
+            (title, Contents::Race(Box::new(RaceScene::open(archive, race, cue))))
         }
         View::Diff(old, new) => {
             let pair = [archive.resolve(old)?, archive.resolve(new)?];
             let title = format!("{} against {}", pair[0].entry.title, pair[1].entry.title);
-            world.insert_resource(Comparison::open(pair, cue));
-            title
+            (title, Contents::Compare(Box::new(CompareScene::open(pair, &cue))))
         }
         View::Tour(id, _) => {
-            return Err(Diagnostic::error(
-                DiagnosticKind::UnknownName,
-                format!("there is no tour `{id}` to start here"),
-            ));
+            let message = format!("there is no tour `{id}` to start here");
+            return Err(Diagnostic::error(DiagnosticKind::UnknownName, message));
         }
     })
 }
 
-fn draw_dead_end(mut desk: Desk, dead_end: Res<DeadEnd>) {
-    desk.draw("dead end", |ui, _| {
-        let frame = theme::panel(theme::WALL).inner_margin(32);
+fn enter_prepared_scene(world: &mut World) {
+    fn insert(world: &mut World, resource: impl Resource, scene: Scene) -> Scene {
+        world.insert_resource(resource);
+        scene
+    }
+    let mut navigator = world.resource_mut::<Navigator>();
+    let square_pixels = navigator.cue.square_pixels;
+    let (title, contents) = match Task::finished(&mut navigator.preparing) {
+        Some(Prepared::Scene { title, contents }) => (title, contents),
+        Some(Prepared::Unchanged(Some(refreshed))) => {
+            if let Some(mut exhibit) = world.get_resource_mut::<ExhibitScene>() {
+                exhibit.refresh(refreshed.0, refreshed.1);
+            }
+            return;
+        }
+        Some(Prepared::Unchanged(None)) | None => return,
+    };
+    let scene = match contents {
+        Contents::Gallery => Scene::Gallery,
+        Contents::Exhibit(scene) => insert(world, *scene, Scene::Exhibit),
+        Contents::Compare(scene) => insert(world, *scene, Scene::Compare),
+        Contents::Race(scene) => insert(world, *scene, Scene::Race),
+        Contents::Lineage(scene) => insert(world, scene, Scene::Lineage),
+        Contents::Error(problem) => insert(world, ErrorScene(problem), Scene::Error),
+    };
+    // Leaving a scene for one of its own kind would remove the new resource.
+    if *world.resource::<State<Scene>>() != scene {
+        world.resource_mut::<NextState<Scene>>().set(scene);
+    }
+    world.resource_mut::<Settings>().cued_square_pixels = square_pixels;
+    for mut window in world.query::<&mut Window>().iter_mut(world) {
+        window.title = format!("{title} - Octant");
+    }
+}
+
+fn draw_error(mut cx: UiContext, error: Res<ErrorScene>) {
+    cx.draw("error", |ui, _| {
+        let frame = theme::panel(theme::BACKGROUND).inner_margin(32);
         egui::CentralPanel::default().frame(frame).show(ui, |ui| {
             ui.heading("This cannot be shown");
-            widgets::problem(ui, &dead_end.0);
+            widgets::problem(ui, &error.0);
         });
     });
 }

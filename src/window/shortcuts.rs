@@ -1,15 +1,15 @@
-//! Every keyboard shortcut, and the sheet that lists them.
+//! Every keyboard shortcut, and the overlay that lists them.
 
 use bevy::prelude::{App, IntoScheduleConfigs, ResMut, Resource};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Context, Key, Modifiers, RichText};
 
-use super::desk::Desk;
-use super::{Layer, theme};
+use super::context::UiContext;
+use super::{Layer, theme, widgets};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Sheet>();
-    app.add_systems(EguiPrimaryContextPass, draw_sheet.in_set(Layer::Overlay));
+    app.init_resource::<HelpOverlay>();
+    app.add_systems(EguiPrimaryContextPass, draw_help.in_set(Layer::Overlay));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ const SECTIONS: [(&str, &[Binding]); 3] = [
             (Shortcut::StatementOn, PLAIN, Key::Period, "One statement on"),
             (Shortcut::PixelBack, PLAIN, Key::OpenBracket, "One pixel back"),
             (Shortcut::PixelOn, PLAIN, Key::CloseBracket, "One pixel on"),
-            (Shortcut::Help, PLAIN, Key::F1, "This sheet"),
+            (Shortcut::Help, PLAIN, Key::F1, "This list"),
         ],
     ),
     (
@@ -147,19 +147,17 @@ impl Shortcut {
 }
 
 #[derive(Resource, Default)]
-pub struct Sheet {
+pub struct HelpOverlay {
     pub is_open: bool,
 }
 
-fn draw_sheet(mut desk: Desk, mut sheet: ResMut<Sheet>) {
-    let context = desk.context();
-    sheet.is_open ^= Shortcut::Help.pressed(&context);
-    if !sheet.is_open {
+fn draw_help(mut cx: UiContext, mut help: ResMut<HelpOverlay>) {
+    let context = cx.context();
+    help.is_open ^= Shortcut::Help.pressed(&context);
+    if !help.is_open {
         return;
     }
-    let frame = egui::Frame::popup(&context.global_style()).inner_margin(22);
-    let modal = egui::Modal::new("shortcuts".into()).frame(frame).show(&context, |ui| {
-        ui.heading("Keys");
+    let modal = widgets::dialog(&context, "Keys", |ui| {
         ui.label(theme::muted(
             "Tab moves between controls. In the source, ↑ and ↓ point at statements.",
         ));
@@ -185,5 +183,5 @@ fn draw_sheet(mut desk: Desk, mut sheet: ResMut<Sheet>) {
             }
         });
     });
-    sheet.is_open = !modal.should_close();
+    help.is_open = !modal.should_close();
 }

@@ -12,19 +12,19 @@ use octant_machine::LexemeKind;
 
 use super::Settings;
 
-pub const WALL: Color32 = Color32::from_rgb(22, 21, 20);
+pub const BACKGROUND: Color32 = Color32::from_rgb(22, 21, 20);
 pub const PANEL: Color32 = Color32::from_rgb(29, 28, 26);
-pub const WELL: Color32 = Color32::from_rgb(14, 13, 12);
+pub const INSET: Color32 = Color32::from_rgb(14, 13, 12);
 pub const RAISED: Color32 = Color32::from_rgb(46, 44, 41);
 pub const RULE: Color32 = Color32::from_rgb(58, 55, 51);
 pub const TEXT: Color32 = Color32::from_rgb(232, 226, 214);
 pub const MUTED: Color32 = Color32::from_rgb(164, 158, 146);
 pub const FAINT: Color32 = Color32::from_rgb(122, 117, 108);
 pub const ACCENT: Color32 = Color32::from_rgb(240, 176, 72);
-pub const ACCENT_WASH: Color32 = Color32::from_rgb(72, 54, 24);
+pub const ACCENT_FILL: Color32 = Color32::from_rgb(72, 54, 24);
 pub const POINTER: Color32 = Color32::from_rgb(110, 200, 240);
-pub const POINTER_WASH: Color32 = Color32::from_rgb(22, 58, 76);
-pub const TROUBLE: Color32 = Color32::from_rgb(255, 138, 122);
+pub const POINTER_FILL: Color32 = Color32::from_rgb(22, 58, 76);
+pub const ERROR: Color32 = Color32::from_rgb(255, 138, 122);
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart, with white for its black.
 pub const SERIES: [Color32; 8] = [
@@ -48,7 +48,7 @@ const NATURAL_WINDOW: egui::Vec2 = vec2(1440.0, 860.0);
 const CRAMPED_WIDTH: f32 = 1180.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let before_drawing = (dress, scale_to_window).after(EguiPreUpdateSet::InitContexts);
+    let before_drawing = (apply_theme, scale_to_window).after(EguiPreUpdateSet::InitContexts);
     app.add_systems(bevy::app::PreUpdate, before_drawing);
 }
 
@@ -104,8 +104,8 @@ pub fn syntax(kind: Option<LexemeKind>) -> Color32 {
     }
 }
 
-fn dress(mut context: Single<&mut EguiContext>, mut is_dressed: Local<bool>) {
-    if std::mem::replace(&mut *is_dressed, true) {
+fn apply_theme(mut context: Single<&mut EguiContext>, mut is_applied: Local<bool>) {
+    if std::mem::replace(&mut *is_applied, true) {
         return;
     }
     let context = context.get_mut();
@@ -155,15 +155,17 @@ fn style(style: &mut egui::Style) {
     style.interaction.selectable_labels = false;
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-    (visuals.faint_bg_color, visuals.code_bg_color) = (WALL, RAISED);
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, INSET);
+    (visuals.faint_bg_color, visuals.code_bg_color) = (BACKGROUND, RAISED);
     (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) =
-        (ACCENT, ACCENT, TROUBLE);
+        (ACCENT, ACCENT, ERROR);
     visuals.window_stroke = Stroke::new(1.0, RULE);
     visuals.weak_text_color = Some(FAINT);
-    visuals.selection.bg_fill = ACCENT_WASH;
+    visuals.selection.bg_fill = ACCENT_FILL;
     visuals.selection.stroke = Stroke::new(1.0, ACCENT);
     visuals.slider_trailing_fill = true;
+    // bevy_egui answers a request for a later frame with one at once, so blinking would never rest.
+    visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
     // Keyboard focus shows as the active look, so that one has the accent's outline.
     let looks = [
@@ -188,5 +190,5 @@ fn scale_to_window(
     let roominess = (vec2(window.width(), window.height()) / NATURAL_WINDOW).min_elem();
     let least = if window.width() < CRAMPED_WIDTH { 7.0 } else { 8.0 };
     let steps = (roominess * 8.0).floor().max(least);
-    context.get_mut().set_zoom_factor(steps / 8.0 * settings.stored.text_size.clamp(0.5, 2.0));
+    context.get_mut().set_zoom_factor(steps / 8.0 * settings.stored.text_size);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use octant_crt::{Look, Offscreen, Shot, Zoom};
+use octant_crt::{Look, Offscreen, ScreenImage, Zoom};
 use octant_machine::{Frame, Image, Monitor};
 
 crate::tests![
@@ -26,12 +26,12 @@ const MONITORS: [(Monitor, usize, usize); 3] = [
 const HEIGHTS: [u32; 12] = [150, 225, 301, 400, 479, 600, 673, 750, 901, 1080, 1333, 1530];
 
 /// Greys, with `level(x, y)` at each pixel.
-fn shot(
+fn screen(
     (monitor, width, height): (Monitor, usize, usize),
     look: Look,
     output_height: u32,
     level: impl Fn(usize, usize) -> u8,
-) -> Shot {
+) -> ScreenImage {
     let frame = Frame {
         width,
         height,
@@ -42,7 +42,7 @@ fn shot(
         picture_area: None,
     };
     let size = [output_height * 4 / 3, output_height];
-    Shot { frame: Arc::new(frame), marked: None, look, zoom: Zoom::default(), size }
+    ScreenImage { frame: Arc::new(frame), marked: None, look, zoom: Zoom::default(), size }
 }
 
 fn light(image: &Image, x: usize, y: usize) -> f64 {
@@ -64,7 +64,7 @@ fn blurred(samples: &[f64], reach: usize) -> Vec<f64> {
 
 fn a_flat_field_has_no_bands_at_any_size() {
     for (monitor, height) in MONITORS.into_iter().flat_map(|m| HEIGHTS.map(|height| (m, height))) {
-        let image = TUBE.render(&shot(monitor, CRT, height, |_, _| 170)).unwrap();
+        let image = TUBE.render(&screen(monitor, CRT, height, |_, _| 170)).unwrap();
         // Off centre, where the curve makes the scan lines drift against the output's rows.
         let x = image.width / 5;
         let stripe = |y| (x..x + 3).map(|x| light(&image, x, y)).sum::<f64>();
@@ -82,7 +82,7 @@ fn a_flat_field_has_no_bands_at_any_size() {
 fn every_row_gives_the_same_light_at_any_size() {
     for height in HEIGHTS {
         let ruled = |_, y| if y % 20 == 10 { 200 } else { 0 };
-        let image = TUBE.render(&shot(MONITORS[1], CLEAN, height, ruled)).unwrap();
+        let image = TUBE.render(&screen(MONITORS[1], CLEAN, height, ruled)).unwrap();
         let rows = |rule: usize| image.height * rule / 10..image.height * (rule + 1) / 10;
         let total = |rule| rows(rule).map(|y| light(&image, 40, y)).sum::<f64>();
         for rule in 1..10 {
@@ -93,7 +93,7 @@ fn every_row_gives_the_same_light_at_any_size() {
 
 fn scan_lines_show_only_when_there_is_room_for_them() {
     let contrast = |height| {
-        let image = TUBE.render(&shot(MONITORS[2], CRT, height, |_, _| 170)).unwrap();
+        let image = TUBE.render(&screen(MONITORS[2], CRT, height, |_, _| 170)).unwrap();
         let rows = image.height / 2 - 6..image.height / 2 + 6;
         let column: Vec<f64> = rows.map(|y| light(&image, image.width / 2, y)).collect();
         column.iter().copied().fold(0.0, f64::max) / column.iter().copied().fold(1.0, f64::min)
@@ -106,9 +106,10 @@ fn pointing_finds_the_pixel_that_is_shown_there() {
     for monitor in MONITORS {
         let (_, width, height) = monitor;
         for (x, y, factor) in [(3, 3, 1.0), (width - 4, height / 3, 1.0), (20, height - 12, 9.0)] {
-            let mut shot = shot(monitor, CRT, 900, |a, b| if (a, b) == (x, y) { 255 } else { 0 });
-            shot.zoom = Zoom::new([0.0, 1.0], factor);
-            let image = TUBE.render(&shot).unwrap();
+            let mut screen =
+                screen(monitor, CRT, 900, |a, b| if (a, b) == (x, y) { 255 } else { 0 });
+            screen.zoom = Zoom::new([0.0, 1.0], factor);
+            let image = TUBE.render(&screen).unwrap();
             let brightness = |pixel: usize| light(&image, pixel % image.width, pixel / image.width);
             let pixels = 0..image.pixels.len();
             let brightest =
@@ -117,9 +118,9 @@ fn pointing_finds_the_pixel_that_is_shown_there() {
                 ((brightest % image.width) as f32 + 0.5) / image.width as f32,
                 ((brightest / image.width) as f32 + 0.5) / image.height as f32,
             ];
-            let [across, down] = shot.geometry().to_frame(place);
+            let [across, down] = screen.geometry().to_frame(place);
             assert_eq!(((across * width as f32) as usize, (down * height as f32) as usize), (x, y));
-            let back = shot.geometry().to_screen([across, down]);
+            let back = screen.geometry().to_screen([across, down]);
             assert!((back[0] - place[0]).hypot(back[1] - place[1]) < 1e-4);
         }
     }
@@ -128,7 +129,7 @@ fn pointing_finds_the_pixel_that_is_shown_there() {
 fn a_television_colours_lone_columns_and_shows_solid_ones_white() {
     let middle = |lit: fn(usize) -> bool| {
         let image =
-            TUBE.render(&shot(MONITORS[2], CRT, 400, |x, _| 200 * u8::from(lit(x)))).unwrap();
+            TUBE.render(&screen(MONITORS[2], CRT, 400, |x, _| 200 * u8::from(lit(x)))).unwrap();
         image.pixels[image.height / 2 * image.width + image.width / 2].map(i32::from)
     };
     let [red, green, blue] = middle(|x| x % 2 == 0);

@@ -14,5 +14,4 @@ mod manifests;
 mod outputs;
 mod races;
 mod running;
-mod time_travel;
 mod versions;

@@ -54,7 +54,7 @@ pub use listing::{Correction, Listing};
 pub use manifest::{Cue, Date, EntrySpec, Lane, Panel, Race, Step, TimeOfDay, Tour, View};
 pub use parameter::{Parameter, Values};
 pub use program::{Overrides, Program};
-pub use store::{Location, Storage, Store, Unattached};
+pub use store::{Location, MemoryStorage, Storage, Store, Unattached};
 pub use text::{Diff, Fold, Layout, Line, Page, Row, Side, Strictness, patch};
 pub use tree::{Origin, Tree};
 pub use used_files::{Lookup, UsedFiles};

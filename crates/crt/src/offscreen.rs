@@ -4,7 +4,7 @@ use octant_machine::{Diagnostic, DiagnosticKind, Image};
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::renderer::descriptor;
-use crate::{Crt, Shot, TARGET_FORMAT};
+use crate::{Crt, ScreenImage, TARGET_FORMAT};
 
 /// What to do when there is no adapter.
 pub const NO_DRIVER: &str = "install a Vulkan driver; on Debian or Ubuntu: \
@@ -35,12 +35,12 @@ impl Offscreen {
         Ok(Self { crt: Crt::new(&device, &queue), device, queue })
     }
 
-    pub fn render(&self, shot: &Shot) -> Result<Image, Diagnostic> {
+    pub fn render(&self, image: &ScreenImage) -> Result<Image, Diagnostic> {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let target = self.device.create_texture(&descriptor(shot.size, TARGET_FORMAT, usage));
-        self.crt.draw([(shot, &target.create_view(&Default::default()))]);
+        let target = self.device.create_texture(&descriptor(image.size, TARGET_FORMAT, usage));
+        self.crt.draw([(image, &target.create_view(&Default::default()))]);
 
-        let [width, height] = shot.size;
+        let [width, height] = image.size;
         let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,

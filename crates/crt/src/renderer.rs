@@ -17,7 +17,7 @@ const GLOW_SIZE: [u32; 2] = [96, 72];
 
 /// Everything that decides what a screen looks like.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shot {
+pub struct ScreenImage {
     pub frame: Arc<Frame>,
     /// For each pixel of the frame, whether it is lit up while the others are dimmed.
     pub marked: Option<Arc<[bool]>>,
@@ -27,7 +27,7 @@ pub struct Shot {
     pub size: [u32; 2],
 }
 
-impl Shot {
+impl ScreenImage {
     pub fn geometry(&self) -> Geometry {
         Geometry::new(self.frame.monitor, self.look, self.zoom)
     }
@@ -49,23 +49,23 @@ struct Uniforms {
 }
 
 impl Uniforms {
-    fn of(shot: &Shot) -> Self {
-        let Geometry { curvature, margin, zoom } = shot.geometry();
-        let (style, scans_per_row) = match shot.frame.monitor {
-            _ if shot.look.clean => (0, 1),
+    fn of(image: &ScreenImage) -> Self {
+        let Geometry { curvature, margin, zoom } = image.geometry();
+        let (style, scans_per_row) = match image.frame.monitor {
+            _ if image.look.clean => (0, 1),
             Monitor::Vga { scans_per_row } => (1, scans_per_row),
             Monitor::Television => (2, 1),
         };
         Self {
-            frame_size: [shot.frame.width as f32, shot.frame.height as f32],
-            output_size: shot.size.map(|pixels| pixels as f32),
+            frame_size: [image.frame.width as f32, image.frame.height as f32],
+            output_size: image.size.map(|pixels| pixels as f32),
             centre: zoom.centre,
             zoom: zoom.factor,
             curvature,
             margin,
             scans_per_row: f32::from(scans_per_row),
             style,
-            has_marks: shot.marked.is_some().into(),
+            has_marks: image.marked.is_some().into(),
         }
     }
 }
@@ -81,7 +81,7 @@ pub struct Crt {
 
 impl Crt {
     pub fn new(device: &Device, queue: &Queue) -> Self {
-        let module = device.create_shader_module(wgpu::include_wgsl!("crt.wgsl"));
+        let module = device.create_shader_module(wgpu::include_wgsl!("../../../assets/crt.wgsl"));
         let pipeline = |entry_point, format: TextureFormat| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry_point),
@@ -121,21 +121,26 @@ impl Crt {
         }
     }
 
-    /// Shades each shot into the top left of its target, which has [`TARGET_FORMAT`].
-    pub fn draw<'a>(&self, shots: impl IntoIterator<Item = (&'a Shot, &'a TextureView)>) {
+    /// Shades each image into the top left of its target, which has [`TARGET_FORMAT`].
+    pub fn draw<'a>(&self, images: impl IntoIterator<Item = (&'a ScreenImage, &'a TextureView)>) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        for (shot, target) in shots {
-            self.encode(&mut encoder, shot, target);
+        for (image, target) in images {
+            self.encode(&mut encoder, image, target);
         }
         self.queue.submit([encoder.finish()]);
     }
 
-    fn encode(&self, encoder: &mut wgpu::CommandEncoder, shot: &Shot, target: &TextureView) {
-        let frame = &*shot.frame;
+    fn encode(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        image: &ScreenImage,
+        target: &TextureView,
+    ) {
+        let frame = &*image.frame;
         let frame_size = [frame.width as u32, frame.height as u32];
         let uniforms = self.device.create_buffer_init(&BufferInitDescriptor {
             label: None,
-            contents: bytemuck::bytes_of(&Uniforms::of(shot)),
+            contents: bytemuck::bytes_of(&Uniforms::of(image)),
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let colours: Vec<[u8; 4]> =
@@ -144,7 +149,7 @@ impl Crt {
         let palettes =
             self.upload(palettes_size, TextureFormat::Rgba8Unorm, colours.as_flattened());
         let indices = self.upload(frame_size, TextureFormat::R8Uint, &frame.indices);
-        let marks = match shot.marked.as_deref().filter(|marks| marks.len() == frame.indices.len())
+        let marks = match image.marked.as_deref().filter(|marks| marks.len() == frame.indices.len())
         {
             Some(marks) => {
                 self.upload(frame_size, TextureFormat::R8Uint, bytemuck::cast_slice(marks))
@@ -170,7 +175,7 @@ impl Crt {
         let passes: [(_, &[u32], _, _); 3] = [
             (&self.signal, &[0, 1, 2, 3], &light, frame_size),
             (&self.glow, &[4, 6], &halo, GLOW_SIZE),
-            (&self.tube, &[0, 4, 5, 6], target, shot.size),
+            (&self.tube, &[0, 4, 5, 6], target, image.size),
         ];
         for (pipeline, bindings, view, [width, height]) in passes {
             let entry = |&binding: &u32| wgpu::BindGroupEntry {

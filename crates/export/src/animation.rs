@@ -1,8 +1,8 @@
 //! Animated GIFs of runs and races, one GIF pixel for each frame pixel.
 
 use font8x8::UnicodeFonts;
-use octant_machine::{Diagnostic, Image, Machine, PeriodTime, Rgb, Stop};
-use octant_race::{Contestant, Course, Pacing, Scoreboard, first_pixel};
+use octant_machine::{Diagnostic, Image, Machine, PeriodTime, Rgb};
+use octant_player::{Lineup, RunResult, Scoreboard};
 
 use crate::{Progress, encoding_failed, resized};
 
@@ -26,18 +26,21 @@ const GAP: usize = 10;
 const GLYPH: usize = 8;
 const CAPTION: usize = GLYPH * 2 + 12;
 
-/// A run up to its last pixel. Of one that goes on for ever, the beginning.
+/// A run up to its last pixel. Of one that `result` finds still running, the beginning, up to
+/// `limit` if that is given.
 pub fn run_gif(
     start: &dyn Machine,
-    course: &Course,
+    result: &RunResult,
+    limit: Option<PeriodTime>,
     progress: Progress,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let mut length = course.rests_at().as_secs_f64();
-    if course.stop == Stop::Deadline {
-        length = length.min(LONGEST_RUN);
-    }
+    let length = if result.is_still_running() {
+        limit.map_or(LONGEST_RUN, |limit| limit.as_secs_f64().min(LONGEST_RUN))
+    } else {
+        result.end().as_secs_f64()
+    };
     let frames = (length.clamp(SHORTEST_RUN, LONGEST_RUN) * FRAMES_PER_SECOND) as usize;
-    let (width, height) = (course.frame.width, course.frame.height);
+    let (width, height) = (result.frame.width, result.frame.height);
     let mut machine = start.snapshot();
     encode(frames, progress, |share| {
         machine.run_until(PeriodTime::from_secs_f64(length * share));
@@ -49,16 +52,15 @@ pub fn run_gif(
 
 /// All lanes on one clock that keeps speeding up.
 pub fn race_gif(
-    contestants: &[Contestant],
+    lineup: &Lineup,
     board: &Scoreboard,
     progress: Progress,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let courses = || board.standings.iter().map(|standing| &standing.score.course);
-    let mut machines: Vec<_> =
-        contestants.iter().map(|lane| lane.program.machine.snapshot()).collect();
-    let start = machines.iter().filter_map(|machine| first_pixel(&**machine)).min();
-    let pacing = Pacing::new(start.unwrap_or_default(), courses().map(Course::rests_at));
-    let cell = courses().fold([0, 0], |[w, h], c| [c.frame.width.max(w), c.frame.height.max(h)]);
+    let programs = lineup.contestants.iter().map(|lane| lane.program.as_ref().ok());
+    let mut machines: Vec<_> = programs.map(|program| Some(program?.machine.snapshot())).collect();
+    let pacing = board.pacing(lineup);
+    let cell =
+        board.results().fold([0, 0], |[w, h], r| [r.frame.width.max(w), r.frame.height.max(h)]);
     let columns = if machines.len() <= 4 { machines.len() } else { machines.len().div_ceil(2) };
     let pitch = [cell[0] + GAP, cell[1] + CAPTION + GAP];
     let (width, lanes_height) =
@@ -67,25 +69,27 @@ pub fn race_gif(
     encode((RACE_LENGTH * FRAMES_PER_SECOND) as usize, progress, |share| {
         let clock = pacing.moment(share);
         let mut canvas = Canvas::new(width, lanes_height + GLYPH + 3 * GAP);
-        let estimate = if board.footnote().is_some() { "; PC times are estimates" } else { "" };
+        let estimate =
+            if board.estimate_note().is_some() { "; PC times are estimates" } else { "" };
         canvas.text(&format!("{clock:>8}"), [GAP, GAP], width, ACCENT);
         let note = format!("period time, on a clock that speeds up{estimate}");
         canvas.text(&note, [GAP + 9 * GLYPH, GAP], width, TEXT);
         for (lane, (machine, standing)) in machines.iter_mut().zip(&board.standings).enumerate() {
-            let course = &standing.score.course;
-            machine.run_until(clock.min(course.rests_at()));
+            let end = standing.result().map(|result| board.end_of(result)).unwrap_or_default();
             let [x, y] =
                 [GAP + lane % columns * pitch[0], GLYPH + 2 * GAP + lane / columns * pitch[1]];
-            canvas.screen(&**machine, [x, y], cell);
+            if let Some(machine) = machine {
+                machine.run_until(clock.min(end));
+                canvas.screen(&**machine, [x, y], cell);
+            }
             canvas.text(&standing.title, [x, y + cell[1] + 5], cell[0], TEXT);
             let version_at =
                 [x + cell[0].saturating_sub((standing.version.len() + 1) * GLYPH), y + GLYPH / 2];
             canvas.text(&standing.version, version_at, cell[0], FAINT);
-            let result = match (standing.place.zip(course.finish()), &course.stop) {
-                _ if clock < course.rests_at() => continue,
-                (Some((place, time)), _) => format!("place {place}, {time}"),
-                (None, Stop::Failed(failure)) => failure.message.clone(),
-                (None, _) => "did not finish".to_owned(),
+            let result = match standing.place.zip(standing.finish()) {
+                _ if clock < end => continue,
+                Some((place, time)) => format!("place {place}, {time}"),
+                None => standing.remark().unwrap_or_default(),
             };
             canvas.text(&result, [x, y + cell[1] + GLYPH + 9], cell[0], ACCENT);
         }

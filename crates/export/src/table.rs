@@ -1,7 +1,8 @@
 //! A scoreboard as text, JSON and CSV.
 
-use octant_machine::{Diagnostic, Stop};
-use octant_race::{COLUMNS, Figure, Scoreboard, Standing, stop_name};
+use octant_archive::Race;
+use octant_machine::Diagnostic;
+use octant_player::{COLUMNS, Figure, Scoreboard, Standing};
 use serde_json::{Map, Value, json};
 
 use crate::encoding_failed;
@@ -23,16 +24,7 @@ pub fn text_table(board: &Scoreboard) -> String {
             };
         }
     }
-    lines.extend(standings.iter().filter_map(|standing| match &standing.score.course.stop {
-        Stop::Failed(failure) => Some(format!("{}: {}", standing.title, failure.message)),
-        Stop::Deadline => Some(format!(
-            "{}: still running after {}",
-            standing.title, standing.score.course.stopped_at
-        )),
-        Stop::Ended | Stop::WaitingForKey => None,
-    }));
-    lines.push(board.versions());
-    lines.extend(board.footnote());
+    lines.extend(board.notes());
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
@@ -44,24 +36,22 @@ fn record(standing: &Standing) -> Map<String, Value> {
         Figure::Time(time) | Figure::Quoted(time) => json!(time.as_secs_f64()),
         Figure::Distance(pixels) => json!(pixels),
     };
-    let stop = &standing.score.course.stop;
-    let error = if let Stop::Failed(failure) = stop { json!(failure.message) } else { Value::Null };
     let figures = COLUMNS.iter().map(|column| (column.key, value((column.figure)(standing))));
     let facts = [
         ("version", json!(standing.version)),
         ("machine", json!(standing.model)),
         ("estimated", json!(standing.is_estimate)),
-        ("stop", json!(stop_name(stop))),
-        ("error", error),
+        ("stop", json!(standing.stop_name())),
+        ("error", json!(standing.error())),
     ];
     let fields = [("id", json!(standing.id))].into_iter().chain(figures).chain(facts);
     fields.map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
 /// The lanes in the race's own order.
-pub fn json(id: &str, title: &str, board: &Scoreboard) -> Value {
+pub fn json(race: &Race, board: &Scoreboard) -> Value {
     let lanes: Vec<_> = board.standings.iter().map(record).collect();
-    json!({ "id": id, "title": title, "lanes": lanes })
+    json!({ "id": race.id, "title": race.title, "lanes": lanes })
 }
 
 /// The same fields as [`json`], a row for each lane.

@@ -39,6 +39,6 @@ pub use setup::{PascalDialect, Preload, Setup};
 pub use sound::{SoundLog, SoundRegister, SoundRegisters, SoundUpdate, SoundWrite, pokey};
 pub use source::{FileId, Site, SiteId, Source, SourceMap, Span};
 pub use time::PeriodTime;
-pub use timeline::{Direction, HISTORY_MEMORY, Observer, Stride, Timeline};
+pub use timeline::{Direction, HISTORY_MEMORY, HostClock, Observer, Stride, Timeline};
 pub use trace::{SiteProfile, Stamp, Trace};
 pub use unattended::{run_unattended, run_unattended_with};

@@ -1,14 +1,14 @@
-//! Every entry's picture, hung along a line of years.
+//! Every entry's picture, along a line of years.
 
 use bevy::prelude::ResMut;
 use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
 use octant_archive::{Entry, Section, View};
 
-use super::Catalogue;
+use super::EntryList;
 use super::thumbnails::Thumbnails;
-use crate::window::desk::Desk;
+use crate::window::context::UiContext;
 use crate::window::screen::Picture;
-use crate::window::{Order, theme, widgets};
+use crate::window::{UiCommand, theme, widgets};
 
 const WIDEST_PAGE: f32 = 1500.0;
 const MARGIN: f32 = 28.0;
@@ -20,54 +20,57 @@ const CARD_TEXT: f32 = 74.0;
 const HEADING_HEIGHT: f32 = 44.0;
 
 pub(super) fn draw(
-    mut desk: Desk,
-    mut catalogue: ResMut<Catalogue>,
+    mut cx: UiContext,
+    mut list: ResMut<EntryList>,
     mut thumbnails: ResMut<Thumbnails>,
 ) {
-    thumbnails.begin_frame(desk.library.revision);
-    desk.draw("gallery", |ui, desk| {
-        egui::CentralPanel::default().frame(egui::Frame::new().fill(theme::WALL)).show(ui, |ui| {
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let side = ((ui.available_width() - WIDEST_PAGE) / 2.0).max(MARGIN);
-                let page = ui.available_rect_before_wrap().shrink2(vec2(side, 0.0));
-                ui.scope_builder(egui::UiBuilder::new().max_rect(page), |ui| {
-                    introduction(ui, desk, &mut catalogue);
-                    for section in catalogue.sections.iter() {
-                        hang(ui, desk, section, &mut thumbnails);
-                    }
-                    if catalogue.sections.is_empty() {
-                        let is_empty = desk.library.archive.entries().len() == 0;
-                        ui.label(theme::muted(if is_empty {
-                            "There are no .PAS, .BAS or .LST programs here."
-                        } else {
-                            "Nothing matches."
-                        }));
-                    }
+    thumbnails.begin_frame(cx.open.revision);
+    cx.draw("gallery", |ui, cx| {
+        egui::CentralPanel::default().frame(egui::Frame::new().fill(theme::BACKGROUND)).show(
+            ui,
+            |ui| {
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    let side = ((ui.available_width() - WIDEST_PAGE) / 2.0).max(MARGIN);
+                    let page = ui.available_rect_before_wrap().shrink2(vec2(side, 0.0));
+                    ui.scope_builder(egui::UiBuilder::new().max_rect(page), |ui| {
+                        introduction(ui, cx, &mut list);
+                        for section in list.sections.iter() {
+                            draw_section(ui, cx, section, &mut thumbnails);
+                        }
+                        if list.sections.is_empty() && list.searching.is_none() {
+                            let is_empty = cx.archive().entries().len() == 0;
+                            ui.label(theme::muted(if is_empty {
+                                "There are no .PAS, .BAS or .LST programs here."
+                            } else {
+                                "Nothing matches."
+                            }));
+                        }
+                    });
                 });
-            });
-        });
+            },
+        );
     });
     thumbnails.end_frame();
 }
 
-fn introduction(ui: &mut Ui, desk: &mut Desk, catalogue: &mut Catalogue) {
-    let archive = desk.library.archive.clone();
+fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
+    let archive = cx.archive().clone();
     ui.add_space(20.0);
     egui::Sides::new().shrink_left().truncate().show(
         ui,
         |ui| ui.label(theme::title(archive.title())),
-        |ui| catalogue.search_box(ui, 220.0),
+        |ui| list.search_box(ui, 220.0),
     );
     ui.scope(|ui| {
         ui.set_max_width(ui.available_width().min(760.0));
-        desk.markdown(ui, archive.label());
+        cx.markdown(ui, archive.label());
     });
     if !archive.tours().is_empty() {
         ui.horizontal_wrapped(|ui| {
             ui.label(theme::caption("Take a tour"));
             for tour in archive.tours() {
                 if ui.button(format!("▸ {}", tour.title)).clicked() {
-                    desk.order(Order::show(View::Tour(tour.id.clone(), 1)));
+                    cx.send(UiCommand::show(View::Tour(tour.id.clone(), 1)));
                 }
             }
         });
@@ -76,7 +79,7 @@ fn introduction(ui: &mut Ui, desk: &mut Desk, catalogue: &mut Catalogue) {
     ui.spacing_mut().item_spacing.y = 0.0;
 }
 
-fn hang(ui: &mut Ui, desk: &mut Desk, section: &Section, thumbnails: &mut Thumbnails) {
+fn draw_section(ui: &mut Ui, cx: &mut UiContext, section: &Section, thumbnails: &mut Thumbnails) {
     let room = ui.available_width() - RAIL + CARD_GAP;
     let columns = (room / (LEAST_CARD_WIDTH + CARD_GAP)).max(1.0) as usize;
     let width = room / columns as f32 - CARD_GAP;
@@ -98,7 +101,7 @@ fn hang(ui: &mut Ui, desk: &mut Desk, section: &Section, thumbnails: &mut Thumbn
         Some(year) => (year.as_str(), theme::heading_font(), theme::ACCENT),
         None => ("undated", theme::small_font(), theme::FAINT),
     };
-    painter.circle(node, 6.0, colour, (3.0, theme::WALL));
+    painter.circle(node, 6.0, colour, (3.0, theme::BACKGROUND));
     painter.text(node - vec2(14.0, 0.0), Align2::RIGHT_CENTER, years, font, colour);
     let left = whole.left() + RAIL;
     widgets::line_of_text(
@@ -119,44 +122,40 @@ fn hang(ui: &mut Ui, desk: &mut Desk, section: &Section, thumbnails: &mut Thumbn
             left + (index % columns) as f32 * (width + CARD_GAP),
             top + (index / columns) as f32 * card.y,
         );
-        draw_card(ui, desk, Rect::from_min_size(corner, card), entry, thumbnails);
+        draw_card(ui, cx, Rect::from_min_size(corner, card), entry, thumbnails);
     }
 }
 
-fn draw_card(ui: &mut Ui, desk: &mut Desk, rect: Rect, entry: &Entry, thumbnails: &mut Thumbnails) {
+fn draw_card(
+    ui: &mut Ui,
+    cx: &mut UiContext,
+    rect: Rect,
+    entry: &Entry,
+    thumbnails: &mut Thumbnails,
+) {
     let id = ui.id().with(&entry.id);
     let response =
         ui.interact(rect.expand(5.0).with_max_y(rect.bottom() - 6.0), id, Sense::click());
     if response.hovered() {
         ui.painter().rect_filled(response.rect, 6, theme::RAISED);
     }
-    let glass = rect.with_max_y(rect.bottom() - CARD_TEXT);
+    let screen = rect.with_max_y(rect.bottom() - CARD_TEXT);
     let mut facts: Vec<&str> = entry.date.iter().map(|date| date.day()).collect();
     match thumbnails.of(entry) {
         Some(Ok(thumbnail)) => {
-            let picture = Picture::plain(&thumbnail.frame, desk.settings.look());
-            desk.screens.paint(ui, id, picture.fit(ui, glass), picture);
+            let picture = Picture::plain(&thumbnail.frame, cx.settings.look());
+            cx.screens.paint(ui, id, picture.fit(ui, screen), picture);
             facts.push(&thumbnail.standing);
         }
-        unready => {
-            ui.painter().rect_filled(glass, 5, theme::WELL);
-            if let Some(Err(problem)) = unready {
-                let place =
-                    problem.line().map_or_else(String::new, |line| format!(" Line {line}:"));
-                let reason = format!("⚠ Does not run.{place} {}", problem.message);
-                let reason = ui.painter().layout(
-                    reason,
-                    theme::small_font(),
-                    theme::MUTED,
-                    glass.width() - 16.0,
-                );
-                ui.painter().with_clip_rect(glass.shrink(6.0)).galley(
-                    glass.min + vec2(8.0, 8.0),
-                    reason,
-                    theme::MUTED,
-                );
-            }
+        Some(Err(problem)) => {
+            let place = problem.line().map_or_else(String::new, |line| format!(" Line {line}:"));
+            widgets::blank_screen(
+                ui,
+                screen,
+                &format!("⚠ Does not run.{place} {}", problem.message),
+            );
         }
+        None => widgets::blank_screen(ui, screen, ""),
     }
     let mut title = egui::text::LayoutJob::simple(
         entry.title.clone(),
@@ -166,8 +165,8 @@ fn draw_card(ui: &mut Ui, desk: &mut Desk, rect: Rect, entry: &Entry, thumbnails
     );
     title.wrap.max_rows = 2;
     let title = ui.painter().layout_job(title);
-    let below = glass.left_bottom() + vec2(0.0, 15.0 + title.size().y);
-    ui.painter().galley(glass.left_bottom() + vec2(0.0, 6.0), title, theme::TEXT);
+    let below = screen.left_bottom() + vec2(0.0, 15.0 + title.size().y);
+    ui.painter().galley(screen.left_bottom() + vec2(0.0, 6.0), title, theme::TEXT);
     widgets::line_of_text(
         ui,
         below,
@@ -182,6 +181,6 @@ fn draw_card(ui: &mut Ui, desk: &mut Desk, rect: Rect, entry: &Entry, thumbnails
         .on_hover_text(&entry.title)
         .clicked()
     {
-        desk.order(Order::show(View::Entry(entry.id.clone())));
+        cx.send(UiCommand::show(View::Entry(entry.id.clone())));
     }
 }

@@ -1,15 +1,14 @@
 //! The entries, down the side of an exhibit.
 
-use bevy::prelude::{Local, Res, ResMut};
+use bevy::prelude::{Local, ResMut};
 use bevy_egui::egui::{self, Sense, Ui, vec2};
 use octant_archive::{Entry, View};
 
-use super::Catalogue;
-use crate::window::desk::Desk;
-use crate::window::navigation::Navigator;
+use super::EntryList;
+use crate::window::context::UiContext;
 use crate::window::shortcuts::Shortcut;
-use crate::window::widgets::Pane;
-use crate::window::{Order, theme, widgets};
+use crate::window::widgets::SidePanel;
+use crate::window::{UiCommand, theme, widgets};
 
 const ROW_HEIGHT: f32 = 23.0;
 
@@ -18,58 +17,43 @@ enum Row<'a> {
     Entry(&'a Entry),
 }
 
-pub(super) fn draw(
-    mut desk: Desk,
-    mut catalogue: ResMut<Catalogue>,
-    navigator: Res<Navigator>,
-    mut revealed: Local<String>,
-) {
-    let Some(View::Entry(name)) = &navigator.view else { return };
-    let archive = desk.library.archive.clone();
-    if desk.is_touring() || desk.settings.is_enlarged || archive.entries().len() < 2 {
+pub(super) fn draw(mut cx: UiContext, mut list: ResMut<EntryList>, mut revealed: Local<String>) {
+    let Some(View::Entry(name)) = cx.navigator.view.clone() else { return };
+    let archive = cx.archive().clone();
+    if cx.is_touring() || cx.settings.is_enlarged || archive.entries().len() < 2 {
         return;
     }
     let current =
-        archive.locate(name).map_or_else(|_| String::new(), |(entry, _)| entry.id.clone());
-    desk.draw("list", |ui, desk| {
-        let pane = Pane {
+        archive.locate(&name).map_or_else(|_| String::new(), |(entry, _)| entry.id.clone());
+    cx.draw("list", |ui, cx| {
+        let pane = SidePanel {
             name: "list",
             side: egui::Panel::left,
             shares: [0.16, 0.1, 0.3],
             room: ui.available_width(),
             fill: theme::PANEL,
         };
-        pane.show(ui, desk, |ui, desk| {
-            catalogue.search_box(ui, f32::INFINITY);
+        pane.show(ui, cx, |ui, cx| {
+            list.search_box(ui, f32::INFINITY);
             let is_other = |entry: &&Entry| entry.id != current;
             let neighbour = if Shortcut::Next.pressed(ui) {
-                catalogue.entries().skip_while(is_other).nth(1).or(catalogue.entries().next())
+                list.entries().skip_while(is_other).nth(1).or(list.entries().next())
             } else if Shortcut::Previous.pressed(ui) {
-                catalogue
-                    .entries()
-                    .rev()
-                    .skip_while(is_other)
-                    .nth(1)
-                    .or(catalogue.entries().next_back())
+                list.entries().rev().skip_while(is_other).nth(1).or(list.entries().next_back())
             } else {
                 None
             };
             let reveals = std::mem::replace(&mut *revealed, current.clone()) != current;
-            if let Some(entry) = rows(ui, &catalogue, &current, reveals).or(neighbour) {
-                desk.order(Order::show(View::Entry(entry.id.clone())));
+            if let Some(entry) = rows(ui, &list, &current, reveals).or(neighbour) {
+                cx.send(UiCommand::show(View::Entry(entry.id.clone())));
             }
         });
     });
 }
 
 /// Gives the entry that was clicked.
-fn rows<'a>(
-    ui: &mut Ui,
-    catalogue: &'a Catalogue,
-    current: &str,
-    reveals: bool,
-) -> Option<&'a Entry> {
-    let rows: Vec<Row> = (catalogue.sections.iter())
+fn rows<'a>(ui: &mut Ui, list: &'a EntryList, current: &str, reveals: bool) -> Option<&'a Entry> {
+    let rows: Vec<Row> = (list.sections.iter())
         .flat_map(|section| {
             std::iter::once(Row::Heading(section.name()))
                 .chain(section.entries.iter().map(Row::Entry))
@@ -111,7 +95,7 @@ fn rows<'a>(
                 };
                 let response = ui.interact(rect, ui.id().with(&entry.id), Sense::click());
                 let (fill, ink) = if is_current(row) {
-                    (theme::ACCENT_WASH, theme::ACCENT)
+                    (theme::ACCENT_FILL, theme::ACCENT)
                 } else {
                     (theme::RAISED, theme::TEXT)
                 };

@@ -10,33 +10,36 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
 use octant_archive::{Entry, SearchIndex, Section};
+use octant_player::Task;
 
-use super::job::Job;
+use self::thumbnails::Thumbnails;
+use super::navigation::Scene;
 use super::shortcuts::Shortcut;
-use super::{Layer, Library, Phase};
+use super::{Layer, OpenArchive, Phase, tasks};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Catalogue>().init_resource::<thumbnails::Thumbnails>();
-    app.add_systems(Update, update_catalogue.in_set(Phase::Emulate));
-    let gallery = gallery::draw.run_if(resource_exists::<Gallery>).in_set(Layer::Scene);
+    app.init_resource::<EntryList>().init_resource::<Thumbnails>();
+    app.add_systems(Update, update_list.in_set(Phase::Emulate));
+    let gallery = gallery::draw.run_if(in_state(Scene::Gallery)).in_set(Layer::Scene);
     app.add_systems(EguiPrimaryContextPass, (list::draw.in_set(Layer::Browser), gallery));
+    app.add_systems(OnExit(Scene::Gallery), |mut thumbnails: ResMut<Thumbnails>| {
+        thumbnails.cancel()
+    });
 }
-
-#[derive(Resource)]
-pub struct Gallery;
 
 /// The entries that match the search, under their headings.
 #[derive(Resource, Default)]
-pub struct Catalogue {
+pub struct EntryList {
     pub query: String,
     sections: Arc<Vec<Section>>,
-    /// The revision of the library and the query that `sections` answer.
-    answers: Option<(u64, String)>,
+    /// The revision of the archive and the query that were last searched for.
+    searched: Option<(u64, String)>,
     /// Reading every source waits for the first search.
-    index: Option<(u64, Job<SearchIndex>)>,
+    index: Option<Arc<SearchIndex>>,
+    searching: Option<Task<(Option<Arc<SearchIndex>>, Vec<Section>)>>,
 }
 
-impl Catalogue {
+impl EntryList {
     fn search_box(&mut self, ui: &mut Ui, width: f32) {
         let field = egui::TextEdit::singleline(&mut self.query)
             .hint_text("Search")
@@ -56,19 +59,26 @@ impl Catalogue {
     }
 }
 
-fn update_catalogue(mut catalogue: ResMut<Catalogue>, library: Res<Library>) {
-    let wanted = (library.revision, catalogue.query.trim().to_owned());
-    if catalogue.answers.as_ref() == Some(&wanted) {
+fn update_list(mut list: ResMut<EntryList>, open: Res<OpenArchive>) {
+    if let Some((index, sections)) = Task::finished(&mut list.searching) {
+        (list.index, list.sections) = (index, Arc::new(sections));
+    }
+    let wanted = (open.revision, list.query.trim().to_owned());
+    // One search at a time, because the first may be building the index.
+    if list.searched.as_ref() == Some(&wanted) || list.searching.is_some() {
         return;
     }
-    let entries = if wanted.1.is_empty() {
-        library.archive.entries().collect()
-    } else {
-        catalogue.index.take_if(|(revision, _)| *revision != library.revision);
-        let archive = library.archive.clone();
-        let start = || (library.revision, Job::start(move || SearchIndex::of(&archive)));
-        let Some(index) = catalogue.index.get_or_insert_with(start).1.get() else { return };
-        index.search(&wanted.1)
-    };
-    (catalogue.sections, catalogue.answers) = (Arc::new(Section::arrange(entries)), Some(wanted));
+    let is_same_archive = list.searched.as_ref().is_some_and(|last| last.0 == open.revision);
+    let (archive, query) = (open.archive.clone(), wanted.1.clone());
+    let mut index = list.index.take().filter(|_| is_same_archive);
+    list.searched = Some(wanted);
+    list.searching = Some(tasks::COMPUTE.start(move |worker| {
+        let entries = match query.as_str() {
+            "" => archive.entries().collect(),
+            query => {
+                index.get_or_insert_with(|| SearchIndex::of(&archive, worker).into()).search(query)
+            }
+        };
+        (index, Section::arrange(entries))
+    }));
 }

@@ -2,21 +2,18 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use bevy::prelude::Resource;
 use octant_archive::{Entry, Overrides};
-use octant_machine::{Diagnostic, Frame, PeriodTime, Stop};
+use octant_machine::{Diagnostic, Frame};
+use octant_player::{Task, Worker, thumbnail};
 
-use crate::window::job::Job;
+use crate::window::tasks;
 
-const MOST_AT_ONCE: usize = 2;
+const MOST_TASKS: usize = 2;
+/// Several to a task, so that the rate of frames does not hold them back.
+const BATCH_SIZE: usize = 4;
 const MOST_KEPT: usize = 300;
-/// A program is stopped for its picture at whichever of these comes first.
-const PERIOD_LIMIT: PeriodTime = PeriodTime::from_secs(90);
-const PIXEL_LIMIT: u64 = 700_000;
-const HOST_LIMIT: Duration = Duration::from_millis(500);
-const SLICE: PeriodTime = PeriodTime::from_millis(100);
 
 pub struct Thumbnail {
     pub standing: String,
@@ -24,14 +21,26 @@ pub struct Thumbnail {
 }
 
 type Made = Result<Thumbnail, Diagnostic>;
-type Batch = Job<Vec<(String, Made)>>;
+
+struct Kept {
+    made: Made,
+    /// Of the archive that it was made from.
+    revision: u64,
+    /// The frame in which it was last in view.
+    seen: u64,
+}
+
+struct Batch {
+    ids: Vec<String>,
+    task: Task<Vec<Made>>,
+}
 
 #[derive(Resource, Default)]
 pub struct Thumbnails {
-    /// By entry, with the frame number at which each was last in view.
-    made: HashMap<String, (u64, Made)>,
-    batches: [Option<Batch>; MOST_AT_ONCE],
-    under_way: Vec<String>,
+    /// By entry.
+    kept: HashMap<String, Kept>,
+    batches: Vec<Batch>,
+    /// The entries in view whose pictures are missing or may be out of date.
     wanted: Vec<Entry>,
     revision: u64,
     frame: u64,
@@ -39,55 +48,53 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     pub fn begin_frame(&mut self, revision: u64) {
-        if self.revision != revision {
-            *self = Self { revision, ..Self::default() };
+        if std::mem::replace(&mut self.revision, revision) != revision {
+            self.cancel();
         }
         self.frame += 1;
-        for (id, made) in self.batches.iter_mut().filter_map(Job::finished).flatten() {
-            self.under_way.retain(|other| *other != id);
-            self.made.insert(id, (self.frame, made));
-        }
-        if self.made.len() > MOST_KEPT {
-            let recent = self.frame - 1;
-            self.made.retain(|_, (seen, _)| *seen >= recent);
+        self.batches.retain(|Batch { ids, task }| {
+            let Some(results) = task.poll() else { return true };
+            let kept = results.into_iter().map(|made| Kept { made, revision, seen: self.frame });
+            self.kept.extend(ids.iter().cloned().zip(kept));
+            false
+        });
+        if self.kept.len() > MOST_KEPT {
+            self.kept.retain(|_, kept| kept.seen + 1 >= self.frame);
         }
     }
 
-    /// `None` until it has been made.
+    /// `None` until it has been made. An old one is shown until the new one is ready.
     pub fn of(&mut self, entry: &Entry) -> Option<&Made> {
-        if !self.made.contains_key(&entry.id) && !self.under_way.contains(&entry.id) {
+        let kept = self.kept.get_mut(&entry.id);
+        if kept.as_ref().is_none_or(|kept| kept.revision != self.revision) {
             self.wanted.push(entry.clone());
         }
-        let (seen, made) = self.made.get_mut(&entry.id)?;
-        *seen = self.frame;
-        Some(made)
+        let kept = kept?;
+        kept.seen = self.frame;
+        Some(&kept.made)
     }
 
-    /// Starts on what was asked for in this frame, a few to a job so that frames do not pace it.
+    /// Gives up on what has left the view, and starts on what was asked for in this frame.
     pub fn end_frame(&mut self) {
-        let idle = self.batches.iter_mut().filter(|batch| batch.is_none());
-        for (batch, entries) in idle.zip(self.wanted.chunks(4)) {
-            self.under_way.extend(entries.iter().map(|entry| entry.id.clone()));
-            let entries = entries.to_vec();
-            *batch =
-                Some(Job::start(move || entries.iter().map(|e| (e.id.clone(), make(e))).collect()));
+        let mut wanted = std::mem::take(&mut self.wanted);
+        self.batches.retain(|batch| wanted.iter().any(|entry| batch.ids.contains(&entry.id)));
+        wanted.retain(|entry| !self.batches.iter().any(|batch| batch.ids.contains(&entry.id)));
+        for entries in wanted.chunks(BATCH_SIZE).take(MOST_TASKS - self.batches.len()) {
+            let work = entries.to_vec();
+            let task = tasks::COMPUTE
+                .start(move |worker| work.iter().map(|entry| make(entry, worker)).collect());
+            self.batches.push(Batch { ids: entries.iter().map(|e| e.id.clone()).collect(), task });
         }
-        self.wanted.clear();
+    }
+
+    pub fn cancel(&mut self) {
+        self.batches.clear();
     }
 }
 
-fn make(entry: &Entry) -> Made {
+fn make(entry: &Entry, worker: &Worker) -> Made {
     let listing = entry.default_listing()?;
-    let mut machine = listing.load(&Overrides::default())?.machine;
-    let started = Instant::now();
-    let (limit, pixels) = match entry.thumbnail_seconds.map(PeriodTime::from_secs_f64) {
-        Some(moment) => (moment, u64::MAX),
-        None => (PERIOD_LIMIT, PIXEL_LIMIT),
-    };
-    while machine.run_until(limit.min(machine.now() + SLICE)) == Stop::Deadline
-        && machine.now() < limit
-        && machine.counters().pixels < pixels
-        && started.elapsed() < HOST_LIMIT
-    {}
-    Ok(Thumbnail { standing: listing.standing(), frame: Arc::new(machine.picture_frame()) })
+    let program = listing.load(&Overrides::default())?;
+    let frame = thumbnail(&program, worker).frame;
+    Ok(Thumbnail { standing: listing.standing(), frame })
 }

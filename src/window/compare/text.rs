@@ -5,31 +5,32 @@ use std::collections::HashSet;
 use bevy_egui::egui::{self, Align, Align2, Button, Color32, Rect, Sense, Stroke, Ui, vec2};
 use octant_archive::{Diff, Layout, Line, Listing, Row, Side, Strictness};
 use octant_machine::LexemeKind;
+use octant_player::Task;
 
 use crate::window::shortcuts::Shortcut;
 use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
-use crate::window::{theme, widgets};
+use crate::window::{tasks, theme, widgets};
 
 const GUTTER: f32 = 58.0;
 /// Folding fewer rows than this would save no room.
 const SHORTEST_FOLD: usize = 4;
 
 /// Signs and lines through or under the words say what the colours say.
-struct Tone {
+struct ChangeStyle {
     sign: &'static str,
     row: Color32,
     words: Color32,
     ink: Color32,
 }
 
-const TONES: [Tone; 2] = [
-    Tone {
+const STYLES: [ChangeStyle; 2] = [
+    ChangeStyle {
         sign: "−",
         row: Color32::from_rgb(42, 24, 21),
         words: Color32::from_rgb(102, 48, 42),
-        ink: theme::TROUBLE,
+        ink: theme::ERROR,
     },
-    Tone {
+    ChangeStyle {
         sign: "+",
         row: Color32::from_rgb(18, 36, 28),
         words: Color32::from_rgb(30, 84, 56),
@@ -39,7 +40,7 @@ const TONES: [Tone; 2] = [
 
 /// One line on the screen, of which a long row has several.
 #[derive(Clone, Copy)]
-struct Strip {
+struct ScreenLine {
     row: Row,
     pieces: [Option<Line>; 2],
     is_first: bool,
@@ -47,14 +48,17 @@ struct Strip {
 
 #[derive(Clone, Copy)]
 enum Item {
-    Strip(Strip),
+    ScreenLine(ScreenLine),
     /// The row that it begins at, and how many it hides.
     Fold(usize, usize),
 }
 
 #[derive(Default)]
 pub struct TextDiff {
-    diff: Option<(Layout, Strictness, Diff)>,
+    diff: Option<Diff>,
+    /// How the latest diff was asked for. The one before stays on show while it is worked out.
+    options: Option<(Layout, Strictness)>,
+    comparing: Option<Task<Diff>>,
     is_unified: bool,
     /// Folds that have been opened, by their first row.
     opened: HashSet<usize>,
@@ -82,20 +86,24 @@ impl TextDiff {
         strictness: Strictness,
         is_unified: bool,
     ) {
-        let is_stale = self.diff.as_ref().is_none_or(|(l, s, _)| (*l, *s) != (layout, strictness));
-        if is_stale {
-            let diff =
-                Diff::new(listings.each_ref().map(|listing| listing.page(layout)), strictness);
-            self.diff = Some((layout, strictness, diff));
+        if self.options.replace((layout, strictness)) != Some((layout, strictness)) {
+            let listings = listings.clone();
+            let compare =
+                move || Diff::new(listings.map(|listing| listing.page(layout)), strictness);
+            self.comparing = Some(tasks::COMPUTE.start(|_| compare()));
+        }
+        let is_new =
+            Task::finished(&mut self.comparing).map(|diff| self.diff = Some(diff)).is_some();
+        if is_new {
             self.opened.clear();
         }
-        if is_stale || self.is_unified != is_unified {
+        if is_new || self.is_unified != is_unified {
             (self.is_unified, self.columns) = (is_unified, 0);
         }
     }
 
     fn arrange(&mut self) {
-        let Some((.., diff)) = &self.diff else { return };
+        let Some(diff) = &self.diff else { return };
         self.items.clear();
         for fold in diff.folds() {
             let (first, count) = (fold.rows.start, fold.rows.len());
@@ -113,20 +121,20 @@ impl TextDiff {
                 };
                 self.items.extend(
                     rows.into_iter()
-                        .flat_map(|row| strips(diff, row, self.columns, self.is_unified)),
+                        .flat_map(|row| screen_lines(diff, row, self.columns, self.is_unified)),
                 );
             }
         }
-        let is_changed = |index: usize| matches!(self.items.get(index), Some(Item::Strip(strip)) if strip.row.changed);
+        let is_changed = |index: usize| matches!(self.items.get(index), Some(Item::ScreenLine(line)) if line.row.changed);
         self.changes = (0..self.items.len())
             .filter(|&at| is_changed(at) && !is_changed(at.wrapping_sub(1)))
             .collect();
         self.current = self.current.min(self.changes.len().saturating_sub(1));
         if let Some(wanted) = self.first_line.take() {
             let number = |item: &Item| match item {
-                Item::Strip(Strip { row: Row { lines: [_, Some(line)], .. }, .. }) => {
-                    Some(diff.sides[1].page.lines[*line].number)
-                }
+                Item::ScreenLine(ScreenLine {
+                    row: Row { lines: [_, Some(line)], .. }, ..
+                }) => Some(diff.sides[1].page.lines[*line].number),
                 _ => None,
             };
             let is_past = |&at: &usize| {
@@ -140,7 +148,11 @@ impl TextDiff {
     pub fn navigation(&mut self, ui: &mut Ui) {
         let count = self.changes.len();
         if count == 0 {
-            ui.label(theme::muted("No differences."));
+            ui.label(theme::muted(if self.diff.is_some() {
+                "No differences."
+            } else {
+                "Comparing…"
+            }));
             return;
         }
         for (sign, shortcut, step) in
@@ -163,7 +175,7 @@ impl TextDiff {
             self.arrange();
             ui.request_repaint();
         }
-        let Some((.., diff)) = &self.diff else { return };
+        let Some(diff) = &self.diff else { return };
         let mut to_open = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(
@@ -186,15 +198,15 @@ impl TextDiff {
                         Item::Fold(first, count) => {
                             to_open = to_open.or(fold(ui, rect, first, count).then_some(first))
                         }
-                        Item::Strip(strip) if self.is_unified => {
-                            cell(ui, rect, diff, strip, strip.row.first().0)
+                        Item::ScreenLine(line) if self.is_unified => {
+                            cell(ui, rect, diff, line, line.row.first().0)
                         }
-                        Item::Strip(strip) => {
+                        Item::ScreenLine(line) => {
                             let (left, right) = rect.split_left_right_at_fraction(0.5);
                             [left, right]
                                 .into_iter()
                                 .zip(0..)
-                                .for_each(|(half, side)| cell(ui, half, diff, strip, side));
+                                .for_each(|(half, side)| cell(ui, half, diff, line, side));
                             ui.painter().vline(right.left(), rect.y_range(), (1.0, theme::RULE));
                         }
                     }
@@ -236,24 +248,30 @@ fn fold(ui: &Ui, rect: Rect, first: usize, count: usize) -> bool {
     response.clicked()
 }
 
-fn strips(diff: &Diff, row: Row, columns: usize, is_unified: bool) -> Vec<Item> {
+fn screen_lines(diff: &Diff, row: Row, columns: usize, is_unified: bool) -> Vec<Item> {
     let wrapped = [0, 1].map(|side| {
         let page = &diff.sides[side].page;
         let line = row.lines[side].filter(|_| !is_unified || side == row.first().0);
         line.map_or_else(Vec::new, |line| page.wrap(page.lines[line], columns))
     });
-    let strip = |index| Strip {
+    let line = |index| ScreenLine {
         row,
         pieces: wrapped.each_ref().map(|side| side.get(index).copied()),
         is_first: index == 0,
     };
-    (0..wrapped[0].len().max(wrapped[1].len())).map(strip).map(Item::Strip).collect()
+    (0..wrapped[0].len().max(wrapped[1].len())).map(line).map(Item::ScreenLine).collect()
 }
 
-fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip, side: usize) {
-    let (Side { page, changes }, tone) = (&diff.sides[side], &TONES[side]);
+fn cell(
+    ui: &Ui,
+    rect: Rect,
+    diff: &Diff,
+    ScreenLine { row, pieces, is_first }: ScreenLine,
+    side: usize,
+) {
+    let (Side { page, changes }, style) = (&diff.sides[side], &STYLES[side]);
     let Some(index) = row.lines[side] else {
-        ui.painter().rect_filled(rect, 0, theme::WALL);
+        ui.painter().rect_filled(rect, 0, theme::BACKGROUND);
         return;
     };
     // A blank line is no change for standing beside one.
@@ -261,16 +279,16 @@ fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip
     let is_changed = row.changed && !is_filler;
     let at = |x: f32| rect.left_center() + vec2(x, 0.0);
     if is_changed {
-        ui.painter().rect_filled(rect, 0, tone.row);
+        ui.painter().rect_filled(rect, 0, style.row);
     }
     let Some(piece) = pieces[side] else { return };
     if is_changed {
         ui.painter().text(
             at(GUTTER - 10.0),
             Align2::CENTER_CENTER,
-            tone.sign,
+            style.sign,
             theme::code_font(),
-            tone.ink,
+            style.ink,
         );
     }
     if is_first && page.is_numbered(index) {
@@ -283,9 +301,9 @@ fn cell(ui: &Ui, rect: Rect, diff: &Diff, Strip { row, pieces, is_first }: Strip
         );
     }
     let mut strokes = [Stroke::NONE; 2];
-    strokes[side] = Stroke::new(1.0, tone.ink.gamma_multiply(0.7));
+    strokes[side] = Stroke::new(1.0, style.ink.gamma_multiply(0.7));
     let emphasis =
-        Emphasis { background: tone.words, strikethrough: strokes[0], underline: strokes[1] };
+        Emphasis { background: style.words, strikethrough: strokes[0], underline: strokes[1] };
     // A line that is new from end to end says so by its sign, and reads better unmarked.
     let is_kept = |&(span, kind, is_marked): &(_, Option<_>, bool)| {
         !is_marked && kind != Some(LexemeKind::LineNumber) && !page.text(span).trim().is_empty()

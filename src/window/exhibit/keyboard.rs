@@ -6,8 +6,9 @@ use bevy::input::keyboard::{Key as HostKey, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::EguiContextSettings;
 use octant_machine::{Input, Key, Keystroke};
+use octant_player::Command;
 
-use super::Exhibit;
+use super::ExhibitScene;
 
 pub(super) fn pass_keys_to_program(
     mut events: MessageReader<KeyboardInput>,
@@ -15,35 +16,35 @@ pub(super) fn pass_keys_to_program(
     mut held: Local<HashMap<KeyCode, Key>>,
     mut had_keyboard: Local<bool>,
     mut egui: Single<&mut EguiContextSettings>,
-    exhibit: Option<ResMut<Exhibit>>,
+    mut scene: Option<ResMut<ExhibitScene>>,
 ) {
-    let mut exhibit = exhibit;
-    if let Some(Exhibit { run: Ok(run), has_keyboard, .. }) = exhibit.as_deref_mut() {
+    let run = scene.as_mut().and_then(|scene| scene.player.run_mut());
+    let mut playback = run.map(|run| &mut run.playback);
+    if let Some(playback) = &mut playback {
         for event in events.read() {
             let is_pressed = event.state.is_pressed();
-            *has_keyboard &= !(is_pressed && event.logical_key == HostKey::F12);
+            if is_pressed && event.logical_key == HostKey::F12 {
+                playback.execute(Command::GiveKeyboard(false));
+            }
             // The Enter that handed the keyboard over is not for the program.
             let is_handing_over = !*had_keyboard && event.repeat;
-            match guest_key(&event.logical_key) {
-                Some(key) if is_pressed && *has_keyboard && !is_handing_over => {
+            let input = match guest_key(&event.logical_key) {
+                Some(key) if is_pressed && playback.has_keyboard() && !is_handing_over => {
                     held.insert(event.key_code, key);
                     let is_down = |modifier| held.values().any(|&key| key == modifier);
-                    let stroke =
-                        Keystroke { key, control: is_down(Key::Control), alt: is_down(Key::Alt) };
-                    run.playback.input(Input::Press(stroke));
+                    let (control, alt) = (is_down(Key::Control), is_down(Key::Alt));
+                    Some(Input::Press(Keystroke { key, control, alt }))
                 }
-                _ => held
-                    .remove(&event.key_code)
-                    .into_iter()
-                    .for_each(|key| run.playback.input(Input::Release(key))),
-            }
+                _ => held.remove(&event.key_code).map(Input::Release),
+            };
+            input.into_iter().for_each(|input| playback.execute(Command::Input(input)));
         }
-        if !*has_keyboard {
-            held.drain().for_each(|(_, key)| run.playback.input(Input::Release(key)));
+        if !playback.has_keyboard() {
+            held.drain().for_each(|(_, key)| playback.execute(Command::Input(Input::Release(key))));
         }
     }
     events.clear();
-    *had_keyboard = exhibit.is_some_and(|exhibit| exhibit.has_keyboard && exhibit.run.is_ok());
+    *had_keyboard = playback.is_some_and(|playback| playback.has_keyboard());
     egui.input_system_settings.run_write_keyboard_input_messages_system = !*had_keyboard;
 }
 

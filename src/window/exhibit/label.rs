@@ -1,32 +1,66 @@
 //! The wall label, and what a visitor can do from it.
 
 use bevy_egui::egui::{self, Ui};
-use octant_archive::View;
+use octant_archive::{Correction, Listing, Version, View};
+use octant_player::{EntryPlayer, Slider};
 
-use super::Exhibit;
-use crate::window::desk::Desk;
-use crate::window::playback::Speed;
-use crate::window::{Order, theme, widgets};
+use super::ExhibitScene;
+use crate::window::context::UiContext;
+use crate::window::{UiCommand, theme, widgets};
 
 /// The rest are in `octant check`.
 const MOST_WARNINGS: usize = 5;
 const SLIDER_ROOM: f32 = 180.0;
 const MOST_PARTNERS: usize = 6;
 
-pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
-    let entry = exhibit.listing.entry.clone();
+/// What is shown of an entry and takes reading files to find out.
+pub struct EntryDetails {
+    pub(super) versions: Vec<Version>,
+    /// Titles and ids of the entries that it is one click from a diff with.
+    partners: Vec<(String, String)>,
+    import_advice: Option<String>,
+    /// For a repaired version.
+    pub(super) corrections: Vec<String>,
+}
+
+impl EntryDetails {
+    pub fn of(listing: &Listing) -> Self {
+        let entry = &listing.entry;
+        // The panel shows BASIC's own line numbers, and not the file's.
+        let explain = |correction: &Correction| {
+            let line = &listing.source.text()[listing.source.line_span(correction.line).range()];
+            format!("Line {}: {correction}", line.split_whitespace().next().unwrap_or_default())
+        };
+        let partners = entry.partners().into_iter().take(MOST_PARTNERS);
+        Self {
+            versions: entry.versions(),
+            partners: partners.map(|other| (other.title.clone(), other.id.clone())).collect(),
+            import_advice: entry.import_advice(),
+            corrections: listing.corrections.iter().map(explain).collect(),
+        }
+    }
+}
+
+pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
+    let ExhibitScene { player, details, .. } = scene;
+    let entry = player.listing().entry.clone();
     ui.label(theme::note(entry.facts().join(" · ")));
-    if !exhibit.partners.is_empty() || exhibit.versions.len() > 1 || !exhibit.sliders.is_empty() {
+    if !details.partners.is_empty() || details.versions.len() > 1 || !player.sliders().is_empty() {
         ui.horizontal_wrapped(|ui| {
-            diff_buttons(ui, desk, exhibit);
-            sliders(ui, exhibit);
+            diff_buttons(ui, cx, player.listing(), details);
+            sliders(ui, player);
         });
     }
-    desk.markdown(ui, &entry.label);
-    if let Some(advice) = exhibit.import_advice.as_ref().filter(|_| !desk.is_kiosk()) {
+    cx.markdown(ui, &entry.label);
+    if let Some(advice) = details.import_advice.as_ref().filter(|_| !cx.is_kiosk()) {
         ui.label(theme::note(advice));
     }
-    if let Ok(run) = &exhibit.run {
+    let elsewhere = player.files().taken_elsewhere();
+    if !elsewhere.is_empty() {
+        let paths: Vec<String> = elsewhere.into_iter().collect();
+        ui.label(theme::note(format!("Taken from elsewhere in the archive: {}", paths.join(", "))));
+    }
+    if let Ok(run) = player.run() {
         run.lane()
             .machine()
             .warnings()
@@ -36,9 +70,8 @@ pub(super) fn draw(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
     }
 }
 
-fn diff_buttons(ui: &mut Ui, desk: &mut Desk, exhibit: &Exhibit) {
-    let listing = &exhibit.listing;
-    for (title, id) in exhibit.partners.iter().take(MOST_PARTNERS) {
+fn diff_buttons(ui: &mut Ui, cx: &mut UiContext, listing: &Listing, details: &EntryDetails) {
+    for (title, id) in &details.partners {
         if ui
             .add(
                 egui::Button::new(format!(
@@ -49,23 +82,24 @@ fn diff_buttons(ui: &mut Ui, desk: &mut Desk, exhibit: &Exhibit) {
             )
             .clicked()
         {
-            desk.order(Order::show(listing.diff_with(id)));
+            cx.send(UiCommand::show(listing.diff_with(id)));
         }
     }
-    let earlier = exhibit.versions.iter().take_while(|&&version| version != listing.version).last();
+    let earlier = details.versions.iter().take_while(|&&version| version != listing.version).last();
     if let Some(earlier) = earlier
         && ui.button(format!("Diff with {earlier}")).clicked()
     {
-        desk.order(Order::show(View::Diff(
+        cx.send(UiCommand::show(View::Diff(
             format!("{}@{earlier}", listing.entry.id),
             listing.name(),
         )));
     }
 }
 
-fn sliders(ui: &mut Ui, exhibit: &mut Exhibit) {
-    let mut is_changed = false;
-    for (name, (least, most), value) in &mut exhibit.sliders {
+fn sliders(ui: &mut Ui, player: &mut EntryPlayer) {
+    let mut changed = None;
+    for Slider { name, range: (least, most), value } in player.sliders() {
+        let value = &mut value.clone();
         let is_whole = [*least, *most, *value].iter().all(|number| number.fract() == 0.0);
         let slider = egui::Slider::new(value, *least..=*most)
             .clamping(egui::SliderClamping::Edits)
@@ -78,17 +112,10 @@ fn sliders(ui: &mut Ui, exhibit: &mut Exhibit) {
             ui.end_row();
         }
         if ui.add(if is_whole { slider.integer() } else { slider.max_decimals(4) }).changed() {
-            exhibit.cue.set.insert(name.clone(), *value);
-            is_changed = true;
+            changed = Some((name.clone(), *value));
         }
     }
-    if is_changed {
-        // Somebody who has chosen to run flat out wants each new picture at once.
-        let is_flat_out =
-            exhibit.run.as_ref().is_ok_and(|run| run.playback.speed == Speed::FlatOut);
-        exhibit.rerun();
-        if let (Ok(run), true) = (&mut exhibit.run, is_flat_out) {
-            run.playback.speed = Speed::FlatOut;
-        }
+    if let Some((name, value)) = changed {
+        player.set_parameter(&name, value);
     }
 }

@@ -4,59 +4,58 @@ use bevy::prelude::ResMut;
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use octant_archive::{Panel, View};
 
-use super::editor::{Editor, Verdict};
-use super::{Exhibit, label, memory, stage, timing};
-use crate::window::desk::Desk;
-use crate::window::library::Notice;
+use super::{EntryDetails, ExhibitScene, label, memory, screen_panel, timing};
+use crate::window::context::UiContext;
+use crate::window::editor::{Drafts, EditorEvent};
 use crate::window::shortcuts::Shortcut;
-use crate::window::widgets::{self, Pane};
-use crate::window::{Order, theme};
+use crate::window::widgets::{self, SidePanel};
+use crate::window::{UiCommand, theme};
 
 /// A window lower than this has no room under the screen during a tour.
 const LOW: f32 = 560.0;
 
-pub(super) fn draw(mut desk: Desk, mut exhibit: ResMut<Exhibit>) {
-    let exhibit = &mut *exhibit;
-    desk.draw("exhibit", |ui, desk| {
-        if !desk.settings.is_enlarged {
-            surroundings(ui, desk, exhibit);
+pub(super) fn draw(mut cx: UiContext, mut scene: ResMut<ExhibitScene>, mut drafts: ResMut<Drafts>) {
+    let scene = &mut *scene;
+    cx.draw("exhibit", |ui, cx| {
+        if !cx.settings.is_enlarged {
+            side_panels(ui, cx, scene, &mut drafts);
         }
         egui::CentralPanel::default()
-            .frame(theme::panel(theme::WALL))
-            .show(ui, |ui| stage::draw(ui, desk, exhibit));
-        if exhibit.run.as_ref().is_ok_and(|run| run.is_busy(exhibit.has_keyboard)) {
+            .frame(theme::panel(theme::BACKGROUND))
+            .show(ui, |ui| screen_panel::draw(ui, cx, scene));
+        if scene.player.needs_frame() {
             ui.request_repaint();
         }
     });
 }
 
-fn surroundings(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
+fn side_panels(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts: &mut Drafts) {
     let (width, height) = ui.available_size().into();
-    let side = Pane {
+    let side = SidePanel {
         name: "source",
         side: egui::Panel::right,
         shares: [0.43, 0.2, 0.6],
         room: width,
-        fill: theme::WELL,
+        fill: theme::INSET,
     };
-    side.show(ui, desk, |ui, desk| side_panel(ui, desk, exhibit));
-    if !desk.is_touring() {
-        let below = Pane {
+    side.show(ui, cx, |ui, cx| source_panel(ui, cx, scene, drafts));
+    if !cx.is_touring() {
+        let below = SidePanel {
             name: "label",
             side: egui::Panel::bottom,
             shares: [0.3, 0.12, 0.55],
             room: height,
             fill: theme::PANEL,
         };
-        below.show(ui, desk, |ui, desk| label_and_timing(ui, desk, exhibit));
-    } else if let (Ok(run), true) = (&exhibit.run, height > LOW) {
+        below.show(ui, cx, |ui, cx| label_and_timing(ui, cx, scene));
+    } else if let (Ok(run), true) = (scene.player.run(), height > LOW) {
         egui::Panel::bottom("counts")
             .frame(theme::panel(theme::PANEL))
             .show(ui, |ui| timing::in_one_line(ui, run));
     }
 }
 
-fn label_and_timing(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
+fn label_and_timing(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
     let whole = ui.available_rect_before_wrap();
     let (left, right) =
         whole.split_left_right_at_x(whole.right() - (whole.width() * 0.42).clamp(190.0, 280.0));
@@ -64,41 +63,41 @@ fn label_and_timing(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
         let mut column = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
         egui::ScrollArea::vertical().auto_shrink(false).show(&mut column, contents);
     };
-    column("label", left.with_max_x(left.right() - 16.0), &mut |ui| label::draw(ui, desk, exhibit));
-    if let Ok(run) = &exhibit.run {
+    column("label", left.with_max_x(left.right() - 16.0), &mut |ui| label::draw(ui, cx, scene));
+    if let Ok(run) = scene.player.run() {
         column("timing", right, &mut |ui| timing::draw(ui, run));
     }
 }
 
-fn side_panel(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
-    if exhibit.editor.is_some() {
-        return edit(ui, desk, exhibit);
+fn source_panel(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts: &mut Drafts) {
+    if drafts.is_editing() {
+        return edit(ui, cx, scene, drafts);
     }
     ui.horizontal(|ui| {
         for (panel, name) in
             [(Panel::Source, "Source"), (Panel::Variables, "Variables"), (Panel::Memory, "Memory")]
         {
-            ui.selectable_value(&mut exhibit.panel, panel, name);
+            ui.selectable_value(&mut scene.panel, panel, name);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if !desk.is_kiosk()
+            if !cx.is_kiosk()
+                && !cx.navigator.is_preparing()
                 && (ui.button("Edit").on_hover_text(Shortcut::Edit.hint()).clicked()
                     || Shortcut::Edit.pressed(ui))
             {
-                let shown = exhibit
-                    .listing
-                    .with_values(&exhibit.cue.set)
-                    .unwrap_or_else(|_| exhibit.listing.clone());
-                exhibit.editor = Some(Editor::open(shown));
+                let listing = scene.player.listing();
+                let shown = listing.with_values(scene.player.values());
+                drafts.open_editor(shown.unwrap_or_else(|_| listing.clone()));
+                ui.request_repaint();
             }
-            if exhibit.panel != Panel::Memory {
-                exhibit.source.layout_toggle(ui);
+            if scene.panel != Panel::Memory {
+                scene.source.layout_toggle(ui);
             }
         });
     });
-    match (exhibit.panel, &exhibit.run) {
+    match (scene.panel, scene.player.run()) {
         (Panel::Memory, Ok(run)) => {
-            return memory::draw(ui, &mut exhibit.planes, run.lane().machine());
+            return memory::draw(ui, &mut scene.planes, run.lane().machine());
         }
         (Panel::Variables, Ok(run)) => {
             let below = egui::Panel::bottom("variables")
@@ -110,8 +109,8 @@ fn side_panel(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
         }
         _ => {}
     }
-    corrections(ui, &exhibit.corrections);
-    exhibit.source.draw(ui, exhibit.run.as_ref().ok());
+    corrections(ui, &scene.details.corrections);
+    scene.source.draw(ui, scene.player.run().ok());
 }
 
 fn corrections(ui: &mut Ui, corrections: &[String]) {
@@ -143,21 +142,13 @@ fn variables(ui: &mut Ui, machine: &dyn octant_machine::Machine) {
     });
 }
 
-fn edit(ui: &mut Ui, desk: &mut Desk, exhibit: &mut Exhibit) {
-    let Some(editor) = &mut exhibit.editor else { return };
-    match editor.draw(ui) {
-        Ok(Verdict::Editing) => {}
-        Ok(Verdict::Run(listing)) => {
-            (exhibit.versions, exhibit.listing) = (listing.entry.versions(), listing);
-            // The edit has the parameters' values written in, and may have moved them.
-            exhibit.cue.set.clear();
-            exhibit.sliders.clear();
-            exhibit.rerun();
+fn edit(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts: &mut Drafts) {
+    match drafts.draw_editor(ui) {
+        None => {}
+        Some(EditorEvent::Run(listing)) => {
+            scene.details = EntryDetails::of(&listing);
+            scene.player.set_listing(listing);
         }
-        Ok(Verdict::Done(listing)) => {
-            exhibit.editor = None;
-            desk.order(Order::show(View::Entry(listing.name())));
-        }
-        Err(problem) => desk.order(Order::Notify(Notice::Problem(problem))),
+        Some(EditorEvent::Closed(listing)) => cx.send(UiCommand::show(View::Entry(listing.name()))),
     }
 }

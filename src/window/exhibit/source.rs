@@ -4,21 +4,21 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Align, Align2, Button, Color32, Key, Rect, Sense, Stroke, Ui, vec2};
-use octant_archive::{Language, Layout, Listing, Page, Program, Values};
+use octant_archive::{Language, Layout, Listing, Page, Values};
 use octant_machine::{Diagnostic, FileId, Site, SiteId, SourceMap, Span, Stop};
+use octant_player::{EntryPlayer, Run};
 
 use super::margin;
-use super::run::Run;
 use crate::window::shortcuts::Shortcut;
 use crate::window::widgets::code::{self, CodeLine, Emphasis, ROW_HEIGHT};
 use crate::window::{theme, widgets};
 
 /// Real seconds for which the running statement may be out of view before the view follows it.
 /// Following at once would shake between a loop and the routine that it calls.
-const PATIENCE: f64 = 1.2;
+const FOLLOW_DELAY: f64 = 1.2;
 
 /// One file, laid out.
-struct Sheet {
+struct FileLayout {
     page: Page,
     columns: usize,
     /// The statements that begin on each line.
@@ -30,7 +30,7 @@ pub struct SourcePanel {
     language: Language,
     layout: Layout,
     file: FileId,
-    sheet: Option<Sheet>,
+    laid_out: Option<FileLayout>,
     /// In the main file: numbers that have been changed, and the place of a compile error.
     marks: Vec<Span>,
     /// The statement under the pointer or the keyboard's cursor, whose pixels light up.
@@ -48,8 +48,16 @@ pub struct SourcePanel {
 }
 
 impl SourcePanel {
-    pub fn of_program(program: &Program, values: &Values) -> Self {
-        let (listing, sources) = (&program.listing, program.machine.sources().clone());
+    /// A listing that does not compile is still shown, with the place marked.
+    pub fn of(player: &EntryPlayer) -> Self {
+        match player.run() {
+            Ok(run) => Self::of_run(run, player.values()),
+            Err(problem) => Self::of_problem(player.listing(), problem),
+        }
+    }
+
+    fn of_run(run: &Run, values: &Values) -> Self {
+        let (listing, sources) = (run.listing(), run.lane().machine().sources().clone());
         let own = sources.files.iter().position(|file| file.name() == listing.source.name());
         let mut marks: Vec<Span> =
             values.keys().filter_map(|name| listing.place_of(name)).collect();
@@ -57,7 +65,7 @@ impl SourcePanel {
         Self { file: FileId(own.unwrap_or(0) as u16), ..Self::new(sources, listing, marks) }
     }
 
-    pub fn of_problem(listing: &Listing, problem: &Diagnostic) -> Self {
+    fn of_problem(listing: &Listing, problem: &Diagnostic) -> Self {
         let is_code =
             |(source, _): &&(octant_machine::Source, Span)| !source.name().ends_with(".ron");
         let place = problem.place.as_deref().filter(is_code);
@@ -76,7 +84,7 @@ impl SourcePanel {
                 .map_or(listing.language, |_| Language::AtariBasic),
             layout: listing.suited_layout(),
             file: FileId(0),
-            sheet: None,
+            laid_out: None,
             reveal: marks.first().map(|mark| mark.start),
             is_browsing: !marks.is_empty(),
             marks,
@@ -88,8 +96,8 @@ impl SourcePanel {
         }
     }
 
-    pub fn keep_choices_of(&mut self, earlier: &Self) {
-        self.layout = earlier.layout;
+    pub fn with_layout_of(self, earlier: &Self) -> Self {
+        Self { layout: earlier.layout, ..self }
     }
 
     /// It is forgotten unless the panel is drawn again.
@@ -108,14 +116,14 @@ impl SourcePanel {
             .add(Button::new("Tidy").selected(is_tidy))
             .on_hover_text("One statement to a line. The text itself is unchanged.  (T)");
         if button.clicked() || Shortcut::Tidy.pressed(ui) {
-            (self.layout, self.sheet) =
+            (self.layout, self.laid_out) =
                 (if is_tidy { Layout::AsWritten } else { Layout::Tidy }, None);
         }
     }
 
-    fn turn_to(&mut self, file: FileId) {
+    fn show_file(&mut self, file: FileId) {
         if std::mem::replace(&mut self.file, file) != file {
-            self.sheet = None;
+            self.laid_out = None;
         }
     }
 
@@ -125,7 +133,7 @@ impl SourcePanel {
         if is_preload { Language::Assembly6502 } else { self.language }
     }
 
-    fn lay_out(&self, columns: usize) -> Sheet {
+    fn lay_out(&self, columns: usize) -> FileLayout {
         let page = Page::new(self.sources.file(self.file), self.language_of_file(), self.layout)
             .wrapped(columns);
         let mut sites: HashMap<usize, Vec<SiteId>> = HashMap::new();
@@ -137,7 +145,7 @@ impl SourcePanel {
         sites
             .values_mut()
             .for_each(|line| line.sort_by_key(|&id| self.sources.site(id).span.start));
-        Sheet { columns, page, sites }
+        FileLayout { columns, page, sites }
     }
 
     pub fn draw(&mut self, ui: &mut Ui, run: Option<&Run>) {
@@ -163,18 +171,18 @@ impl SourcePanel {
         let gutter = margin::WIDTH + digits * code::character_width(ui) + 17.0;
         let width = ui.available_width();
         let columns = code::columns_in(ui, width - gutter - 4.0);
-        let sheet = self.sheet.take().filter(|sheet| sheet.columns == columns);
-        let sheet = sheet.unwrap_or_else(|| self.lay_out(columns));
+        let laid_out = self.laid_out.take().filter(|laid_out| laid_out.columns == columns);
+        let laid_out = laid_out.unwrap_or_else(|| self.lay_out(columns));
         ui.spacing_mut().item_spacing.y = 0.0;
         let scroll = egui::ScrollArea::vertical()
-            .id_salt(sheet.page.source.name())
+            .id_salt(laid_out.page.source.name())
             .auto_shrink(false)
             .animated(false);
-        scroll.show_rows(ui, ROW_HEIGHT, sheet.page.lines.len(), |ui, seen| {
+        scroll.show_rows(ui, ROW_HEIGHT, laid_out.page.lines.len(), |ui, seen| {
             if let Some(line) = self
                 .reveal
                 .take()
-                .map(|offset| sheet.page.line_at(offset))
+                .map(|offset| laid_out.page.line_at(offset))
                 .filter(|line| !(seen.start + 1..seen.end.saturating_sub(2)).contains(line))
             {
                 let top =
@@ -186,15 +194,15 @@ impl SourcePanel {
                 ui.request_repaint();
             }
             let is_seen = |site: Site| {
-                site.file == self.file && seen.contains(&sheet.page.line_at(site.span.start))
+                site.file == self.file && seen.contains(&laid_out.page.line_at(site.span.start))
             };
             if running.is_none_or(|site| is_seen(self.sources.site(site))) {
                 self.unseen_since = None;
             }
             for index in seen {
                 let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
-                let sites = sheet.sites.get(&index).map_or(&[][..], Vec::as_slice);
-                self.line(ui, &sheet, index, rect.with_min_x(rect.left() + gutter), sites, run);
+                let sites = laid_out.sites.get(&index).map_or(&[][..], Vec::as_slice);
+                self.line(ui, &laid_out, index, rect.with_min_x(rect.left() + gutter), sites, run);
                 if let Some(run) = run {
                     margin::draw(ui, rect, sites, run);
                 }
@@ -202,7 +210,7 @@ impl SourcePanel {
         });
         self.pointed = self.pointed.or(self.cursor);
         widgets::focus_ring(ui, &area);
-        self.sheet = Some(sheet);
+        self.laid_out = Some(laid_out);
     }
 
     fn file_tabs(&mut self, ui: &mut Ui) {
@@ -219,7 +227,7 @@ impl SourcePanel {
                     )
                     .clicked()
                 {
-                    self.turn_to(id);
+                    self.show_file(id);
                     self.is_browsing = true;
                 }
             }
@@ -244,10 +252,10 @@ impl SourcePanel {
 
     fn follow(&mut self, ui: &Ui, running: Option<SiteId>, run: &Run) {
         let now = ui.input(|input| input.time);
-        let is_overdue = now - *self.unseen_since.get_or_insert(now) > PATIENCE;
-        let is_moving = run.playback.is_moving(false);
+        let is_overdue = now - *self.unseen_since.get_or_insert(now) > FOLLOW_DELAY;
+        let is_moving = run.playback.is_moving();
         let is_halted =
-            !run.playback.is_playing || matches!(run.lane().timeline.stop(), Stop::Failed(_));
+            !run.playback.is_playing() || matches!(run.lane().timeline().stop(), Stop::Failed(_));
         let asked_for = self.author.or(self.cursor);
         let wanted = asked_for.or(running);
         let resting_on = wanted.filter(|_| asked_for.is_some() || !is_moving);
@@ -257,7 +265,7 @@ impl SourcePanel {
             None => is_overdue && !self.is_browsing,
         };
         if let Some(site) = wanted.filter(|_| is_wanted).map(|site| self.sources.site(site)) {
-            self.turn_to(site.file);
+            self.show_file(site.file);
             (self.reveal, self.unseen_since) = (Some(site.span.start), None);
         }
     }
@@ -265,7 +273,7 @@ impl SourcePanel {
     fn line(
         &mut self,
         ui: &Ui,
-        sheet: &Sheet,
+        laid_out: &FileLayout,
         index: usize,
         rect: Rect,
         sites: &[SiteId],
@@ -273,13 +281,13 @@ impl SourcePanel {
     ) {
         let running = run.and_then(|run| run.lane().running_site());
         let marks = if self.file == FileId(0) { &self.marks[..] } else { &[] };
-        let colour = if run.is_some() { theme::POINTER } else { theme::TROUBLE };
+        let colour = if run.is_some() { theme::POINTER } else { theme::ERROR };
         let emphasis = Emphasis {
             background: colour.gamma_multiply(0.3),
             underline: Stroke::new(1.5, colour),
             ..Default::default()
         };
-        let line = CodeLine::new(ui, &sheet.page, sheet.page.lines[index], marks, emphasis);
+        let line = CodeLine::new(ui, &laid_out.page, laid_out.page.lines[index], marks, emphasis);
         let place = |id: SiteId| {
             let site = Some(self.sources.site(id)).filter(|site| site.file == self.file)?;
             Some(line.rect_of(ui, site.span)?.translate(rect.min.to_vec2()).expand2(vec2(2.0, 0.0)))
@@ -289,24 +297,24 @@ impl SourcePanel {
             sites.iter().rfind(|&&site| place(site).is_some_and(|place| place.contains(at)))
         });
         let has_failed =
-            run.is_some_and(|run| matches!(run.lane().timeline.stop(), Stop::Failed(_)));
-        let (ink, wash) = if has_failed {
-            (theme::TROUBLE, Color32::from_rgb(92, 38, 32))
+            run.is_some_and(|run| matches!(run.lane().timeline().stop(), Stop::Failed(_)));
+        let (ink, fill) = if has_failed {
+            (theme::ERROR, Color32::from_rgb(92, 38, 32))
         } else {
-            (theme::ACCENT, theme::ACCENT_WASH)
+            (theme::ACCENT, theme::ACCENT_FILL)
         };
         let highlights = [
-            (running, "▶", ink, wash),
+            (running, "▶", ink, fill),
             (
                 self.author.or(hovered.copied()).or(self.cursor),
                 "◆",
                 theme::POINTER,
-                theme::POINTER_WASH,
+                theme::POINTER_FILL,
             ),
         ];
-        for (site, sign, ink, wash) in highlights {
+        for (site, sign, ink, fill) in highlights {
             if let Some(place) = site.and_then(place) {
-                ui.painter().rect_filled(place, 3, wash);
+                ui.painter().rect_filled(place, 3, fill);
                 ui.painter().text(
                     rect.left_center() - vec2(8.0, 0.0),
                     Align2::CENTER_CENTER,
@@ -316,8 +324,8 @@ impl SourcePanel {
                 );
             }
         }
-        if sheet.page.is_numbered(index) && sheet.page.language != Language::AtariBasic {
-            let number = sheet.page.lines[index].number;
+        if laid_out.page.is_numbered(index) && laid_out.page.language != Language::AtariBasic {
+            let number = laid_out.page.lines[index].number;
             ui.painter().text(
                 rect.left_center() - vec2(13.0, 0.0),
                 Align2::RIGHT_CENTER,

@@ -1,23 +1,18 @@
 //! The lanes' screens, each with its running statement, counts and place.
 
-use std::time::Duration;
-
 use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, Vec2, vec2};
 use octant_archive::View;
-use octant_machine::Stop;
-use octant_race::Figure;
+use octant_player::{Command, Figure, Lane, Round, Score};
 
-use super::heat::Heat;
-use crate::window::desk::Desk;
-use crate::window::screen::{Picture, Viewer, authorship};
-use crate::window::{Order, theme, widgets};
+use crate::window::context::UiContext;
+use crate::window::screen::{Picture, Viewer};
+use crate::window::{UiCommand, theme, widgets};
 
 const GAP: f32 = 12.0;
 const TITLE_HEIGHT: f32 = 24.0;
 const FOOT_HEIGHT: f32 = 34.0;
 /// Beside a screen, the text needs this much.
 const SIDE_WIDTH: f32 = 128.0;
-const TRACE_BUDGET: Duration = Duration::from_millis(8);
 
 /// Lanes have letters, so that they are not told apart by colour alone or confused with places.
 pub(super) fn letter(lane: usize) -> char {
@@ -35,19 +30,19 @@ pub(super) fn badge(ui: &Ui, centre: egui::Pos2, lane: usize) {
         Align2::CENTER_CENTER,
         letter(lane),
         theme::small_font(),
-        theme::WELL,
+        theme::INSET,
     );
 }
 
 /// Where a lane's parts go.
-struct Berth {
+struct LaneLayout {
     title: Rect,
     screen: Rect,
     text: Rect,
 }
 
 /// The arrangement that gives the largest screens, with the text under or beside each.
-fn berths(room: Rect, count: usize) -> Vec<Berth> {
+fn layouts(room: Rect, count: usize) -> Vec<LaneLayout> {
     let plan = |(columns, is_beside): (usize, bool)| {
         let grid = vec2(columns as f32, count.div_ceil(columns) as f32);
         let cell = (room.size() + Vec2::splat(GAP)) / grid - Vec2::splat(GAP);
@@ -72,7 +67,7 @@ fn berths(room: Rect, count: usize) -> Vec<Berth> {
     };
     let screen_size = vec2(height / 0.75, height);
     let used = vec2(if is_beside { cell.x } else { screen_size.x }, height + taken.y);
-    let berth = |lane: usize| {
+    let layout = |lane: usize| {
         let place = vec2((lane % columns) as f32, (lane / columns) as f32);
         let whole = Rect::from_min_size(
             room.min + place * (cell + Vec2::splat(GAP)) + (cell - used) / 2.0,
@@ -85,71 +80,61 @@ fn berths(room: Rect, count: usize) -> Vec<Berth> {
         } else {
             rest.with_min_y(screen.bottom() + 2.0)
         };
-        Berth { title, screen, text }
+        LaneLayout { title, screen, text }
     };
-    (0..count).map(berth).collect()
+    (0..count).map(layout).collect()
 }
 
 pub(super) fn draw(
     ui: &mut Ui,
-    desk: &mut Desk,
-    heat: &mut Heat,
+    cx: &mut UiContext,
+    round: &mut Round,
     viewer: &mut Viewer,
     shows_true_circle: bool,
 ) {
-    for (index, berth) in
-        berths(ui.available_rect_before_wrap(), heat.names.len()).into_iter().enumerate()
-    {
-        title(ui, desk, heat, index, berth.title);
-        let mut look = desk.settings.look();
-        // Errors are measured in pixels, so they are shown in plain square ones.
-        if shows_true_circle {
-            (look.clean, look.square_pixels) = (true, true);
-        }
-        let frame = heat.playback.lanes[index].frame().clone();
-        let pointing = viewer.show(
-            ui,
-            &mut desk.screens,
-            egui::Id::new(("lane", index)),
-            berth.screen,
-            Picture::plain(&frame, look),
-        );
-        let score = &heat.board.standings[index].score;
-        if let (true, Some(outline), Some(picture)) =
-            (shows_true_circle, &score.outline, &score.course.picture)
+    let mut look = cx.settings.look();
+    // Errors are measured in pixels, so they are shown in plain square ones.
+    if shows_true_circle {
+        (look.clean, look.square_pixels) = (true, true);
+    }
+    let layouts = layouts(ui.available_rect_before_wrap(), round.board.standings.len());
+    for (index, layout) in layouts.into_iter().enumerate() {
+        title(ui, cx, round, index, layout.title);
+        let Some(frame) = round.lane(index).map(|lane| lane.frame().clone()) else {
+            let remark = round.board.standings[index].remark().unwrap_or_default();
+            widgets::blank_screen(ui, layout.screen, &format!("⚠ It {remark}"));
+            continue;
+        };
+        let (id, picture) = (egui::Id::new(("lane", index)), Picture::plain(&frame, look));
+        let screen = viewer.show(ui, &mut cx.screens, id, layout.screen, picture);
+        if shows_true_circle
+            && let Ok(Score { result, outline: Some(outline), .. }) =
+                &round.board.standings[index].score
+            && let Some(picture) = &result.picture
         {
-            pointing.overlay(ui, &frame, picture, outline.circle);
+            screen.overlay(ui, &frame, picture, outline.circle);
         }
-        if pointing.response.clicked() || viewer.is_inspecting && pointing.response.hovered() {
-            heat.lead_with(index);
+        let is_pointed = viewer.is_inspecting && screen.response.hovered();
+        if index != round.selected() && (screen.response.clicked() || is_pointed) {
+            round.select(index);
+            ui.request_repaint();
         }
 
-        let lane = &heat.playback.lanes[index];
-        let pixel = pointing.pixel.filter(|_| viewer.is_inspecting && index == heat.leader);
-        let author = pixel.and_then(|pixel| {
-            heat.observer
-                .catch_up(&lane.timeline, TRACE_BUDGET)
-                .inspect_err(|_| ui.request_repaint())
-                .ok()?;
-            authorship(lane, &heat.observer, pixel)
-        });
-        describe(
-            ui,
-            heat,
-            index,
-            berth.text,
-            author.as_ref().map(|author| author.sentence.as_str()),
-        );
-        if let Some(author) = author.filter(|_| pointing.is_chosen) {
-            heat.playback.is_playing = false;
-            heat.playback.seek(author.stamp.at);
+        let pixel = screen.pixel.filter(|_| viewer.is_inspecting && index == round.selected());
+        let author = pixel.and_then(|pixel| round.playback.author_of(pixel));
+        if let Some(lane) = round.lane(index) {
+            let sentence = author.as_ref().map(|author| author.sentence.as_str());
+            describe(ui, round, (index, lane), layout.text, sentence);
+        }
+        if let Some(author) = author.filter(|_| screen.is_chosen) {
+            round.playback.execute(Command::Seek(author.stamp.at));
             ui.request_repaint();
         }
     }
 }
 
-fn title(ui: &Ui, desk: &mut Desk, heat: &mut Heat, index: usize, rect: Rect) {
-    let standing = &heat.board.standings[index];
+fn title(ui: &Ui, cx: &mut UiContext, round: &mut Round, index: usize, rect: Rect) {
+    let standing = &round.board.standings[index];
     let response = ui.interact(rect, ui.id().with(index), Sense::click());
     let colour = if response.hovered() { theme::ACCENT } else { theme::TEXT };
     badge(ui, rect.left_center() + vec2(8.0, 0.0), index);
@@ -161,27 +146,30 @@ fn title(ui: &Ui, desk: &mut Desk, heat: &mut Heat, index: usize, rect: Rect) {
         theme::body_font(),
         colour,
     );
-    if index == heat.leader && !heat.playback.is_playing {
+    if index == round.selected() && !round.playback.is_playing() {
         ui.painter().hline(text.x_range(), text.bottom(), (1.0, theme::MUTED));
     }
     widgets::focus_ring(ui, &response);
-    let hint = format!(
-        "{} ({}) on {}. Click to open it.",
-        standing.title, standing.version, standing.model
-    );
+    let model = standing.model.as_ref().map_or_else(String::new, |model| format!(" on {model}"));
+    let hint = format!("{} ({}){model}. Click to open it.", standing.title, standing.version);
     if response.has_focus() {
-        heat.lead_with(index);
+        round.select(index);
     }
     if response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint).clicked() {
-        desk.order(Order::show(View::Entry(heat.names[index].clone())));
+        cx.send(UiCommand::show(View::Entry(round.lineup.race.lanes[index].entry.clone())));
     }
 }
 
-fn describe(ui: &Ui, heat: &Heat, index: usize, rect: Rect, author: Option<&str>) {
-    let (lane, standing) = (&heat.playback.lanes[index], &heat.board.standings[index]);
-    let (machine, course) = (lane.machine(), &standing.score.course);
+fn describe(
+    ui: &Ui,
+    round: &Round,
+    (index, lane): (usize, &Lane),
+    rect: Rect,
+    author: Option<&str>,
+) {
+    let (standing, machine) = (&round.board.standings[index], lane.machine());
     let code = egui::FontId::monospace(11.0);
-    let headline = match (author, standing.place.zip(course.finish()), &course.stop) {
+    let headline = match (author, standing.place.zip(standing.finish()), standing.error()) {
         (Some(author), ..) => (author.to_owned(), theme::small_font(), theme::POINTER),
         _ if !lane.is_over() => (
             lane.running_site().map_or("", |site| machine.sources().text(site)).to_owned(),
@@ -192,25 +180,24 @@ fn describe(ui: &Ui, heat: &Heat, index: usize, rect: Rect, author: Option<&str>
             let suffix = ["st", "nd", "rd"].get(place - 1).unwrap_or(&"th");
             (format!("{place}{suffix}  ·  {time}"), theme::body_font(), theme::ACCENT)
         }
-        (.., Stop::Failed(failure)) => {
-            (failure.message.clone(), theme::small_font(), theme::TROUBLE)
-        }
+        (.., Some(error)) => (error.to_owned(), theme::small_font(), theme::ERROR),
         _ => ("Did not finish".to_owned(), theme::small_font(), theme::MUTED),
     };
-    let counters = if lane.is_over() { course.counters } else { machine.counters() };
+    let result = standing.result().filter(|_| lane.is_over());
+    let counters = result.map_or_else(|| machine.counters(), |result| result.counters);
     let counts = [
-        (counters.iterations, "iterations"),
-        (counters.square_roots, "roots"),
-        (counters.divides, "divides"),
-        (counters.trig_calls, "trig calls"),
-        (counters.pixels, "pixels"),
+        (counters.iterations, "iteration"),
+        (counters.square_roots, "root"),
+        (counters.divides, "divide"),
+        (counters.trig_calls, "trig call"),
+        (counters.pixels, "pixel"),
     ];
-    let counts = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, name)| format!("{} {name}", Figure::Count(*count)));
+    let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| {
+        format!("{} {name}{}", Figure::Count(*count), if *count == 1 { "" } else { "s" })
+    });
     let note = |text: String| (text, theme::small_font(), theme::MUTED);
-    let setting = (heat.radius_texts[index].clone(), code, theme::POINTER);
+    let radius = round.radius_text(index).to_owned();
+    let setting = (radius, code, theme::POINTER);
     let mut lines = vec![headline];
     if rect.height() > FOOT_HEIGHT {
         lines.extend(

@@ -1,7 +1,6 @@
 //! Two to eight programs on one clock.
 
 mod header;
-mod heat;
 mod lanes;
 mod plots;
 mod scoreboard;
@@ -9,28 +8,25 @@ mod scoreboard;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Archive, Cue, Race};
+use octant_archive::{Archive, Cue, Race, UsedFiles};
 use octant_crt::Zoom;
-use octant_machine::{Diagnostic, PeriodTime};
-use octant_race::RADIUS;
+use octant_player::{Circle, RacePlayer, Round, Score, Scoreboard};
 
-use self::heat::Heat;
-use super::desk::Desk;
-use super::job::Job;
-use super::playback::frame_time;
+use super::context::UiContext;
+use super::navigation::{self, Scene};
 use super::screen::Viewer;
-use super::widgets::{self, Pane, Tick};
-use super::{Layer, Phase, theme};
-use crate::export::Subject;
+use super::widgets::{self, SidePanel, Tick};
+use super::{Layer, Phase, tasks, theme};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, advance_lanes.run_if(resource_exists::<Track>).in_set(Phase::Emulate));
-    let track = draw_track.run_if(resource_exists::<Track>);
-    app.add_systems(EguiPrimaryContextPass, track.in_set(Layer::Scene));
+    app.add_systems(Update, advance_race.run_if(in_state(Scene::Race)).in_set(Phase::Emulate));
+    let race = draw_race.run_if(in_state(Scene::Race));
+    app.add_systems(EguiPrimaryContextPass, race.in_set(Layer::Scene));
+    app.add_systems(OnExit(Scene::Race), navigation::remove::<RaceScene>);
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Sheet {
+enum ResultsTab {
     #[default]
     Scoreboard,
     TimeByRadius,
@@ -38,181 +34,167 @@ enum Sheet {
 }
 
 #[derive(Resource)]
-pub struct Track {
-    archive: Archive,
-    race: Race,
-    cue: Cue,
-    heat: Option<Result<Heat, Diagnostic>>,
-    /// The next heat. While a slider moves, the last one stays on show.
-    scoring: Option<Job<Result<Heat, Diagnostic>>>,
-    needs_new_heat: bool,
+pub struct RaceScene {
+    pub player: RacePlayer,
     viewer: Viewer,
-    /// The zoom that the lanes have unless the visitor changes it.
-    framing: Zoom,
+    /// The zoom that the lanes have unless the visitor changes it. `None` before the first round.
+    usual_zoom: Option<Zoom>,
+    cued_zoom: Option<(f32, f32, f32)>,
     shows_true_circle: bool,
-    sheet: Sheet,
-    sweep: Option<Job<plots::Sweep>>,
-    is_posed: bool,
+    tab: ResultsTab,
 }
 
-impl Track {
+impl RaceScene {
     pub fn open(archive: &Archive, race: Race, cue: Cue) -> Self {
         Self {
-            archive: archive.clone(),
-            race,
-            cue,
-            heat: None,
-            scoring: None,
-            needs_new_heat: true,
+            cued_zoom: cue.zoom,
+            player: RacePlayer::open(archive, race, cue, tasks::COMPUTE),
             viewer: Viewer::default(),
-            framing: Zoom::default(),
+            usual_zoom: None,
             shows_true_circle: false,
-            sheet: Sheet::default(),
-            sweep: None,
-            is_posed: false,
+            tab: ResultsTab::default(),
         }
     }
 
-    pub fn subject(&self) -> Result<Subject, Diagnostic> {
-        let lanes = heat::contestants(&self.archive, &self.race, &self.cue)?;
-        Ok(Subject::Race(self.race.clone(), lanes))
+    /// `None` if they are not known yet, or `archive` describes the race differently.
+    pub fn used_files(&self, archive: &Archive) -> Option<Vec<UsedFiles>> {
+        let race = self.player.race();
+        archive.race(&race.id).ok().filter(|described| described == race)?;
+        self.round()?.lineup.used_files()
     }
 
-    /// Brings the race to `moment`, or to its end, over as many calls as that takes.
-    pub fn pose(&mut self, moment: Option<PeriodTime>) -> bool {
-        let Some(Ok(Heat { playback, .. })) = &mut self.heat else { return self.heat.is_some() };
-        if !std::mem::replace(&mut self.is_posed, true) {
-            playback.is_playing = false;
-            playback.seek(moment.unwrap_or(playback.length()));
-        }
-        !playback.is_seeking()
-    }
-
-    fn set_radius(&mut self, radius: f64) {
-        self.cue.set.insert(RADIUS.to_owned(), radius);
-        self.needs_new_heat = true;
+    fn round(&self) -> Option<&Round> {
+        self.player.round()?.ok()
     }
 }
 
-fn advance_lanes(mut track: ResMut<Track>, time: Res<Time<Real>>) {
-    let track = &mut *track;
-    if let Some(mut heat) = Job::finished(&mut track.scoring) {
-        if let (Ok(heat), Some(Ok(last))) = (&mut heat, &track.heat) {
-            heat.carry_on_from(last);
-        }
-        // The view only ever widens, or a growing circle would not be seen to grow.
-        let framing = heat.as_ref().ok().and_then(Heat::framing).unwrap_or_default();
-        if track.heat.is_none() || framing.factor < track.framing.factor {
-            if track.viewer.zoom == track.framing {
-                track.viewer.zoom = framing;
-            }
-            track.framing = framing;
-        }
-        if let (Ok(heat), Some(zoom)) = (&heat, track.cue.zoom.take()) {
-            track.viewer.zoom_to(&heat.board.standings[0].score.course.frame, zoom);
-        }
-        track.heat = Some(heat);
+fn advance_race(mut scene: ResMut<RaceScene>, time: Res<Time<Real>>) {
+    let RaceScene { player, viewer, usual_zoom, cued_zoom, .. } = &mut *scene;
+    let is_new = player.advance(tasks::frame_time(&time));
+    let Some(round) = player.round_mut() else { return };
+    if viewer.is_inspecting {
+        round.playback.trace_selected();
     }
-    if track.scoring.is_none() && std::mem::take(&mut track.needs_new_heat) {
-        let (archive, race, cue) = (track.archive.clone(), track.race.clone(), track.cue.clone());
-        track.scoring = Some(Job::start(move || Heat::prepare(&archive, &race, &cue)));
+    if !is_new {
+        return;
     }
-    if let Some(Ok(heat)) = &mut track.heat {
-        heat.playback.advance(frame_time(&time), false);
+    // The view only ever widens, or a growing circle would not be seen to grow.
+    let fitting = zoom_that_fits(&round.board).unwrap_or_default();
+    if usual_zoom.is_none_or(|usual| fitting.factor < usual.factor) {
+        if viewer.zoom == usual_zoom.unwrap_or_default() {
+            viewer.zoom = fitting;
+        }
+        *usual_zoom = Some(fitting);
+    }
+    if let Some((zoom, result)) = cued_zoom.take().zip(round.board.results().next()) {
+        viewer.zoom_to(&result.frame, zoom);
     }
 }
 
-fn draw_track(mut desk: Desk, mut track: ResMut<Track>) {
-    let track = &mut *track;
-    desk.draw("race", |ui, desk| {
+/// A zoom that all the lanes' circles fit in, if they share a screen and a centre.
+fn zoom_that_fits(board: &Scoreboard) -> Option<Zoom> {
+    const FILL: f32 = 0.8;
+    let own = |Score { result, outline, .. }: &Score| {
+        let Circle { centre: (x, y), radius } = outline.as_ref()?.circle;
+        let place = |x, y| {
+            let [x, y] = result.frame.place_of(result.picture.as_ref()?, [x, y])?;
+            Some([x / result.frame.width as f32, y / result.frame.height as f32])
+        };
+        let (centre, corner) = (place(x, y)?, place(x + radius, y + radius)?);
+        let reach = (corner[0] - centre[0]).max(corner[1] - centre[1]);
+        Some(Zoom::new(centre, (FILL / 2.0 / reach).min(2.0)))
+    };
+    let scores = board.standings.iter().filter_map(|standing| standing.score.as_ref().ok());
+    let zooms: Vec<Zoom> = scores.map(own).collect::<Option<_>>()?;
+    zooms.first().copied().filter(|first| zooms.iter().all(|zoom| zoom == first))
+}
+
+fn draw_race(mut cx: UiContext, mut scene: ResMut<RaceScene>) {
+    let scene = &mut *scene;
+    cx.draw("race", |ui, cx| {
         let height = ui.available_height();
-        if !desk.is_touring() {
+        if !cx.is_touring() {
             egui::Panel::top("race header")
-                .frame(theme::panel(theme::WALL))
+                .frame(theme::panel(theme::BACKGROUND))
                 .show_separator_line(false)
-                .show(ui, |ui| header::draw(ui, desk, track));
+                .show(ui, |ui| header::draw(ui, cx, scene));
         }
-        if let Some(Ok(heat)) = &mut track.heat {
-            track.viewer.read_keys(ui, heat.playback.lanes[heat.leader].frame());
-            if !desk.is_touring() {
-                let usual = (scoreboard::height(heat) + 56.0) / height;
-                let shares = [usual.min(0.3), 0.08, 0.6];
-                let pane = Pane {
-                    name: "scoreboard",
-                    side: egui::Panel::bottom,
-                    shares,
-                    room: height,
-                    fill: theme::PANEL,
-                };
-                pane.show(ui, desk, |ui, _| sheets(ui, track));
+        if let Some(Ok(round)) = scene.player.round() {
+            scene.viewer.read_keys(ui, round.playback.lane().frame());
+            let usual = match scene.tab {
+                ResultsTab::Scoreboard => ((scoreboard::height(round) + 56.0) / height).min(0.3),
+                ResultsTab::TimeByRadius | ResultsTab::ErrorByAngle => 0.38,
+            };
+            let panel = SidePanel {
+                name: if scene.tab == ResultsTab::Scoreboard { "scoreboard" } else { "plot" },
+                side: egui::Panel::bottom,
+                shares: [usual, 0.08, 0.6],
+                room: height,
+                fill: theme::PANEL,
+            };
+            if !cx.is_touring() {
+                panel.show(ui, cx, |ui, _| results(ui, scene));
             }
         }
-        if let Some(Ok(heat)) = &mut track.heat {
-            let frame = theme::panel(theme::WALL).inner_margin(egui::Margin {
-                left: 14,
-                right: 14,
-                top: 0,
-                bottom: 8,
-            });
+        if let Some(round) = scene.player.round_mut() {
+            let margin = egui::Margin { left: 14, right: 14, top: 0, bottom: 8 };
             egui::Panel::bottom("race transport")
-                .frame(frame)
+                .frame(theme::panel(theme::BACKGROUND).inner_margin(margin))
                 .show_separator_line(false)
-                .show(ui, |ui| transport(ui, heat));
+                .show(ui, |ui| transport(ui, round));
         }
-        let frame = theme::panel(theme::WALL).inner_margin(egui::Margin::symmetric(14, 4));
-        egui::CentralPanel::default().frame(frame).show(ui, |ui| match &mut track.heat {
-            None => widgets::waiting(ui, "Lining up…"),
-            Some(Err(problem)) => widgets::problem(ui, problem),
-            Some(Ok(heat)) => {
-                lanes::draw(ui, desk, heat, &mut track.viewer, track.shows_true_circle)
+        let frame = theme::panel(theme::BACKGROUND).inner_margin(egui::Margin::symmetric(14, 4));
+        egui::CentralPanel::default().frame(frame).show(ui, |ui| {
+            if let Some(round) = scene.player.round_mut() {
+                lanes::draw(ui, cx, round, &mut scene.viewer, scene.shows_true_circle);
+            } else if let Some(Err(problem)) = scene.player.round() {
+                widgets::problem(ui, problem);
+            } else {
+                widgets::waiting(ui, "Lining up…");
             }
         });
-        if track.needs_new_heat
-            || matches!(&track.heat, Some(Ok(heat)) if heat.playback.is_moving(false))
-        {
+        if scene.player.needs_frame() {
             ui.request_repaint();
         }
     });
 }
 
-fn transport(ui: &mut Ui, heat: &mut Heat) {
-    let finish = |(lane, standing): (usize, &octant_race::Standing)| {
-        let label = if heat.playback.lanes[lane].is_over() { lanes::letter(lane) } else { ' ' };
-        Tick {
-            at: standing.score.course.rests_at(),
-            label: label.to_string(),
-            colour: theme::SERIES[lane],
-        }
+fn transport(ui: &mut Ui, round: &mut Round) {
+    let finish = |number: usize| {
+        let lane = round.lane(number)?;
+        let label = if lane.is_over() { lanes::letter(number) } else { ' ' };
+        Some(Tick { at: lane.end()?, label: label.to_string(), colour: theme::SERIES[number] })
     };
-    let ticks: Vec<Tick> = heat.board.standings.iter().enumerate().map(finish).collect();
-    widgets::transport(ui, &mut heat.playback, heat.leader, &ticks);
+    let ticks: Vec<Tick> = (0..round.board.standings.len()).filter_map(finish).collect();
+    widgets::transport(ui, &mut round.playback, &ticks);
 }
 
-fn sheets(ui: &mut Ui, track: &mut Track) {
-    let Some(Ok(heat)) = &track.heat else { return };
+fn results(ui: &mut Ui, scene: &mut RaceScene) {
+    let RaceScene { player, tab, .. } = scene;
+    let has_radius = player.radius().is_some();
+    let sweep = (*tab == ResultsTab::TimeByRadius).then(|| player.sweep().cloned()).flatten();
+    let Some(Ok(round)) = player.round() else { return };
+    let shown = *tab;
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut track.sheet, Sheet::Scoreboard, "Scoreboard");
-        if heat.radii.is_some() {
-            ui.selectable_value(&mut track.sheet, Sheet::TimeByRadius, "Time against radius");
+        ui.selectable_value(tab, ResultsTab::Scoreboard, "Scoreboard");
+        if has_radius {
+            ui.selectable_value(tab, ResultsTab::TimeByRadius, "Time against radius");
         }
-        if heat.board.standings.iter().any(|standing| standing.score.outline.is_some()) {
-            ui.selectable_value(&mut track.sheet, Sheet::ErrorByAngle, "Error against angle");
+        if round.board.standings.iter().any(|standing| standing.outline().is_some()) {
+            ui.selectable_value(tab, ResultsTab::ErrorByAngle, "Error against angle");
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.add(
-                egui::Label::new(theme::note(heat.board.footnote().unwrap_or_default())).truncate(),
-            );
+            let pending = round.is_provisional().then(|| "Still timing a long lane…".to_owned());
+            let note = pending.or_else(|| round.board.estimate_note()).unwrap_or_default();
+            ui.add(egui::Label::new(theme::note(note)).truncate());
         });
     });
-    match (track.sheet, heat.radii) {
-        (Sheet::TimeByRadius, Some(radii)) => {
-            let start = || plots::Sweep::start(&track.archive, &track.race, &track.cue, radii);
-            match track.sweep.get_or_insert_with(start).get() {
-                Some(sweep) => plots::time_by_radius(ui, heat, sweep),
-                None => widgets::waiting(ui, "Running every lane at every radius…"),
-            }
+    match (shown, sweep) {
+        (ResultsTab::Scoreboard, _) => scoreboard::draw(ui, round),
+        (ResultsTab::ErrorByAngle, _) => plots::error_by_angle(ui, round),
+        (ResultsTab::TimeByRadius, Some(sweep)) => plots::time_by_radius(ui, round, &sweep),
+        (ResultsTab::TimeByRadius, None) => {
+            widgets::waiting(ui, "Running every lane at every radius…");
         }
-        (Sheet::ErrorByAngle, _) => plots::error_by_angle(ui, heat),
-        _ => scoreboard::draw(ui, heat),
     }
 }

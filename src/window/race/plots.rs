@@ -2,13 +2,10 @@
 
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{GridInput, GridMark, Line, MarkerShape, Plot, Points};
-use octant_archive::{Archive, Cue, Overrides, Race};
 use octant_machine::PeriodTime;
-use octant_race::times_by_radius;
+use octant_player::{Round, Sweep};
 
-use super::heat::{Heat, LIMIT};
 use super::lanes;
-use crate::window::job::Job;
 use crate::window::{theme, widgets};
 
 const KEY_WIDTH: f32 = 210.0;
@@ -24,18 +21,8 @@ const MARKERS: [(MarkerShape, char); 8] = [
     (MarkerShape::Right, '▶'),
 ];
 
-/// For each lane, radii and the times without setting the mode.
-pub struct Sweep(Vec<Vec<(f64, PeriodTime)>>);
-
-impl Sweep {
-    pub fn start(archive: &Archive, race: &Race, cue: &Cue, radii: (f64, f64)) -> Job<Self> {
-        let (archive, race, overrides) = (archive.clone(), race.clone(), Overrides::of_cue(cue));
-        Job::start(move || Self(times_by_radius(&archive, &race, &overrides, radii, LIMIT)))
-    }
-}
-
-/// A plot with the lanes' key at its right. Gives the lane that is pointed at in the key.
-fn keyed(ui: &mut Ui, heat: &Heat, caption: &str) -> Option<usize> {
+/// The lanes' key, at the right of a plot, and the plot's caption. Gives the lane that is pointed at in the key.
+fn draw_key(ui: &mut Ui, round: &Round, caption: &str) -> Option<usize> {
     let mut pointed = None;
     let key = egui::Panel::right("key")
         .frame(egui::Frame::NONE)
@@ -44,7 +31,7 @@ fn keyed(ui: &mut Ui, heat: &Heat, caption: &str) -> Option<usize> {
     key.exact_size(KEY_WIDTH).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().show(ui, |ui| {
-            for (lane, standing) in heat.board.standings.iter().enumerate() {
+            for (lane, standing) in round.board.standings.iter().enumerate() {
                 let (rect, response) =
                     ui.allocate_exact_size(egui::vec2(KEY_WIDTH, 17.0), egui::Sense::click());
                 let text =
@@ -91,10 +78,10 @@ fn markers(lane: usize, points: Vec<[f64; 2]>, radius: f32) -> Points<'static> {
     Points::new("", points).shape(MARKERS[lane].0).color(theme::SERIES[lane]).radius(radius)
 }
 
-pub(super) fn time_by_radius(ui: &mut Ui, heat: &Heat, sweep: &Sweep) {
-    let pointed = keyed(
+pub(super) fn time_by_radius(ui: &mut Ui, round: &Round, sweep: &Sweep) {
+    let pointed = draw_key(
         ui,
-        heat,
+        round,
         "Time without setting the mode, tenfold at each line, against the radius in pixels",
     );
     let times = plot("time by radius")
@@ -105,7 +92,7 @@ pub(super) fn time_by_radius(ui: &mut Ui, heat: &Heat, sweep: &Sweep) {
         .y_axis_formatter(|mark, _| PeriodTime::from_secs_f64(10f64.powf(mark.value)).to_string());
     times.include_x(0.0).show(ui, |plot| {
         for (lane, times) in
-            sweep.0.iter().enumerate().filter(|(lane, _)| pointed.is_none_or(|only| only == *lane))
+            sweep.iter().enumerate().filter(|(lane, _)| pointed.is_none_or(|only| only == *lane))
         {
             let points: Vec<[f64; 2]> = times
                 .iter()
@@ -118,15 +105,15 @@ pub(super) fn time_by_radius(ui: &mut Ui, heat: &Heat, sweep: &Sweep) {
 }
 
 /// The lanes draw mostly the same pixels, so one is shown in front of the others' grey.
-pub(super) fn error_by_angle(ui: &mut Ui, heat: &Heat) {
+pub(super) fn error_by_angle(ui: &mut Ui, round: &Round) {
     let caption = "Pixels outside the true circle, against degrees round it. Point at a lane in the key to bring it forward.";
-    let front = keyed(ui, heat, caption).unwrap_or(heat.leader);
+    let front = draw_key(ui, round, caption).unwrap_or(round.selected());
     let errors = plot("error by angle").x_grid_spacer(every(45.0)).y_grid_spacer(every(0.5));
     let errors =
         errors.y_axis_formatter(|mark, _| format!("{:+.1}", mark.value)).y_axis_min_width(36.0);
     errors.include_x(0.0).include_x(360.0).include_y(-0.6).include_y(0.6).show(ui, |plot| {
-        for lane in (0..heat.names.len()).filter(|&lane| lane != front).chain([front]) {
-            let Some(outline) = &heat.board.standings[lane].score.outline else { continue };
+        for lane in (0..round.board.standings.len()).filter(|&lane| lane != front).chain([front]) {
+            let Some(outline) = round.board.standings[lane].outline() else { continue };
             // A filled screen has an outline too, and far too many pixels in it to plot.
             let stride = outline.errors.len().div_ceil(2000).max(1);
             let points = outline.errors.iter().step_by(stride).copied().collect();

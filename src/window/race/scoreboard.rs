@@ -1,9 +1,8 @@
-//! The table under a race. A lane's figures appear when it comes to rest.
+//! The table under a race. A lane's figures appear when it is over.
 
 use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, vec2};
-use octant_race::Column;
+use octant_player::{Column, Round};
 
-use super::heat::Heat;
 use super::lanes;
 use crate::window::theme;
 
@@ -11,15 +10,16 @@ const ROW_HEIGHT: f32 = 19.0;
 const LEAST_GAP: f32 = 9.0;
 const BADGE_WIDTH: f32 = 24.0;
 
-pub(super) fn height(heat: &Heat) -> f32 {
-    (heat.names.len() + 1) as f32 * ROW_HEIGHT
+pub(super) fn height(round: &Round) -> f32 {
+    (round.board.standings.len() + 1) as f32 * ROW_HEIGHT
 }
 
-pub(super) fn draw(ui: &mut Ui, heat: &Heat) {
-    let (standings, columns) = (&heat.board.standings, heat.board.columns());
-    let is_in = |lane: usize| heat.playback.lanes[lane].is_over();
+pub(super) fn draw(ui: &mut Ui, round: &Round) {
+    let (standings, columns) = (&round.board.standings, round.board.columns());
+    let is_over = |lane: usize| round.is_over(lane);
     let mut order: Vec<usize> = (0..standings.len()).collect();
-    order.sort_by_key(|&lane| standings[lane].place.filter(|_| is_in(lane)).unwrap_or(usize::MAX));
+    order
+        .sort_by_key(|&lane| standings[lane].place.filter(|_| is_over(lane)).unwrap_or(usize::MAX));
 
     let measure =
         |text: String| ui.painter().layout_no_wrap(text, theme::small_font(), theme::TEXT).size().x;
@@ -33,7 +33,7 @@ pub(super) fn draw(ui: &mut Ui, heat: &Heat) {
 
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         let (_, table) =
-            ui.allocate_space(vec2(needed + gap * columns.len() as f32 - 1.0, height(heat)));
+            ui.allocate_space(vec2(needed + gap * columns.len() as f32 - 1.0, height(round)));
         let row = |index: usize| {
             Rect::from_min_size(
                 table.min + vec2(0.0, index as f32 * ROW_HEIGHT),
@@ -41,7 +41,7 @@ pub(super) fn draw(ui: &mut Ui, heat: &Heat) {
             )
         };
         for index in (1..=order.len()).step_by(2) {
-            ui.painter().rect_filled(row(index), 2, theme::WALL);
+            ui.painter().rect_filled(row(index), 2, theme::BACKGROUND);
         }
         let mut left = table.left();
         for (column, width) in columns.iter().zip(widths) {
@@ -67,7 +67,7 @@ pub(super) fn draw(ui: &mut Ui, heat: &Heat) {
                 if column.is_text() {
                     lanes::badge(ui, egui::pos2(left + 8.0, row(index).center().y), lane);
                 }
-                if is_in(lane) || column.is_text() {
+                if is_over(lane) || column.is_text() {
                     let colour =
                         if column.key == "period_seconds" { theme::ACCENT } else { theme::TEXT };
                     write(index, (column.figure)(&standings[lane]).to_string(), colour);

@@ -1,6 +1,5 @@
-//! The one path from a frame to the window: shot, CRT shader, texture, egui.
+//! The one path from a frame to the window: CRT shader, texture, egui.
 
-mod authorship;
 mod viewer;
 
 use std::collections::HashMap;
@@ -17,28 +16,27 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::egui::{self, Rect, Ui};
 use bevy_egui::{EguiPrimaryContextPass, EguiTextureHandle, EguiUserTextures};
-use octant_crt::{Crt, Geometry, Look, Shot, TARGET_FORMAT, Zoom};
+use octant_crt::{Crt, Geometry, Look, ScreenImage, TARGET_FORMAT, Zoom};
 use octant_machine::Frame;
 
-pub use self::authorship::authorship;
-pub use self::viewer::{Pointing, Viewer};
-use super::{Layer, job, theme};
+pub use self::viewer::{ScreenResponse, Viewer};
+use super::{Layer, tasks, theme};
 
 /// Textures come in steps of this many pixels, so that resizing a panel seldom replaces one.
 const TEXTURE_STEP: u32 = 128;
 const LARGEST_TEXTURE: f32 = 8192.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let queue = ShotQueue::default();
+    let queue = ShadingQueue::default();
     app.insert_resource(queue.clone()).init_resource::<Targets>();
     app.add_systems(EguiPrimaryContextPass, free_unseen_targets.after(Layer::Overlay));
-    let shading = shade_shots.in_set(RenderSystems::PrepareResources);
+    let shading = shade_queued.in_set(RenderSystems::PrepareResources);
     app.sub_app_mut(RenderApp).insert_resource(queue).add_systems(Render, shading);
 }
 
-/// Shots on their way to the render world, by the texture that they go into.
+/// Images on their way to the render world, by the texture that they go into.
 #[derive(Resource, Clone, Default)]
-struct ShotQueue(Arc<Mutex<HashMap<AssetId<Image>, Shot>>>);
+struct ShadingQueue(Arc<Mutex<HashMap<AssetId<Image>, ScreenImage>>>);
 
 #[derive(Resource, Default)]
 struct Targets(HashMap<egui::Id, Target>);
@@ -48,7 +46,7 @@ struct Target {
     texture: egui::TextureId,
     capacity: [u32; 2],
     /// What the texture holds.
-    shot: Option<Shot>,
+    content: Option<ScreenImage>,
     was_seen: bool,
 }
 
@@ -78,7 +76,7 @@ impl Picture {
 #[derive(SystemParam)]
 pub struct Screens<'w> {
     targets: ResMut<'w, Targets>,
-    queue: Res<'w, ShotQueue>,
+    queue: Res<'w, ShadingQueue>,
     images: ResMut<'w, Assets<Image>>,
     textures: ResMut<'w, EguiUserTextures>,
 }
@@ -89,8 +87,8 @@ impl Screens<'_> {
         let pixels = (rect.size() * ui.pixels_per_point()).round();
         let size = [pixels.x, pixels.y].map(|side| side.clamp(1.0, LARGEST_TEXTURE) as u32);
         let Picture { frame, marked, look, zoom } = picture;
-        let shot = Shot { frame, marked, look, zoom, size };
-        let geometry = shot.geometry();
+        let wanted = ScreenImage { frame, marked, look, zoom, size };
+        let geometry = wanted.geometry();
 
         let capacity = size.map(|side| side.next_multiple_of(TEXTURE_STEP));
         let mut target = match self.targets.0.remove(&id) {
@@ -100,17 +98,17 @@ impl Screens<'_> {
                 self.allocate(capacity)
             }
         };
-        if target.shot.as_ref() != Some(&shot)
+        if target.content.as_ref() != Some(&wanted)
             && let Ok(mut queue) = self.queue.0.lock()
         {
-            queue.insert(target.image.id(), shot.clone());
-            target.shot = Some(shot);
+            queue.insert(target.image.id(), wanted.clone());
+            target.content = Some(wanted);
         }
         let [u, v] = [0, 1].map(|axis| size[axis] as f32 / capacity[axis] as f32);
         let corner = if look.clean { 0.0 } else { (rect.height() * 0.028).min(24.0) };
-        let glass = egui::epaint::RectShape::filled(rect, corner, egui::Color32::WHITE)
+        let screen = egui::epaint::RectShape::filled(rect, corner, egui::Color32::WHITE)
             .with_texture(target.texture, Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(u, v)));
-        ui.painter().add(glass);
+        ui.painter().add(screen);
         ui.painter().rect_stroke(rect, corner, (1.0, theme::RULE), egui::StrokeKind::Outside);
         target.was_seen = true;
         self.targets.0.insert(id, target);
@@ -128,7 +126,7 @@ impl Screens<'_> {
         image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
         let image = self.images.add(image);
         let texture = self.textures.add_image(EguiTextureHandle::Weak(image.id()));
-        Target { image, texture, capacity, shot: None, was_seen: true }
+        Target { image, texture, capacity, content: None, was_seen: true }
     }
 
     fn free(&mut self, target: &Target) {
@@ -145,22 +143,24 @@ fn free_unseen_targets(mut screens: Screens) {
     unseen.iter().for_each(|(_, target)| screens.free(target));
 }
 
-fn shade_shots(
-    shots: Res<ShotQueue>,
+fn shade_queued(
+    queued: Res<ShadingQueue>,
     images: Res<RenderAssets<GpuImage>>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
     mut crt: Local<Option<Crt>>,
 ) {
-    let Ok(mut shots) = shots.0.lock() else { return };
-    if shots.is_empty() {
+    let Ok(mut queued) = queued.0.lock() else { return };
+    if queued.is_empty() {
         return;
     }
     let crt = crt.get_or_insert_with(|| Crt::new(device.wgpu_device(), &queue));
-    crt.draw(shots.iter().filter_map(|(&id, shot)| Some((shot, &*images.get(id)?.texture_view))));
-    // A new texture may reach the render world a frame after its first shot.
-    shots.retain(|&id, _| images.get(id).is_none());
-    if !shots.is_empty() {
-        job::wake();
+    crt.draw(
+        queued.iter().filter_map(|(&id, wanted)| Some((wanted, &*images.get(id)?.texture_view))),
+    );
+    // A new texture may reach the render world a frame after its first image.
+    queued.retain(|&id, _| images.get(id).is_none());
+    if !queued.is_empty() {
+        tasks::wake();
     }
 }

@@ -1,11 +1,11 @@
-//! Looking closely at a screen: zooming, panning and pointing at a pixel.
+//! Looking closely at a screen: zooming, panning and screen at a pixel.
 
 use bevy_egui::egui::{
     self, Button, Key, Modifiers, Pos2, Rect, Response, Sense, Stroke, Ui, vec2,
 };
 use octant_crt::{Geometry, Zoom};
 use octant_machine::Frame;
-use octant_race::Circle;
+use octant_player::Circle;
 
 use super::{Picture, Screens};
 use crate::window::shortcuts::Shortcut;
@@ -27,7 +27,7 @@ pub struct Viewer {
 }
 
 /// A screen as it was just painted.
-pub struct Pointing {
+pub struct ScreenResponse {
     pub response: Response,
     /// The frame pixel that is pointed at.
     pub pixel: Option<[usize; 2]>,
@@ -97,7 +97,7 @@ impl Viewer {
         id: egui::Id,
         room: Rect,
         picture: Picture,
-    ) -> Pointing {
+    ) -> ScreenResponse {
         let rect = picture.fit(ui, room);
         let frame_size = [picture.frame.width as f32, picture.frame.height as f32];
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
@@ -129,17 +129,17 @@ impl Viewer {
         let cursor =
             self.cursor.filter(|at| (0..2).all(|axis| (at[axis] as f32) < frame_size[axis]));
         let is_chosen = self.is_inspecting && (response.clicked() || self.is_entered);
-        let pointing =
-            Pointing { response, pixel: cursor.or(hovered), is_chosen, geometry, frame_size };
+        let screen =
+            ScreenResponse { response, pixel: cursor.or(hovered), is_chosen, geometry, frame_size };
         if self.is_inspecting {
-            pointing.response.clone().on_hover_cursor(egui::CursorIcon::Crosshair);
-            pointing.pixel.into_iter().for_each(|pixel| pointing.outline(ui, pixel));
+            screen.response.clone().on_hover_cursor(egui::CursorIcon::Crosshair);
+            screen.pixel.into_iter().for_each(|pixel| screen.outline(ui, pixel));
         }
-        pointing
+        screen
     }
 }
 
-impl Pointing {
+impl ScreenResponse {
     /// Where a point in frame pixels is in the window.
     fn position(&self, [x, y]: [f32; 2]) -> Pos2 {
         let [across, down] =

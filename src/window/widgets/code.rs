@@ -78,7 +78,7 @@ fn append(job: &mut LayoutJob, text: &str, format: TextFormat) {
     if text.is_ascii() {
         return job.append(&text, 0.0, format);
     }
-    let inverted = TextFormat { color: theme::WELL, background: format.color, ..format.clone() };
+    let inverted = TextFormat { color: theme::INSET, background: format.color, ..format.clone() };
     for character in text.chars() {
         let (shown, format) =
             plain_of_inverse(character).map_or((character, &format), |plain| (plain, &inverted));

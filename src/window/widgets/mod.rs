@@ -10,11 +10,11 @@ use octant_machine::Diagnostic;
 
 pub use self::picker::{pick_entry, pick_version};
 pub use self::transport::{Tick, transport};
-use super::desk::Desk;
+use super::context::UiContext;
 use super::theme;
 
 pub fn problem(ui: &mut Ui, problem: &Diagnostic) {
-    let colour = if problem.is_error() { theme::TROUBLE } else { theme::ACCENT };
+    let colour = if problem.is_error() { theme::ERROR } else { theme::ACCENT };
     ui.add(egui::Label::new(RichText::new(problem.brief()).color(colour)).wrap().selectable(true));
     if let Some(help) = &problem.help {
         ui.add(egui::Label::new(theme::muted(help)).wrap());
@@ -33,7 +33,7 @@ pub fn standing(ui: &mut Ui, listing: &Listing) {
         VersionKind::Edited => "An edit made here. The archived file is unchanged.",
     };
     let text = theme::caption(&listing.standing()).color(theme::ACCENT);
-    let frame = egui::Frame::new().stroke((1.0, theme::ACCENT_WASH)).corner_radius(3);
+    let frame = egui::Frame::new().stroke((1.0, theme::ACCENT_FILL)).corner_radius(3);
     let badge = frame
         .inner_margin(egui::Margin::symmetric(6, 2))
         .show(ui, |ui| ui.add(egui::Label::new(text).extend()));
@@ -41,7 +41,7 @@ pub fn standing(ui: &mut Ui, listing: &Listing) {
 }
 
 /// A side panel whose size is remembered under `name` once it has been dragged.
-pub struct Pane {
+pub struct SidePanel {
     pub name: &'static str,
     pub side: fn(&'static str) -> egui::Panel,
     /// Its usual, least and greatest size, as shares of `room`.
@@ -51,11 +51,15 @@ pub struct Pane {
     pub fill: Color32,
 }
 
-impl Pane {
-    pub fn show(self, ui: &mut Ui, desk: &mut Desk, contents: impl FnOnce(&mut Ui, &mut Desk)) {
+impl SidePanel {
+    pub fn show(
+        self,
+        ui: &mut Ui,
+        cx: &mut UiContext,
+        contents: impl FnOnce(&mut Ui, &mut UiContext),
+    ) {
         let [usual, least, most] = self.shares.map(|share| share * self.room);
-        let remembered =
-            desk.settings.stored.panels.get(self.name).copied().filter(|size| size.is_finite());
+        let remembered = cx.settings.stored.panels.get(self.name).copied();
         let size = remembered.unwrap_or(usual).max(least).min(most);
         // Only a drag may change the size: not the contents, and not an earlier, smaller window.
         let is_dragged = ui.is_being_dragged(egui::Id::new(self.name).with("__resize"));
@@ -64,12 +68,12 @@ impl Pane {
         let before = ui.available_size();
         panel.frame(theme::panel(self.fill)).show(ui, |ui| {
             let room = ui.available_rect_before_wrap();
-            contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)), desk);
+            contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)), cx);
             ui.advance_cursor_after_rect(room);
         });
         if is_dragged {
             let taken = (before - ui.available_size()).max_elem();
-            desk.settings.stored.panels.insert(self.name.to_owned(), taken.round());
+            cx.settings.stored.panels.insert(self.name.to_owned(), taken.round());
         }
     }
 }
@@ -99,6 +103,28 @@ pub fn focus_ring(ui: &Ui, response: &egui::Response) {
     if response.gained_focus() {
         response.scroll_to_me(None);
     }
+}
+
+/// A box with a heading, over everything else.
+pub fn dialog(
+    context: &egui::Context,
+    title: &str,
+    contents: impl FnOnce(&mut Ui),
+) -> egui::ModalResponse<()> {
+    let frame = egui::Frame::popup(&context.global_style()).inner_margin(22);
+    egui::Modal::new(egui::Id::new(title)).frame(frame).show(context, |ui| {
+        ui.heading(title);
+        contents(ui);
+    })
+}
+
+/// In place of a picture, with the reason if there is one.
+pub fn blank_screen(ui: &Ui, rect: Rect, reason: &str) {
+    ui.painter().rect_filled(rect, 5, theme::INSET);
+    let inside = rect.shrink(8.0);
+    let text =
+        ui.painter().layout(reason.to_owned(), theme::small_font(), theme::MUTED, inside.width());
+    ui.painter().with_clip_rect(inside).galley(inside.min, text, theme::MUTED);
 }
 
 pub fn waiting(ui: &mut Ui, text: &str) {

@@ -19,7 +19,11 @@ pub fn pick_entry(
         list.show_ui(ui, |ui| {
             ui.set_width(LIST_SIZE.x);
             let mut query: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-            ui.add(egui::TextEdit::singleline(&mut query).hint_text("Filter by title"));
+            let filter =
+                ui.add(egui::TextEdit::singleline(&mut query).hint_text("Filter by title"));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                filter.request_focus();
+            }
             let wanted = query.to_lowercase();
             ui.data_mut(|data| data.insert_temp(id, query));
             let matches =

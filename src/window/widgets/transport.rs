@@ -4,8 +4,8 @@ use bevy_egui::egui::{
     self, Align, Align2, Button, Key, Layout, Rect, RichText, Sense, Ui, pos2, vec2,
 };
 use octant_machine::{Direction, PeriodTime, Stride};
+use octant_player::{Command, Playback};
 
-use crate::window::playback::{Playback, Speed};
 use crate::window::shortcuts::Shortcut;
 use crate::window::theme;
 
@@ -21,22 +21,17 @@ pub struct Tick {
     pub colour: egui::Color32,
 }
 
-/// Steps are those of the lane `leader`.
-pub fn transport(ui: &mut Ui, playback: &mut Playback, leader: usize, ticks: &[Tick]) {
-    let before = (playback.clock(), playback.is_playing, playback.speed);
-    timeline(ui, playback, ticks);
+pub fn transport(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
+    let mut commands: Vec<Command> = timeline(ui, playback, ticks).into_iter().collect();
     ui.horizontal(|ui| {
         let is_roomy = ui.available_width() > ROOMY;
         ui.spacing_mut().item_spacing.x = 4.0;
-        let is_running = playback.is_playing && !playback.is_over();
+        let is_running = playback.is_playing() && !playback.is_over();
         if control(ui, if is_running { "❚❚" } else { "▶" }, 40.0, Shortcut::PlayOrPause) {
-            playback.is_playing = !is_running;
-            if playback.is_over() {
-                playback.restart();
-            }
+            commands.push(Command::PlayOrPause);
         }
         if control(ui, "↺", 30.0, Shortcut::Restart) {
-            playback.restart();
+            commands.push(Command::Restart);
         }
         let steps = [
             (
@@ -55,12 +50,12 @@ pub fn transport(ui: &mut Ui, playback: &mut Playback, leader: usize, ticks: &[T
                     ui.label(theme::note(name));
                 }
                 if control(ui, sign, 28.0, shortcut) {
-                    playback.step(leader, direction, stride);
+                    commands.push(Command::Step(direction, stride));
                 }
             }
         }
         ui.add_space(6.0);
-        speed(ui, playback);
+        commands.extend(speed(ui, playback));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(
                 RichText::new(playback.clock().to_string())
@@ -70,7 +65,8 @@ pub fn transport(ui: &mut Ui, playback: &mut Playback, leader: usize, ticks: &[T
             );
         });
     });
-    if before != (playback.clock(), playback.is_playing, playback.speed) {
+    for command in commands {
+        playback.execute(command);
         ui.request_repaint();
     }
 }
@@ -81,23 +77,22 @@ fn control(ui: &mut Ui, sign: &str, width: f32, shortcut: Shortcut) -> bool {
     button.clicked() || shortcut.pressed(ui)
 }
 
-fn speed(ui: &mut Ui, playback: &mut Playback) {
-    let list = egui::ComboBox::from_id_salt("speed").selected_text(playback.speed.name());
+fn speed(ui: &mut Ui, playback: &Playback) -> Option<Command> {
+    let mut chosen = playback.speed();
+    let list = egui::ComboBox::from_id_salt("speed").selected_text(chosen.name());
     list.width(112.0).height(560.0).show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for speed in playback.pacing.map(|_| Speed::Paced).into_iter().chain(Speed::all()) {
-            ui.selectable_value(&mut playback.speed, speed, speed.name());
+        for speed in playback.speeds() {
+            ui.selectable_value(&mut chosen, speed, speed.name());
         }
     });
-    if Shortcut::Slower.pressed(ui) {
-        playback.speed = playback.speed.slower();
-    }
-    if Shortcut::Faster.pressed(ui) {
-        playback.speed = playback.speed.faster();
-    }
+    let picked = (chosen != playback.speed()).then_some(Command::SetSpeed(chosen));
+    picked
+        .or(Shortcut::Slower.pressed(ui).then_some(Command::Slower))
+        .or(Shortcut::Faster.pressed(ui).then_some(Command::Faster))
 }
 
-fn timeline(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
+fn timeline(ui: &mut Ui, playback: &Playback, ticks: &[Tick]) -> Option<Command> {
     let has_labels = ticks.iter().any(|tick| !tick.label.is_empty());
     let size = vec2(ui.available_width(), if has_labels { 32.0 } else { 20.0 });
     let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
@@ -111,13 +106,14 @@ fn timeline(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
     ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
     let nudge = i8::from(is_pressed(Key::ArrowRight, Shortcut::Wind))
         - i8::from(is_pressed(Key::ArrowLeft, Shortcut::Rewind));
-    let dragged_to =
-        response.interact_pointer_pos().map(|at| f64::from((at.x - track.min) / track.span()));
+    // A pointer that is held still does not seek again in every frame.
+    let has_moved = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta().x != 0.0);
+    let dragged_to = response
+        .interact_pointer_pos()
+        .filter(|_| has_moved || response.clicked())
+        .map(|at| f64::from((at.x - track.min) / track.span()));
     let keyed_to = (nudge != 0).then(|| position + f64::from(nudge) * KEY_STEP);
-    if let Some(target) = dragged_to.or(keyed_to).or(Shortcut::ToEnd.pressed(ui).then_some(1.0)) {
-        playback.is_playing = false;
-        playback.seek_position(target);
-    }
+    let target = dragged_to.or(keyed_to).or(Shortcut::ToEnd.pressed(ui).then_some(1.0));
 
     let x = |moment| track.min + track.span() * playback.position_of(moment) as f32;
     let painter = ui.painter();
@@ -135,6 +131,7 @@ fn timeline(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
             painter.text(foot, Align2::CENTER_BOTTOM, label, theme::small_font(), *colour).right()
                 + 5.0;
     }
-    painter.circle(pos2(x(playback.clock()), y), 6.0, theme::ACCENT, (2.0, theme::WALL));
+    painter.circle(pos2(x(playback.clock()), y), 6.0, theme::ACCENT, (2.0, theme::BACKGROUND));
     super::focus_ring(ui, &response);
+    target.map(Command::SeekPosition)
 }

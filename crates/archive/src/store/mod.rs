@@ -134,7 +134,7 @@ impl Store {
 }
 
 #[derive(Debug, Default)]
-struct MemoryStorage(Mutex<BTreeMap<String, Vec<u8>>>);
+pub struct MemoryStorage(Mutex<BTreeMap<String, Vec<u8>>>);
 
 impl Storage for MemoryStorage {
     fn list(&self, folder: &str) -> Vec<String> {

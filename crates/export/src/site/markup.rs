@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use octant_archive::{Diff, Page, is_web_address};
 use octant_machine::Span;
-use octant_race::Scoreboard;
+use octant_player::Scoreboard;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::STYLE_SHEET;
@@ -104,7 +104,6 @@ pub(super) fn scoreboard(board: &Scoreboard) -> Markup {
                 tr { @for column in &columns { td.text[column.is_text()] { ((column.figure)(standing).to_string()) } } }
             }
         }
-        p.facts { (board.versions()) }
-        @if let Some(note) = board.footnote() { p.facts { (note) } }
+        @for note in board.notes() { p.facts { (note) } }
     }
 }

@@ -8,20 +8,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use maud::{Markup, html};
 use octant_archive::{
-    Archive, Diff, Entry, Layout, Listing, Overrides, Program, Published, Race, Strictness,
+    Archive, Diff, Entry, Executor, Layout, Listing, Overrides, Published, Race, Strictness,
     VersionKind, is_web_address, pictures_in,
 };
-use octant_host::{OutputFolder, Threads};
-use octant_machine::{Diagnostic, PeriodTime, Stop};
-use octant_race::{Contestant, Course, Scoreboard};
-use rayon::prelude::*;
+use octant_host::OutputFolder;
+use octant_machine::{Diagnostic, Stop};
+use octant_player::{Lineup, Scoreboard, TIME_LIMIT, Worker, picture};
 
 use self::markup::page;
 use crate::{Progress, race_gif, true_aspect};
 
 const STYLE_SHEET: &str = "octant.css";
-/// How long a program that never stops is run for its picture.
-const PICTURE_TIME: PeriodTime = PeriodTime::from_secs(120);
 
 /// Writes `index.html` and what it links to into `folder`, which must be new, empty or an earlier
 /// export. Of the stored versions, only those that `published` asks for are in it.
@@ -30,24 +27,27 @@ pub fn write_site(
     published: Published,
     folder: &Path,
     progress: Progress,
+    worker: &Worker,
 ) -> Result<(), Diagnostic> {
     let archive = &archive.for_publishing(published);
     let folder = OutputFolder::open(folder)?;
-    archive.pair_near_copies(&Threads::default());
+    archive.pair_near_copies(worker);
     let entries: Vec<Entry> = archive.entries().collect();
     let numbers =
         entries.iter().zip(1..).map(|(entry, number)| (entry.id.as_str(), number)).collect();
-    let site = Site { archive, folder, numbers };
-    site.write(STYLE_SHEET, include_bytes!("style.css"))?;
+    let site = Site { archive, folder, numbers, worker };
+    site.write(STYLE_SHEET, include_bytes!("../../../../assets/site.css"))?;
 
     let (done, total) = (AtomicUsize::new(0), entries.len() + archive.races().len());
     let count = || progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / total as f32);
-    let has_picture: Vec<bool> = entries
-        .par_iter()
-        .map(|entry| site.entry(entry).inspect(|_| count()))
+    let has_picture: Vec<bool> = worker
+        .map(&entries, |entry| site.entry(entry).inspect(|_| count()))
+        .into_iter()
         .collect::<Result<_, _>>()?;
-    let races = archive.races().par_iter().enumerate();
-    races.try_for_each(|(index, race)| site.race(index + 1, race).inspect(|()| count()))?;
+    let races: Vec<(usize, &Race)> = (1..).zip(archive.races()).collect();
+    let written =
+        worker.map(&races, |&(number, race)| site.race(number, race).inspect(|()| count()));
+    written.into_iter().collect::<Result<(), _>>()?;
     site.index(&entries.iter().zip(has_picture).collect::<Vec<_>>())?;
     site.folder.finish()
 }
@@ -57,6 +57,7 @@ struct Site<'a> {
     archive: &'a Archive,
     folder: OutputFolder,
     numbers: HashMap<&'a str, usize>,
+    worker: &'a Worker,
 }
 
 impl Site<'_> {
@@ -115,11 +116,9 @@ impl Site<'_> {
     fn entry(&self, entry: &Entry) -> Result<bool, Diagnostic> {
         let listing = entry.default_listing();
         let program = listing.clone().and_then(|listing| listing.load(&Overrides::default()));
-        let run = program.map(|Program { machine, .. }| {
-            (Course::for_picture(&*machine, PICTURE_TIME, entry.thumbnail_seconds), machine)
-        });
-        if let Ok((course, _)) = &run {
-            let png = true_aspect(&course.frame).to_png()?;
+        let run = program.map(|program| (picture(&program, self.worker), program.machine));
+        if let Ok((result, _)) = &run {
+            let png = true_aspect(&result.frame).to_png()?;
             self.write(&self.file_of(entry, "png"), &png)?;
         }
         let edits = entry.versions().into_iter().filter(|v| v.kind == VersionKind::Edited);
@@ -130,12 +129,12 @@ impl Site<'_> {
             p.facts { (entry.facts().join(" · ")) }
             @if let Ok(listing) = &listing { p.standing { "Version shown: " (listing.standing()) } }
             @match &run {
-                Ok((course, machine)) => figure {
+                Ok((result, machine)) => figure {
                     img src=(self.file_of(entry, "png")) alt="What the program draws";
                     figcaption {
                         (machine.model()) ". "
-                        @if let Stop::Failed(failure) = &course.stop { "It stops with " (failure.message) "." }
-                        @if let Some(time) = course.finish() {
+                        @if let Stop::Failed(failure) = &result.stop { "It stops with " (failure.message) "." }
+                        @if let Some(time) = result.finish() {
                             "Last pixel after " (time.to_string())
                             @if machine.times_are_estimates() { " (an estimate)" } "."
                         }
@@ -169,11 +168,11 @@ impl Site<'_> {
     }
 
     fn race(&self, number: usize, race: &Race) -> Result<(), Diagnostic> {
-        let result = match Contestant::all_of(self.archive, race, &Overrides::default()) {
-            Ok(contestants) => {
-                let board = Scoreboard::of(&contestants, PICTURE_TIME);
+        let result = match Lineup::of(self.archive, race, &Overrides::default()) {
+            Ok(lineup) => {
+                let board = Scoreboard::of(&lineup, TIME_LIMIT, self.worker);
                 let name = format!("race-{number}.gif");
-                self.write(&name, &race_gif(&contestants, &board, &|_| {})?)?;
+                self.write(&name, &race_gif(&lineup, &board, &|_| {})?)?;
                 html! { img.race src=(name) alt="The race"; (markup::scoreboard(&board)) }
             }
             Err(problem) => html! { p.problem { "It does not run: " (problem.message) } },

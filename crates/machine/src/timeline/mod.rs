@@ -9,7 +9,7 @@ mod playhead;
 mod sound;
 mod stepping;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::history::History;
 pub use self::observer::Observer;
@@ -20,7 +20,12 @@ use crate::{Input, Machine, PeriodTime, Stop};
 /// For the snapshots of all the timelines on show. With an [`Observer`]'s traces it makes 128 MB.
 pub const HISTORY_MEMORY: usize = 78 << 20;
 
+/// The host's time since any fixed moment. It bounds work and spaces snapshots, and never reaches a
+/// machine.
+pub type HostClock = fn() -> Duration;
+
 pub struct Timeline {
+    clock: HostClock,
     head: Playhead,
     inputs: Vec<Logged>,
     history: History,
@@ -32,14 +37,25 @@ pub struct Timeline {
 
 impl Timeline {
     /// Snapshots are kept within `memory` bytes, however long the run.
-    pub fn new(machine: Box<dyn Machine>, memory: usize) -> Self {
+    pub fn new(machine: Box<dyn Machine>, memory: usize, clock: HostClock) -> Self {
         let head = Playhead::new(machine);
         Self {
+            clock,
             history: History::new(head.clone(), memory),
             extent: head.now(),
             head,
             inputs: Vec::new(),
             is_complete: false,
+        }
+    }
+
+    /// A copy at the same moment with no snapshot but the start, to be read while this one is busy.
+    pub fn without_history(&self) -> Self {
+        Self {
+            head: self.head.clone(),
+            inputs: self.inputs.clone(),
+            history: History::new(self.history.at_or_before(PeriodTime::ZERO).clone(), 0),
+            ..*self
         }
     }
 
@@ -93,7 +109,7 @@ impl Timeline {
     }
 
     /// Goes back to the start, and forgets every input with all that came of it.
-    pub fn start_afresh(&mut self) {
+    pub fn restart(&mut self) {
         if let Some(first) = self.inputs.first() {
             self.history.forget_after(first.at);
             (self.extent, self.is_complete) = (first.at, false);
@@ -104,29 +120,52 @@ impl Timeline {
 
     /// Goes to the first stopping point at or after `moment`, however long that takes.
     pub fn seek(&mut self, moment: PeriodTime) {
-        // The last statement may take no time, so the end lies just past the last moment.
-        let is_end = self.is_complete && moment >= self.extent;
-        let moment = if is_end { self.extent + PeriodTime::TICK } else { moment };
+        self.begin_seek(moment);
+        self.play(self.or_past_end(moment), Duration::MAX, true);
+    }
+
+    /// Restores the snapshot from which `moment` is reached soonest, if that is not the present.
+    pub fn begin_seek(&mut self, moment: PeriodTime) {
+        let moment = self.or_past_end(moment);
         let nearest = self.history.at_or_before(moment);
         if moment < self.now() || nearest.now() > self.now() {
             self.head = nearest.clone();
         }
-        self.play(moment, Duration::MAX, true);
+    }
+
+    /// Plays on from [`Timeline::begin_seek`] for about `budget`, and tells whether it has arrived.
+    /// Beyond what has been played before, it gets no further than the first wait for a key.
+    pub fn continue_seek(&mut self, moment: PeriodTime, budget: Duration) -> bool {
+        let moment = self.or_past_end(moment);
+        if self.now() < self.extent {
+            self.play(moment.min(self.extent), budget, true);
+        }
+        if self.now() >= self.extent {
+            self.play(moment, budget, self.is_complete);
+        }
+        let is_held = self.now() >= self.extent && self.needs_key() && !self.is_complete;
+        self.now() >= moment || self.head.stop.is_final() || is_held
+    }
+
+    /// The last statement may take no time, so the end lies just past the last moment.
+    fn or_past_end(&self, moment: PeriodTime) -> PeriodTime {
+        let is_end = self.is_complete && moment >= self.extent;
+        if is_end { self.extent + PeriodTime::TICK } else { moment }
     }
 
     /// Plays towards `moment` for at most about `budget` of the host's time. Unless
     /// `through_waits`, it rests where the program begins to [need a key](Timeline::needs_key).
     pub fn play(&mut self, moment: PeriodTime, budget: Duration, through_waits: bool) {
-        let started = Instant::now();
+        let started = (self.clock)();
         while self.now() < moment && !self.head.stop.is_final() {
             if !through_waits && self.needs_key() {
                 break;
             }
-            let slice_started = Instant::now();
+            let slice_started = (self.clock)();
             self.head.advance(&self.inputs, moment.min(self.now() + SLICE), None);
-            self.head.host_time += slice_started.elapsed();
+            self.head.host_time += (self.clock)().saturating_sub(slice_started);
             self.history.offer(&self.head);
-            if started.elapsed() >= budget {
+            if (self.clock)().saturating_sub(started) >= budget {
                 break;
             }
         }

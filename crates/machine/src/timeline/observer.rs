@@ -3,7 +3,7 @@
 //! A trace is many times the size of a machine, so snapshots go without one. After a jump the
 //! observer replays from further back than the timeline had to, a little at a time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Timeline;
 use super::playhead::{Logged, Playhead, SLICE};
@@ -58,9 +58,10 @@ impl Observer {
         let past_the_end =
             if timeline.stop().is_final() { PeriodTime::TICK } else { PeriodTime::ZERO };
         let (goal, log) = (timeline.now() + past_the_end, &timeline.inputs);
-        let started = Instant::now();
+        let since = |earlier| (timeline.clock)().saturating_sub(earlier);
+        let started = (timeline.clock)();
         while present.head.now() < goal && !present.head.stop.is_final() {
-            if started.elapsed() > budget {
+            if since(started) > budget {
                 return Err((present.head.now().as_secs_f64() / goal.as_secs_f64()) as f32);
             }
             let size = present.trace.size() + present.head.machine.snapshot_size();
@@ -71,13 +72,13 @@ impl Observer {
                 self.trailing.drain(..self.trailing.len().saturating_sub(1));
                 self.trailing.push(present.clone());
             }
-            let slice_started = Instant::now();
+            let slice_started = (timeline.clock)();
             present.head.advance(
                 log,
                 goal.min(present.head.now() + SLICE),
                 Some(&mut present.trace),
             );
-            present.head.host_time += slice_started.elapsed();
+            present.head.host_time += since(slice_started);
             present.last_input = present.head.next_input.checked_sub(1).map(|last| log[last]);
         }
         Ok(())

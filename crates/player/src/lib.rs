@@ -1,0 +1,41 @@
+//! Playing an exhibit without a window. The window, the subcommands and the exports all call this.
+//!
+//! | to | use |
+//! |---|---|
+//! | play one entry | [`EntryPlayer`] |
+//! | score a race, or play it | [`Lineup`], [`RacePlayer`] |
+//! | pause, seek or type, in either | [`Playback::execute`] |
+//! | choose a program's picture | [`thumbnail`], [`picture`], [`Comparison`] |
+//! | follow tours | [`TourStep`], [`KioskLoop`] |
+//! | change a listing | [`Draft`] |
+//!
+//! It has no threads, clock or files of its own. A [`Host`] lends the first two.
+
+mod comparison;
+mod draft;
+mod entry;
+mod figure;
+mod host;
+mod kiosk;
+mod playback;
+mod preview;
+mod race;
+mod result;
+mod run;
+mod tour;
+
+pub use comparison::{Comparison, Side};
+pub use draft::{Draft, SaveState};
+pub use entry::{EntryPlayer, Slider};
+pub use figure::Figure;
+pub use host::{Host, Task, Worker};
+pub use kiosk::{KioskLoop, KioskStep};
+pub use playback::{Authorship, Command, Lane, Playback, Speed, TimeShare};
+pub use preview::{picture, thumbnail};
+pub use race::{
+    COLUMNS, Circle, Column, Contestant, Lineup, Outline, Pacing, RADIUS, RacePlayer, Round, Score,
+    Scoreboard, Standing, Sweep,
+};
+pub use result::{RunResult, TIME_LIMIT, stop_name};
+pub use run::Run;
+pub use tour::TourStep;

@@ -1,0 +1,9 @@
+//! The player as a window, a command or a page drives it.
+
+mod drafts;
+mod pictures;
+mod playing;
+mod races;
+mod support;
+mod timeline;
+mod tours;

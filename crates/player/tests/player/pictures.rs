@@ -1,0 +1,57 @@
+//! Which moment stands for a program.
+
+use octant_archive::{Archive, Overrides};
+use octant_player::{Comparison, RunResult, Worker, picture, thumbnail};
+
+use crate::support::*;
+
+/// A pixel about every second for ever, or until the twentieth.
+const ENDLESS: &str = "10 GRAPHICS 8:COLOR 1\n20 PLOT X,0:X=X+0.01:FOR I=1 TO 400:NEXT I:GOTO 20\n";
+const FINITE: &str = "10 GRAPHICS 8:COLOR 1:FOR X=1 TO 20:PLOT X,0:FOR I=1 TO 400:NEXT I:NEXT X\n";
+const ANIMATION: &str = "var n: Byte; begin asm mov ax, 13h; int 10h end;
+    repeat Inc(n); FillChar(Mem[$A000:0], 64000, n) until False end.";
+
+fn exhibit() -> Archive {
+    let manifest = r#"(format: 1, entries: [
+        (id: "chosen", file: "a.lst", thumbnail_seconds: 280), (id: "late", file: "a.lst", thumbnail_seconds: 900),
+        (id: "plain", file: "a.lst"), (id: "finite", file: "b.lst", thumbnail_seconds: 5), (id: "animation", file: "c.pas"),
+    ])"#;
+    archive(&[
+        ("archive.ron", manifest),
+        ("a.lst", ENDLESS),
+        ("b.lst", FINITE),
+        ("c.pas", ANIMATION),
+    ])
+}
+
+fn chosen_by(rule: fn(&octant_archive::Program, &Worker) -> RunResult, id: &str) -> RunResult {
+    rule(&exhibit().resolve(id).unwrap().load(&Overrides::default()).unwrap(), &HOST.worker())
+}
+
+fn seconds(result: &RunResult) -> f64 {
+    result.stopped_at.as_secs_f64().round()
+}
+
+#[test]
+fn an_endless_program_has_one_picture_wherever_it_is_shown() {
+    for (id, moment) in [("chosen", 280.0), ("late", 900.0), ("plain", 300.0)] {
+        assert_eq!([thumbnail, picture].map(|rule| seconds(&chosen_by(rule, id))), [moment; 2]);
+    }
+    let [small, large] = [thumbnail, picture].map(|rule| chosen_by(rule, "animation"));
+    assert!(seconds(&small) < 10.0);
+    assert_eq!((small.stopped_at, small.frame), (large.stopped_at, large.frame));
+}
+
+#[test]
+fn a_program_that_stops_is_shown_whole_but_for_its_thumbnail() {
+    assert_eq!(seconds(&chosen_by(thumbnail, "finite")), 5.0);
+    assert_eq!(chosen_by(picture, "finite").picture.unwrap().lit_pixels(), 20);
+}
+
+#[test]
+fn two_endless_programs_are_compared_at_one_moment() {
+    let pair = ["plain", "chosen"].map(|id| exhibit().resolve(id).unwrap());
+    let comparison = Comparison::of(&pair, &Overrides::default(), &HOST.worker()).unwrap();
+    assert_eq!(comparison.sides.each_ref().map(|side| seconds(&side.result)), [280.0; 2]);
+    assert_eq!(comparison.differing_count, 0);
+}

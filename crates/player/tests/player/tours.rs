@@ -1,0 +1,55 @@
+//! Tours, and the kiosk's loop through them.
+
+use std::time::Duration;
+
+use octant_archive::{Archive, View};
+use octant_player::{KioskLoop, KioskStep, TourStep};
+
+use crate::support::*;
+
+fn exhibit() -> Archive {
+    let step = r#"(title: "", text: "", view: "a.lst", seconds: 5)"#;
+    let manifest = format!(
+        r#"(format: 1, entries: [(file: "a.lst")], tours: [(id: "one", title: "", steps: [{step}, {step}]),
+            (id: "empty", title: "", steps: []), (id: "two", title: "", steps: [{step}])])"#
+    );
+    archive(&[("archive.ron", &manifest), ("a.lst", "10 REM\n")])
+}
+
+#[test]
+fn steps_lead_through_every_tour_and_round_again() {
+    let archive = exhibit();
+    let steps = std::iter::successors(TourStep::first(&archive), |step| step.next(&archive));
+    let names: Vec<String> = steps.take(4).map(|step| step.view().to_string()).collect();
+    assert_eq!(names, ["tour:one,1", "tour:one,2", "tour:two,1", "tour:one,1"]);
+
+    let last = TourStep::find(&archive, "one", 9).unwrap();
+    assert!(last.is_last() && last.previous().unwrap().previous().is_none());
+    assert!(TourStep::find(&archive, "empty", 1).is_err());
+}
+
+#[test]
+fn a_kiosk_moves_on_by_itself_and_waits_for_a_visitor() {
+    let (archive, mut kiosk) = (exhibit(), KioskLoop::new(Duration::from_secs(90), clock));
+    let first = TourStep::first(&archive);
+    let step = |number, follows_visit| {
+        Some(KioskStep { view: View::Tour("one".into(), number), follows_visit })
+    };
+    let after = |kiosk: &mut KioskLoop, seconds| {
+        wait(Duration::from_secs(seconds));
+        kiosk.poll(&archive, first.as_ref(), None)
+    };
+    assert_eq!(kiosk.poll(&archive, None, None), step(1, false));
+    assert_eq!([4, 1].map(|seconds| after(&mut kiosk, seconds)), [None, step(2, false)]);
+    kiosk.touch();
+    assert_eq!([89, 1].map(|seconds| after(&mut kiosk, seconds)), [None, step(2, true)]);
+}
+
+#[test]
+fn a_kiosk_without_tours_goes_round_the_entries() {
+    let archive = archive(&[("a.lst", "10 REM\n"), ("b.lst", "10 END\n")]);
+    let next =
+        |last| KioskLoop::new(Duration::ZERO, clock).poll(&archive, None, last).unwrap().view;
+    let views = [None, Some("a.lst"), Some("b.lst")].map(|last| next(last).to_string());
+    assert_eq!(views, ["a.lst", "b.lst", "a.lst"]);
+}

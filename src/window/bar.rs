@@ -1,0 +1,199 @@
+//! The bar of tabs and menus above every scene.
+
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, WindowMode};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
+use octant_archive::{Archive, Race, View};
+use octant_crt::Look;
+
+use super::context::UiContext;
+use super::files::{FileCommand, FileTasks};
+use super::navigation::Navigator;
+use super::shortcuts::{HelpOverlay, Shortcut};
+use super::{Layer, UiCommand, theme};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw_bar.in_set(Layer::Bar));
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Gallery,
+    Exhibit,
+    Compare,
+    Race,
+    Lineage,
+}
+
+const TABS: [(Tab, &str, Shortcut); 5] = [
+    (Tab::Gallery, "Gallery", Shortcut::Gallery),
+    (Tab::Exhibit, "Exhibit", Shortcut::Exhibit),
+    (Tab::Compare, "Compare", Shortcut::Compare),
+    (Tab::Race, "Race", Shortcut::Race),
+    (Tab::Lineage, "Lineage", Shortcut::Lineage),
+];
+
+impl Tab {
+    fn of(view: &View) -> Self {
+        match view {
+            View::Gallery | View::Tour(..) => Self::Gallery,
+            View::Entry(_) => Self::Exhibit,
+            View::Diff(..) => Self::Compare,
+            View::Race(_) => Self::Race,
+            View::Lineage => Self::Lineage,
+        }
+    }
+
+    /// It carries on from the entry that was last looked at. `None` in an empty archive.
+    fn destination(self, archive: &Archive, navigator: &Navigator) -> Option<View> {
+        let first = archive.entries().next().map(|entry| entry.id.clone());
+        let current = navigator.entry.clone().or(first);
+        let pair = || {
+            let current = current.clone()?;
+            let entry = archive.locate(&current).ok();
+            let partner = entry.and_then(|(entry, _)| entry.partners().into_iter().next());
+            let other = partner.or_else(|| archive.entries().find(|other| other.id != current));
+            Some((other.map_or_else(|| current.clone(), |other| other.id.clone()), current))
+        };
+        Some(match self {
+            Self::Gallery => View::Gallery,
+            Self::Lineage => View::Lineage,
+            Self::Exhibit => View::Entry(current?),
+            Self::Compare => pair().map(|(old, new)| View::Diff(old, new))?,
+            Self::Race => {
+                let known =
+                    navigator.race.clone().or_else(|| Some(archive.races().first()?.id.clone()));
+                View::Race(known.or_else(|| pair().map(|(a, b)| Race::between([&*a, &*b]).id))?)
+            }
+        })
+    }
+}
+
+fn draw_bar(
+    mut cx: UiContext,
+    file_tasks: Res<FileTasks>,
+    mut help: ResMut<HelpOverlay>,
+    mut window: Single<&mut Window>,
+) {
+    cx.draw("bar", |ui, cx| {
+        let frame = theme::panel(theme::INSET).inner_margin(egui::Margin::symmetric(14, 7));
+        egui::Panel::top("bar").frame(frame).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::INSET;
+                logo(ui);
+                tabs(ui, cx);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    help.is_open |=
+                        ui.button("Keys").on_hover_text(Shortcut::Help.hint()).clicked();
+                    ui.menu_button("Display", |ui| display_menu(ui, cx));
+                    if !cx.is_kiosk() {
+                        ui.menu_button("File", |ui| file_menu(ui, cx));
+                    }
+                    if let Some(share) = file_tasks.progress() {
+                        ui.add(
+                            egui::ProgressBar::new(share).desired_width(140.0).text("Exporting"),
+                        );
+                    }
+                });
+            });
+        });
+        let Look { clean, square_pixels } = cx.settings.look();
+        let look = Look {
+            clean: clean ^ Shortcut::Clean.pressed(ui),
+            square_pixels: square_pixels ^ Shortcut::SquarePixels.pressed(ui),
+        };
+        cx.settings.set_look(look);
+        if cx.is_kiosk() {
+            return;
+        }
+        if Shortcut::FullScreen.pressed(ui) {
+            window.mode = match window.mode {
+                WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+                _ => WindowMode::Windowed,
+            };
+        }
+        if Shortcut::Import.pressed(ui) {
+            cx.send(UiCommand::File(FileCommand::AskToImport));
+        }
+        if Shortcut::Quit.pressed(ui) {
+            cx.send(UiCommand::Quit);
+        }
+    });
+}
+
+/// A circle with one eighth lit, and the name.
+fn logo(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(22.0), egui::Sense::hover());
+    let (centre, radius) = (rect.center(), 9.5);
+    ui.painter().circle_stroke(centre, radius, (1.5, theme::MUTED));
+    let arc = (0..=6).map(|step| {
+        centre + (radius + 0.75) * egui::Vec2::angled((-7.5 * step as f32).to_radians())
+    });
+    let wedge = std::iter::once(centre).chain(arc).collect();
+    ui.painter().add(egui::Shape::convex_polygon(wedge, theme::ACCENT, egui::Stroke::NONE));
+    ui.heading("Octant");
+    ui.add_space(18.0);
+}
+
+fn tabs(ui: &mut Ui, cx: &mut UiContext) {
+    let current = cx.navigator.view.as_ref().map(Tab::of).filter(|_| !cx.is_touring());
+    for (tab, name, shortcut) in TABS {
+        let button =
+            ui.add(Button::selectable(current == Some(tab), name)).on_hover_text(shortcut.hint());
+        if (button.clicked() || shortcut.pressed(ui))
+            && current != Some(tab)
+            && let Some(view) = tab.destination(cx.archive(), &cx.navigator)
+        {
+            cx.send(UiCommand::show(view));
+        }
+    }
+    let archive = cx.archive().clone();
+    let Some(first) = archive.tours().first() else { return };
+    let name =
+        RichText::new("Tours").color(if cx.is_touring() { theme::ACCENT } else { theme::TEXT });
+    let mut chosen = Shortcut::Tour.pressed(ui).then_some(first);
+    ui.menu_button(name, |ui| {
+        chosen = archive
+            .tours()
+            .iter()
+            .filter(|tour| ui.button(&tour.title).clicked())
+            .fold(chosen, |_, tour| Some(tour));
+    });
+    if let Some(tour) = chosen {
+        cx.send(UiCommand::show(View::Tour(tour.id.clone(), 1)));
+    }
+}
+
+fn display_menu(ui: &mut Ui, cx: &mut UiContext) {
+    let mut look = cx.settings.look();
+    ui.radio_value(&mut look.clean, false, "Monitor of its day");
+    ui.radio_value(&mut look.clean, true, "Clean pixels");
+    ui.separator();
+    ui.radio_value(&mut look.square_pixels, false, "As seen");
+    ui.radio_value(&mut look.square_pixels, true, "Square pixels");
+    cx.settings.set_look(look);
+    ui.separator();
+    for (size, name) in [(0.875, "Smaller text"), (1.0, "Usual text"), (1.25, "Larger text")] {
+        ui.radio_value(&mut cx.settings.stored.text_size, size, name);
+    }
+}
+
+fn file_menu(ui: &mut Ui, cx: &mut UiContext) {
+    if ui.add(Button::new("Import…").shortcut_text(Shortcut::Import.keys())).clicked() {
+        cx.send(UiCommand::File(FileCommand::AskToImport));
+    }
+    if ui.button("Versions without an entry…").clicked() {
+        cx.send(UiCommand::File(FileCommand::ListUnattached));
+    }
+    ui.separator();
+    for (name, format) in FileCommand::exports_for(cx.navigator.view.as_ref()) {
+        if ui.button(name).clicked() {
+            cx.send(UiCommand::File(FileCommand::AskToExport(format)));
+        }
+    }
+    ui.separator();
+    if ui.add(Button::new("Quit").shortcut_text(Shortcut::Quit.keys())).clicked() {
+        cx.send(UiCommand::Quit);
+    }
+}

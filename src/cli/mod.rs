@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use octant_archive::{Archive, Entry, Listing, Store};
 use octant_host::{DataFolder, open_listing, open_or_built_in, path_in, path_named};
-use octant_machine::{Diagnostic, DiagnosticKind};
+use octant_machine::Diagnostic;
 
 pub use self::args::WindowArgs;
 use self::args::{Cli, Command};
@@ -90,8 +90,11 @@ fn open_window(_: &WindowArgs, _: Option<&Path>, _: DataFolder) -> Outcome {
 
 #[cfg(not(feature = "window"))]
 pub fn built_without_window() -> Diagnostic {
-    Diagnostic::error(DiagnosticKind::Host, "this build of Octant has no window and no CRT shader")
-        .with_help("build it with the default features; `octant --help` lists what works without")
+    Diagnostic::error(
+        octant_machine::DiagnosticKind::Host,
+        "this build of Octant has no window and no CRT shader",
+    )
+    .with_help("build it with the default features; `octant --help` lists what works without")
 }
 
 /// The exhibit that a command is about.

@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(feature = "window")]
+mod desktop;
 mod published;
 #[cfg(feature = "window")]
 mod tube;
@@ -50,7 +52,7 @@ fn main() {
             "window",
             window::TESTS,
             "a graphics driver, Xvfb and xdotool",
-            has_driver && window::has_tools(),
+            has_driver && desktop::has_tools(),
         ),
     ];
     libtest_mimic::run(&arguments, groups.into_iter().flatten().collect()).exit();

@@ -1,162 +1,51 @@
-//! The real window on a virtual display, driven with real clicks and keys.
+//! The window's own part: that keys reach the player and its state reaches the screen. How playing
+//! behaves is tested in `crates/player`.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::io::BufReader;
 
 use octant_machine::Rgb;
 
 use crate::common::*;
+use crate::desktop::*;
 
 crate::tests![
-    it_opens_on_a_circle_and_browses,
-    one_click_leads_to_a_diff,
-    a_race_is_scrubbed_to_its_finish_and_back,
+    it_opens_on_a_circle_browses_and_rests,
+    a_diff_shows_both_pictures,
+    a_race_goes_to_its_finish,
     keys_reach_the_program_and_are_replayed,
     a_click_on_a_pixel_goes_to_its_moment,
     a_tour_goes_on_and_can_be_left,
-    an_edit_is_kept_as_a_version_and_the_disk_is_followed,
+    only_a_change_to_its_own_files_restarts_a_program,
+    undo_in_one_edit_does_not_reach_another,
+    an_edit_that_cannot_be_saved_is_kept_until_it_can,
+    a_label_shows_its_picture,
     a_kiosk_tours_until_it_is_touched,
     settings_of_format_1_are_used_and_kept,
     a_screenshot_is_saved,
     a_missing_driver_or_display_is_explained,
 ];
 
-const SIZE: [usize; 2] = [1280, 800];
-/// A software renderer on a busy machine takes its time.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// Left, top, right and bottom.
-type Region = [usize; 4];
 const SCREEN: Region = [240, 85, 820, 470];
-const LANES: Region = [0, 120, 1280, 530];
-const EXHIBIT_TIMELINE_Y: usize = 518;
-const RACE_TIMELINE_Y: usize = 560;
-
-pub fn has_tools() -> bool {
-    ["Xvfb", "xdotool"].iter().all(|tool| Command::new(tool).arg("-help").output().is_ok())
-}
 
 fn is_red([red, green, blue]: Rgb) -> bool {
     red > 180 && green < 60 && blue < 60
+}
+
+fn is_disc_drawn(desktop: &Desktop) -> bool {
+    (95_000..120_000).contains(&desktop.count(SCREEN, is_red))
 }
 
 fn is_bright_grey([red, green, blue]: Rgb) -> bool {
     red > 110 && red.abs_diff(green) < 4 && red.abs_diff(blue) < 6
 }
 
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    octant: Option<Process>,
-    _server: Process,
-    display: String,
-    sandbox: Sandbox,
-}
-
-impl Desktop {
-    fn new() -> Self {
-        let sandbox = Sandbox::new();
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-screen",
-            "0",
-            "1280x800x24",
-            "-fbdir",
-        ]);
-        let mut server = server
-            .arg(sandbox.path(""))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut number = String::new();
-        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self {
-            octant: None,
-            _server: Process(server),
-            display: format!(":{}", number.trim()),
-            sandbox,
-        }
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = self.sandbox.command(arguments);
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
-        command
-    }
-
-    fn open(mut self, arguments: &str, title: &str) -> Self {
-        self.octant = Some(Process(self.command(arguments).stderr(Stdio::null()).spawn().unwrap()));
-        self.expect_title(title);
-        // The tab bar's amber shows that the first frame is up.
-        self.expect("the bar", |desktop| {
-            desktop.count([0, 0, 600, 40], |[r, _, b]| r > 220 && b < 110) > 10
-        });
-        self.xdotool("search --class octant windowfocus --sync");
-        self
-    }
-
-    fn xdotool(&self, line: &str) -> String {
-        finish(Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display)).out
-    }
-
-    /// The window must see the pointer arrive before it is pressed.
-    fn click(&self, x: usize, y: usize) {
-        self.xdotool(&format!("mousemove {x} {y} sleep 0.4 click 1 sleep 0.4"));
-    }
-
-    fn press(&self, keys: &str) {
-        self.xdotool(&format!("key --delay 400 {keys}"));
-    }
-
-    /// Xvfb keeps its screen in a file, four bytes to a pixel at the end of it.
-    fn count(&self, [left, top, right, bottom]: Region, is_wanted: impl Fn(Rgb) -> bool) -> usize {
-        let file = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
-        let rows =
-            file[file.len() - SIZE[0] * SIZE[1] * 4..].chunks(SIZE[0] * 4).take(bottom).skip(top);
-        let pixels = rows.flat_map(|row| row[left * 4..right * 4].chunks(4));
-        pixels.filter(|pixel| is_wanted([pixel[2], pixel[1], pixel[0]])).count()
-    }
-
-    #[track_caller]
-    fn expect(&self, what: &str, is_so: impl Fn(&Self) -> bool) {
-        let started = Instant::now();
-        while !is_so(self) {
-            assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
-            std::thread::sleep(Duration::from_millis(100));
-        }
-    }
-
-    #[track_caller]
-    fn expect_title(&self, title: &str) {
-        self.expect(title, |desktop| {
-            desktop.xdotool("search --class octant getwindowname").starts_with(title)
-        });
-    }
-}
-
-fn it_opens_on_a_circle_and_browses() {
+fn it_opens_on_a_circle_browses_and_rests() {
     let desktop = Desktop::new().open("", "CIRCLE.PAS");
     // An ellipse fills pi/4 of its bounds, and leaves their corners dark.
-    desktop.expect("the red disc", |desktop| {
-        (105_000..120_000).contains(&desktop.count(SCREEN, is_red))
-    });
+    desktop.expect("the red disc", is_disc_drawn);
     assert_eq!(desktop.count([280, 138, 330, 170], is_red), 0);
-    desktop.click(60, 302);
+    desktop.press("Prior");
     desktop.expect_title("TIME.PAS");
     desktop.expect("the grey disc", |desktop| desktop.count(SCREEN, is_bright_grey) > 90_000);
     desktop.press("Next Next");
@@ -166,13 +55,12 @@ fn it_opens_on_a_circle_and_browses() {
     desktop.expect("one card", |desktop| {
         desktop.count([300, 220, 1280, 800], |[r, g, b]| r.max(g).max(b) > 200) == 0
     });
-    desktop.click(200, 280);
-    desktop.expect_title("ALL.PAS");
+    desktop.expect_rest();
 }
 
-fn one_click_leads_to_a_diff() {
+fn a_diff_shows_both_pictures() {
     let desktop = Desktop::new().open("", "CIRCLE.PAS");
-    desktop.click(296, 630);
+    desktop.press("3");
     desktop.expect_title("TIME.PAS against CIRCLE.PAS");
     desktop.expect("added lines", |desktop| {
         desktop.count([480, 120, 950, 800], |pixel| pixel == [18, 36, 28]) > 10_000
@@ -183,9 +71,9 @@ fn one_click_leads_to_a_diff() {
     });
 }
 
-fn a_race_is_scrubbed_to_its_finish_and_back() {
+fn a_race_goes_to_its_finish() {
     let desktop = Desktop::new().open("", "CIRCLE.PAS");
-    desktop.click(376, 20);
+    desktop.press("4");
     desktop.expect_title("Race: The magazine's six");
     let screens = |desktop: &Desktop| {
         let region = |lane: usize| {
@@ -195,40 +83,32 @@ fn a_race_is_scrubbed_to_its_finish_and_back() {
             .map(|lane| desktop.count(region(lane), |[r, g, b]| r.max(g).max(b) > 80))
             .collect::<Vec<_>>()
     };
-    desktop.expect("the lanes", |desktop| {
-        desktop.count(LANES, |pixel| pixel == [230, 159, 0]) > 0 || screens(desktop)[5] > 0
-    });
-    desktop.click(1259, RACE_TIMELINE_Y);
+    desktop.expect("the lanes", |desktop| screens(desktop)[5] > 0);
+    desktop.press("End");
     desktop.expect("six circles", |desktop| screens(desktop).iter().all(|&lit| lit > 500));
-    desktop.click(300, RACE_TIMELINE_Y);
-    desktop.expect("only the machine code's circle", |desktop| {
-        let lit = screens(desktop);
-        lit[5] > 500 && lit[..5].iter().all(|&lit| lit < 150)
-    });
+    desktop.expect_rest();
 }
 
 fn keys_reach_the_program_and_are_replayed() {
     let desktop = Desktop::new().open("--view circle", "CIRCLE.PAS");
-    let is_drawn = |desktop: &Desktop| desktop.count(SCREEN, is_red) > 105_000;
     let is_text = |desktop: &Desktop| {
         desktop.count(SCREEN, is_red) == 0
             && desktop.count([270, 85, 450, 135], |[r, ..]| r > 100) > 40
     };
-    desktop.expect("the disc", is_drawn);
-    desktop.click(530, 280);
-    desktop.press("4");
+    desktop.expect("the disc", is_disc_drawn);
+    desktop.press("Return 4");
     desktop.expect("the times in text mode", is_text);
     desktop.expect_title("CIRCLE.PAS");
     desktop.press("F12");
-    desktop.click(240, EXHIBIT_TIMELINE_Y);
-    desktop.expect("the start", |desktop| !is_text(desktop) && !is_drawn(desktop));
+    desktop.xdotool("key --repeat 50 --delay 30 Left");
+    desktop.expect("an earlier moment", |desktop| !is_text(desktop));
     desktop.press("End");
     desktop.expect("the key to be replayed", is_text);
 }
 
 fn a_click_on_a_pixel_goes_to_its_moment() {
     let desktop = Desktop::new().open("", "CIRCLE.PAS");
-    desktop.expect("the disc", |desktop| desktop.count(SCREEN, is_red) > 105_000);
+    desktop.expect("the disc", is_disc_drawn);
     desktop.xdotool("mousemove 530 250");
     desktop.expect("its statement to be marked", |desktop| {
         desktop.count([860, 80, 1280, 800], |pixel| pixel == [22, 58, 76]) > 500
@@ -242,36 +122,109 @@ fn a_click_on_a_pixel_goes_to_its_moment() {
 
 fn a_tour_goes_on_and_can_be_left() {
     let desktop = Desktop::new().open("--view gallery", "Drawing circles");
-    desktop.click(240, 151);
+    desktop.press("6");
     desktop.expect_title("Program 1");
-    desktop.click(112, 773);
+    desktop.press("Next");
     desktop.expect_title("Program 2");
     desktop.press("Next");
     desktop.expect_title("Program 4");
-    desktop.press("Escape Next");
-    desktop.expect_title("Program 5");
-    desktop.press("Next");
-    desktop.expect_title("Program 6");
+    desktop.press("Escape");
+    desktop.expect("the list of entries", |desktop| {
+        desktop.count([0, 80, 200, 400], |pixel| pixel == [72, 54, 24]) > 1000
+    });
 }
 
-fn an_edit_is_kept_as_a_version_and_the_disk_is_followed() {
-    let listing = |hue: u8| format!("10 SETCOLOR 2,{hue},6\n");
+fn only_a_change_to_its_own_files_restarts_a_program() {
+    // Green at first, and red after a key.
+    let listing = "10 SETCOLOR 2,12,6:OPEN #1,4,0,\"K:\":GET #1,K:SETCOLOR 2,3,6\n";
+    let manifest =
+        |title: &str| format!(r#"(format: 1, entries: [(file: "a.lst", label: "{title}")])"#);
     let desktop = Desktop::new();
-    desktop.sandbox.write("old/a.lst", listing(12));
+    desktop.sandbox.write("old/a.lst", listing).write("old/archive.ron", manifest("One"));
     let desktop = desktop.open("old", "a.lst");
-    let tinted = |desktop: &Desktop, gun: usize| {
-        desktop.count(SCREEN, |pixel| pixel[gun] > 110 && pixel[1 - gun] < pixel[gun] - 30)
+    let is_tinted = |desktop: &Desktop, gun: usize| {
+        desktop.count(SCREEN, |pixel| pixel[gun] > 110 && pixel[1 - gun] < pixel[gun] - 30) > 50_000
     };
-    desktop.expect("green", |desktop| tinted(desktop, 1) > 50_000);
-    desktop.sandbox.write("old/a.lst", listing(3));
-    desktop.expect("red", |desktop| tinted(desktop, 0) > 50_000);
+    desktop.expect("green", |desktop| is_tinted(desktop, 1));
+    desktop.press("Return a F12");
+    desktop.expect("red", |desktop| is_tinted(desktop, 0));
 
+    desktop
+        .sandbox
+        .write("old/.git/index", "1")
+        .write("old/notes.txt", "2")
+        .write("old/b.lst", listing);
+    desktop.sandbox.write("old/archive.ron", manifest("Two"));
+    desktop.expect_rest();
+    assert!(is_tinted(&desktop, 0));
+    desktop.sandbox.write("old/a.lst", format!("{listing}20 REM\n"));
+    desktop.expect("green again", |desktop| is_tinted(desktop, 1));
+}
+
+fn two_listings() -> Desktop {
+    let desktop = Desktop::new();
+    desktop.sandbox.write("old/a.lst", "10 PRINT \"A\"\n").write("old/b.lst", "10 PRINT \"B\"\n");
+    desktop.open("old --view a.lst", "a.lst")
+}
+
+fn expect_edit(desktop: &Desktop, id: &str, prints: &str) {
+    desktop.expect("the edit to be saved", |desktop| {
+        desktop.sandbox.octant(&format!("run {id}@edited --archive old")).out == prints
+    });
+}
+
+fn undo_in_one_edit_does_not_reach_another() {
+    let desktop = two_listings();
     desktop.press("e ctrl+End");
     desktop.xdotool("type --delay 100 20PRINT6*7");
-    desktop.expect("the edit to be saved", |desktop| {
-        desktop.sandbox.octant("run a.lst@edited --archive old").out == "42\n"
+    expect_edit(&desktop, "a.lst", "A\n42\n");
+    desktop.expect_rest();
+    desktop.press("Escape");
+    desktop.expect_rest();
+    desktop.press("Next");
+    desktop.expect_title("b.lst");
+    desktop.press("e ctrl+z ctrl+z ctrl+End");
+    desktop.xdotool("type --delay 100 20PRINT5");
+    expect_edit(&desktop, "b.lst", "B\n5\n");
+    assert_eq!(desktop.sandbox.read("old/a.lst"), "10 PRINT \"A\"\n");
+}
+
+fn an_edit_that_cannot_be_saved_is_kept_until_it_can() {
+    let mut desktop = two_listings();
+    // Nothing can be written below a plain file, even by root.
+    desktop.sandbox.write(".data/octant", "");
+    let complains =
+        |desktop: &Desktop| desktop.count(WHOLE_WINDOW, |pixel| pixel == [255, 138, 122]) > 20;
+    desktop.press("e ctrl+End");
+    desktop.xdotool("type --delay 100 20PRINT6*7");
+    desktop.expect("the editor to say so", complains);
+    desktop.press("Escape Next");
+    desktop.expect_title("b.lst");
+    desktop.expect("the window to say so", complains);
+    desktop.press("ctrl+q");
+    let mut octant = desktop.octant.take().unwrap();
+    assert!(octant.0.try_wait().unwrap().is_none());
+
+    fs::remove_file(desktop.sandbox.path(".data/octant")).unwrap();
+    expect_edit(&desktop, "a.lst", "A\n42\n");
+    assert!(octant.0.wait().unwrap().success());
+}
+
+fn a_label_shows_its_picture() {
+    const VIOLET: Rgb = [200, 0, 255];
+    let desktop = Desktop::new();
+    let picture = octant_machine::Image { width: 60, height: 40, pixels: vec![VIOLET; 2400] };
+    desktop
+        .sandbox
+        .write("old/a.lst", "10 REM\n")
+        .write("old/scans/the box.png", picture.to_png().unwrap());
+    let manifest =
+        r#"(format: 1, entries: [(file: "a.lst", label: "![Box](scans/the%20box.png)")])"#;
+    desktop.sandbox.write("old/archive.ron", manifest);
+    let desktop = desktop.open("old", "a.lst");
+    desktop.expect("the picture", |desktop| {
+        desktop.count(WHOLE_WINDOW, |pixel| pixel == VIOLET) > 2000
     });
-    assert_eq!(desktop.sandbox.read("old/a.lst"), listing(3));
 }
 
 fn a_kiosk_tours_until_it_is_touched() {

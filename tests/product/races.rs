@@ -112,6 +112,45 @@ fn a_runtime_error_ends_its_lane_only_and_machines_mix() {
 }
 
 #[test]
+fn the_command_an_export_and_the_site_give_one_scoreboard() {
+    let sandbox = Sandbox::new();
+    let ring = |radius: u32, delay: u32| {
+        format!(
+            "10 R={radius}:GRAPHICS 8:COLOR 1:FOR I=1 TO {delay}:NEXT I\n\
+             20 FOR A=0 TO 6.3 STEP 0.02:PLOT 160+R*COS(A),80+R*SIN(A):NEXT A\n"
+        )
+    };
+    let entry = |file: &str| {
+        format!(r#"(file: "{file}", parameters: [(name: "radius", range: (5, 70), after: "R=")])"#)
+    };
+    let (small, slow) = (entry("small.lst"), entry("slow.lst"));
+    let manifest = format!(
+        r#"(format: 1, entries: [{small}, {slow}, (file: "broken.pas")], races: [(id: "r", title: "R",
+            lanes: [(entry: "slow.lst"), (entry: "broken.pas"), (entry: "small.lst")])])"#
+    );
+    sandbox.write("show/archive.ron", manifest).write("show/broken.pas", "begin oops end.");
+    sandbox.write("show/small.lst", ring(20, 1)).write("show/slow.lst", ring(60, 200_000));
+
+    let raced = sandbox.octant("race r --archive show --json").complains(&["broken.pas:1"]).json();
+    assert_eq!(column(&raced["lanes"], "place"), json!([2, null, 1]));
+    assert_eq!(column(&raced["lanes"], "radius"), json!([20, null, 20]));
+    assert_eq!(raced["lanes"][1]["stop"], "does_not_compile");
+    assert!(number(&raced["lanes"][0]["period_seconds"]) > 300.0);
+
+    sandbox.octant("export r --archive show --out r.json").exits(0);
+    assert_eq!(serde_json::from_str::<Value>(&sandbox.read("r.json")).unwrap(), raced);
+    sandbox.octant("export --archive show --out site").exits(0);
+    let page = sandbox.read("site/race-1.html");
+    let cells = page.split("<table").nth(1).unwrap().split(['<', '>']).skip(1).step_by(2);
+    let on_page: Vec<&str> = cells.flat_map(str::split_whitespace).collect();
+    let table = sandbox.octant("race r --archive show").out;
+    assert!(
+        on_page.starts_with(&table.split_whitespace().collect::<Vec<_>>()),
+        "{table}{on_page:?}"
+    );
+}
+
+#[test]
 fn a_race_has_two_to_eight_lanes() {
     Sandbox::new().octant(&format!("race {}", "time ".repeat(9))).exits(2).complains(&["2 to 8"]);
     Sandbox::new().octant("race time").exits(2).complains(&["no race `time`"]);

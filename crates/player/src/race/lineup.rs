@@ -28,7 +28,7 @@ pub struct Contestant {
 }
 
 impl Contestant {
-    /// `overrides` win over the lane's own values.
+    /// `overrides` win over the lane's own values and model.
     fn new(
         entry: Entry,
         listing: Result<Listing, Diagnostic>,
@@ -37,13 +37,18 @@ impl Contestant {
     ) -> Self {
         let mut values = lane.set.clone();
         values.extend(overrides.values.clone());
-        let overrides = Overrides { values, ..overrides.clone() };
+        let model = overrides.model.clone().or_else(|| lane.model.clone());
+        let usual_title = match model.as_ref().filter(|_| lane.model.is_some()) {
+            Some(model) => format!("{} ({model})", entry.title),
+            None => entry.title.clone(),
+        };
+        let overrides = Overrides { values, model, ..overrides.clone() };
         let (program, files) = match listing.as_ref().map(|listing| listing.try_load(&overrides)) {
             Ok((program, files)) => (program, Some(files)),
             Err(problem) => (Err(problem.clone()), None),
         };
         Self {
-            title: lane.title.clone().unwrap_or_else(|| entry.title.clone()),
+            title: lane.title.clone().unwrap_or(usual_title),
             entry,
             program,
             files,

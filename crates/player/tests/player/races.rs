@@ -57,6 +57,16 @@ fn radii_that_the_manifest_sets_stay_as_they_are() {
 }
 
 #[test]
+fn one_program_races_itself_on_two_models() {
+    let mut race = Race::between(["pc-bresenham"; 2]);
+    (race.lanes[0].model, race.lanes[1].model) = (Some("286".into()), Some("486sx".into()));
+    let lineup = Lineup::of(&built_in(), &race, &Overrides::default()).unwrap();
+    let board = Scoreboard::of(&lineup, TIME_LIMIT, &HOST.worker());
+    assert_eq!([0, 1].map(|lane| board.standings[lane].place), [Some(2), Some(1)]);
+    assert!(board.standings[0].title.ends_with("(286)"));
+}
+
+#[test]
 fn a_lane_that_does_not_compile_leaves_the_others_to_race() {
     let mut player = played(&disk(), "broken.pas,quick.lst");
     let round = player.round_mut().unwrap();

@@ -247,8 +247,15 @@ pub mod system {
         VERTICAL_BLANK = 778;
         /// The part of it that is done even in a critical section. Judged, as are the next two.
         VERTICAL_BLANK_CRITICAL = 150;
-        ENTER_INTERRUPT = 18;
+        ENTER_NMI = 11;
         SHORT_ROUTINE = 50;
+        /// Counted in the listing: what the processor itself takes to begin an interrupt, the jump
+        /// through VIMIRQ, finding an IRQ's cause, and each cause that is tried before it.
+        INTERRUPT = 7;
+        ENTER_IRQ = 7;
+        DISPATCH_IRQ = 97;
+        IRQ_CAUSE = 20;
+        BEEP_HALF_WAVE = 1208;
         /// Judged: one call of the central input and output routine, and each byte that it moves.
         CIO = 560;
         CIO_BYTE = 110;
@@ -270,8 +277,10 @@ pub mod system {
         BACKSPACE = 580;
         TAB_STEP = 200;
         /// Moving one character along its line.
-        DELETE_CHARACTER = 500;
-        INSERT_CHARACTER = 540;
+        DELETE_CHARACTER = 490;
+        INSERT_CHARACTER = 521;
+        /// Looking at one character of a line that has been typed.
+        READ_CHARACTER = 500;
         /// Noting anew whether a row begins a line, after one above it is inserted or deleted.
         INSERT_ROW = 1200;
         RENUMBER_ROW = 175;
@@ -304,7 +313,20 @@ pub mod system {
     /// Scan lines that pass before the serial bus gives up on a device: 28 tries of two frames, the
     /// first of them cut short. Timed.
     pub const SERIAL_TIMEOUT_LINES: u32 = 55 * 262 + 131;
-    /// Scan lines that a key click lasts, and clicks in the bell. Timed.
-    pub const CLICK_LINES: u32 = 128;
-    pub const BELL_CLICKS: u32 = 33;
+    /// Key clicks in the bell.
+    pub const BELL_CLICKS: u16 = 33;
+}
+
+/// The cassette handler's times, in frames, from its published listing.
+pub mod cassette {
+    pub const BEEP: u32 = 30;
+    pub const BETWEEN_BEEPS: u32 = 10;
+    pub const WRITE_LEADER: u32 = 1152;
+    pub const READ_LEADER: u32 = 576;
+    pub const SHORT_GAP: u32 = 15;
+    pub const LONG_GAP: u32 = 180;
+    /// 132 bytes at 600 baud.
+    pub const RECORD: u32 = 132;
+    /// Waiting for a record that does not come.
+    pub const TIMEOUT: u32 = 35 * 64;
 }

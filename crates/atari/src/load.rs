@@ -1,6 +1,7 @@
 //! From a listing and a setup to a machine that is about to RUN.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use octant_machine::{
@@ -8,11 +9,12 @@ use octant_machine::{
 };
 
 use crate::basic::syntax::{self, Fault};
-use crate::basic::tables::{DIRECT_LINE, Tables};
+use crate::basic::tables::{self, DIRECT_LINE, Tables};
 use crate::basic::tokens::Keyword;
-use crate::basic::{Basic, Sites};
+use crate::basic::{Basic, Sites, Tokens};
 use crate::hardware::memory::RAM_END;
-use crate::listing::{self, TextLine, dialect};
+use crate::listing::dialect::DialectDetector;
+use crate::listing::{self, TextLine};
 use crate::machine::Atari;
 use crate::os::Os;
 use crate::processor::Processor;
@@ -22,7 +24,8 @@ const MODEL: &str = "800xl";
 const MOST_WARNINGS: usize = 100;
 
 /// Enters a listing as if it were typed after a cold start. As on the real machine, a line with a
-/// syntax error is kept and is error 17 when it is reached; here it also gives a warning.
+/// syntax error is kept and is error 17 when it is reached; here it also gives a warning. Lines
+/// that were listed from a SAVE file, and not changed since, are taken as they were stored.
 pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
     if let Some(model) = setup.model.as_ref().filter(|model| !model.eq_ignore_ascii_case(MODEL)) {
         return Err(Diagnostic::error(
@@ -35,11 +38,20 @@ pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnost
     let mut sources = SourceMap::default();
     let file = sources.add_file(source.clone());
     let text = listing::Text::new(source.text());
-    let (mut tables, mut sites) = (saved_variables(source, setup), Sites::new());
-    let (mut warnings, mut survey) = (Vec::new(), dialect::Survey::default());
+    let saved = source.tokenised().and_then(Tables::from_save_file).unwrap_or_default();
+    let listed = listing::list(&saved).unwrap_or_default();
+    let unchanged = unchanged_lines(&listed, &saved);
+    // A listing does not show the order of the names, or those that are no longer used, and some
+    // programs count on both.
+    let mut tables = Tables { names: saved.names.clone(), ..Tables::default() };
+    let (mut warnings, mut sites) = (Vec::new(), Sites::new());
+    let mut dialect = DialectDetector::default();
     for line in &text.lines {
-        let parsed = syntax::parse(&line.keys, &line.codes, &mut tables.names);
-        survey.add(line, &parsed);
+        let parsed = match unchanged.get(&line.codes) {
+            Some(tokens) => as_stored(line, tokens),
+            None => syntax::parse(&line.keys, &line.codes, &mut tables.names),
+        };
+        dialect.add(line, &parsed);
         if warnings.len() < MOST_WARNINGS {
             warnings.extend(warning(source, line, &parsed));
         }
@@ -49,11 +61,15 @@ pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnost
             tables.enter(parsed.number, parsed.tokens);
         }
     }
-    warnings.splice(..0, survey.verdict(source)?);
+    warnings.splice(..0, dialect.check(source)?);
+    let program = match source.tokenised().filter(|_| listed == source.text()) {
+        Some(file) => Tokens::Saved(file),
+        None => Tokens::Entered(tables),
+    };
 
     let mut os = Os::new(setup);
     os.any_case = text.is_lower_case;
-    let basic = Basic::new(&mut os, tables, sites).map_err(|_| {
+    let basic = Basic::new(&mut os, program, sites).map_err(|_| {
         Diagnostic::error(
             DiagnosticKind::Limit,
             format!("{} does not fit in the 37 KB that Atari BASIC has", source.name()),
@@ -74,14 +90,38 @@ pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnost
     }))
 }
 
-/// A listing does not show the order of the variable table, or the names in it that are no longer
-/// used, and some programs count on those. So they are taken from the SAVE file, if it came from one.
-fn saved_variables(source: &Source, setup: &Setup) -> Tables {
-    let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default();
-    let saved = setup.folder.read(name).ok().and_then(|file| Tables::from_save_file(&file));
-    let saved =
-        saved.filter(|tables| listing::list(tables).is_some_and(|text| text == source.text()));
-    Tables { names: saved.unwrap_or_default().names, ..Tables::default() }
+/// The tokens of a SAVE file's lines, by how each reads when it is listed.
+fn unchanged_lines<'a>(listed: &str, saved: &'a Tables) -> BTreeMap<Vec<u8>, &'a [u8]> {
+    let lines = listing::Text::new(listed).lines.into_iter().map(|line| line.codes);
+    lines.zip(saved.lines.values().map(Vec::as_slice)).collect()
+}
+
+/// A line with the tokens that were saved, which need not be what typing it would give.
+fn as_stored(line: &TextLine, tokens: &[u8]) -> syntax::Line {
+    let mut parsed = line.parse();
+    let keywords: Vec<u8> = tables::statements(tokens).map(|(_, tokens)| tokens[0]).collect();
+    if parsed.fault.is_some() || parsed.statements.len() != keywords.len() {
+        parsed.statements = statement_ranges(&line.keys, keywords.len());
+    }
+    let is_bad = keywords.contains(&(Keyword::BadLine as u8));
+    let fault = is_bad.then_some(parsed.fault.unwrap_or(Fault::Syntax(0)));
+    syntax::Line { number: tables::line_number(tokens), tokens: tokens.to_vec(), fault, ..parsed }
+}
+
+/// Where a listed line's statements are, going by its colons and THENs alone.
+fn statement_ranges(keys: &[u8], count: usize) -> Vec<Range<usize>> {
+    let mut start = keys.iter().position(|&key| key == b' ').map_or(0, |at| at + 1);
+    let (mut ranges, mut is_quoted) = (Vec::new(), false);
+    for at in start..keys.len() {
+        is_quoted ^= keys[at] == b'"';
+        let ends = keys[at] == b':' || keys[..=at].ends_with(b" THEN ");
+        if ends && !is_quoted && at > start && ranges.len() + 1 < count {
+            ranges.push(start..at);
+            start = at + 1;
+        }
+    }
+    ranges.extend((start < keys.len()).then_some(start..keys.len()));
+    ranges
 }
 
 fn warning(source: &Source, line: &TextLine, parsed: &syntax::Line) -> Option<Diagnostic> {

@@ -1,19 +1,22 @@
-//! The whole computer: who has the processor next, and what an observer sees.
+//! The whole computer: whether BASIC or machine code runs next, and what an observer sees.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault};
 use std::sync::Arc;
 
 use octant_machine::{
     Cell, Counters, Diagnostic, Failure, FailureKind, Frame, Input, Machine, NoProbe, PeriodTime,
-    Picture, Probe, SiteId, SourceMap, Stop, Trace, Variable, VideoMemory, Work,
+    Picture, Probe, SiteId, SoundUpdate, SourceMap, StateHasher, Stop, Trace, Variable,
+    VideoMemory, Work,
 };
 
-use crate::basic::{self, Basic, Exit};
+use crate::basic::{self, Basic, Exit, Unsupported};
+use crate::costs::Cycles;
 use crate::hardware::antic::describe_display_list;
 use crate::hardware::clock::{self, Event, FRAME_CYCLES};
 use crate::hardware::registers::{DLI, NMIEN, NMIST, VBI};
-use crate::os::{Missing, Os, rom};
+use crate::os::idle::Wait;
+use crate::os::{Os, rom};
 use crate::processor::{Fault, Processor};
 
 /// Enough for a vertical blank to copy the shadow registers and a whole frame to show them.
@@ -41,16 +44,20 @@ impl Atari {
             if let Some(outcome) = &self.outcome {
                 return outcome.clone();
             }
-            let (vigil, clock) = (&mut self.os.vigil, &mut self.os.board.clock);
-            let waiting = vigil.wait.is_some();
-            if waiting
-                && (!std::mem::replace(&mut vigil.announced, true) || clock.is_past_deadline())
+            self.processor.take_pending_irq(Cycles(0), &mut self.os);
+            if self.os.idle.wait.is_some()
+                && !self.os.idle.reported
+                && !self.processor.is_in_interrupt()
+                && self.os.check_wait()
             {
+                self.os.idle.reported = true;
                 return Stop::WaitingForKey;
             }
+            let (idle, clock) = (&self.os.idle, &mut self.os.board.clock);
             if clock.is_past_deadline() {
-                return Stop::Deadline;
+                return if idle.reported { Stop::WaitingForKey } else { Stop::Deadline };
             }
+            let waiting = idle.wait.is_some();
             if self.processor.is_running(waiting) {
                 self.run_processor(probe);
             } else if waiting {
@@ -63,22 +70,29 @@ impl Atari {
 
     #[inline]
     fn serve_event(&mut self) {
-        let (os, is_live) = (&mut self.os, self.outcome.is_none());
+        let (os, is_running) = (&mut self.os, self.outcome.is_none());
         let (event, late) = os.board.clock.due_event();
         let enabled = os.board.registers[NMIEN];
         match event {
             Event::EndOfFrame => return os.board.start_frame(),
+            Event::Alarm => {
+                os.board.run_timers();
+                if is_running {
+                    self.processor.take_pending_irq(late, os);
+                }
+                return;
+            }
             Event::DisplayListInterrupt => {
                 os.board.registers[NMIST] = DLI;
-                if enabled & DLI != 0 && is_live {
-                    self.processor.display_list_interrupt(late, os);
+                if enabled & DLI != 0 && is_running {
+                    self.processor.take_nmi(late, os);
                 }
             }
             Event::VerticalBlank => {
                 os.board.registers[NMIST] = VBI;
                 os.start_vertical_blank();
                 if enabled & VBI != 0 {
-                    self.processor.vertical_blank_interrupt(late, os, is_live);
+                    self.processor.take_vertical_blank(late, os, is_running);
                 }
             }
         }
@@ -87,7 +101,13 @@ impl Atari {
 
     fn run_basic<P: Probe>(&mut self, probe: &mut P) {
         match self.basic.run(&mut self.os, probe) {
-            Exit::Paused => {}
+            Exit::Paused => {
+                if let Some(call) = self.os.handler_call.take()
+                    && let Err(fault) = self.processor.call_handler(call, &mut self.os)
+                {
+                    self.stop_for(fault);
+                }
+            }
             Exit::Call(words) => self.processor.call(&words, &mut self.os),
             Exit::Ended => self.outcome = Some(Stop::Ended),
             Exit::Failed(error) => {
@@ -101,22 +121,56 @@ impl Atari {
                     format!("error {}{place}: {}", error.0, error.cause()),
                 );
             }
-            Exit::Unsupported(missing) => {
-                self.fail(FailureKind::Unsupported, explain(Fault::Missing(missing)))
+            Exit::Unsupported(what) => {
+                let message = match what {
+                    Unsupported::Dos => {
+                        "the DOS statement needs DOS's menu, which Octant does not provide"
+                    }
+                    Unsupported::BasicSwitchedOff => {
+                        "the program switched BASIC's ROM off (PORTB, 54017) while BASIC was running"
+                    }
+                };
+                self.fail(FailureKind::Unsupported, message.to_owned());
             }
         }
     }
 
     fn run_processor<P: Probe>(&mut self, probe: &mut P) {
         if let Err(fault) = self.processor.run(&mut self.os, probe) {
-            self.processor.reset();
-            self.fail(FailureKind::Unsupported, explain(fault));
+            self.stop_for(fault);
         } else if P::ON
             && !self.processor.is_running(false)
             && let Some(site) = self.basic.last_site()
         {
             probe.resume(site, self.now());
         }
+    }
+
+    fn stop_for(&mut self, fault: Fault) {
+        self.processor.reset();
+        self.os.idle.in_interrupt = false;
+        let has_no_vectors = self.os.board.memory.word(rom::NMI_VECTOR) == 0;
+        let message = match fault {
+            Fault::Restart => return self.outcome = Some(Stop::Ended),
+            _ if has_no_vectors => {
+                "an interrupt came while the operating system's ROM was switched off (PORTB, 54017)"
+                    .to_owned()
+            }
+            Fault::Rom(address) => format!(
+                "machine code went to ${address:04X} ({}), which Octant does not provide",
+                rom::name(address)
+            ),
+            Fault::Jammed(address) => {
+                format!("the 6502 jammed: the byte at ${address:04X} is not an instruction")
+            }
+            Fault::EmptyMemory(address) => format!(
+                "machine code went to ${address:04X}, where memory is empty: is the routine loaded?"
+            ),
+            Fault::EndlessHandlerCalls => {
+                "the program's device handler calls itself without end".to_owned()
+            }
+        };
+        self.fail(FailureKind::Unsupported, message);
     }
 
     fn fail(&mut self, kind: FailureKind, message: String) {
@@ -127,45 +181,17 @@ impl Atari {
     /// The machine as the screen shows it. A program that has stopped or waits is not run on, but
     /// the display and its interrupts would go on, so a copy is given a few frames for them.
     fn shown(&self) -> Cow<'_, Self> {
-        if self.outcome.is_none() && self.os.vigil.wait.is_none() {
+        if self.outcome.is_none() && !self.os.idle.reported {
             return Cow::Borrowed(self);
         }
-        let mut idle = self.clone();
-        idle.os.idle();
-        idle.outcome = None;
-        idle.run(
+        let mut copy = self.clone();
+        (copy.os.idle.wait, copy.os.idle.reported) = (Some(Wait::Forever), true);
+        copy.outcome = None;
+        copy.run(
             self.now() + clock::duration(SETTLING_FRAMES * u64::from(FRAME_CYCLES)),
             &mut NoProbe,
         );
-        Cow::Owned(idle)
-    }
-}
-
-fn explain(fault: Fault) -> String {
-    match fault {
-        Fault::Rom(address) => {
-            format!(
-                "machine code went to ${address:04X} ({}), which Octant does not provide",
-                rom::name(address)
-            )
-        }
-        Fault::Jammed(address) => {
-            format!("the 6502 jammed: the byte at ${address:04X} is not an instruction")
-        }
-        Fault::EmptyMemory(address) => {
-            format!(
-                "machine code went to ${address:04X}, where memory is empty: is the routine loaded?"
-            )
-        }
-        Fault::Missing(Missing::DeviceHandler) => {
-            "a program's own device handlers are not emulated".to_owned()
-        }
-        Fault::Missing(Missing::RamUnderRom) => {
-            "the RAM under the ROMs (PORTB, 54017) is not emulated".to_owned()
-        }
-        Fault::Missing(Missing::Dos) => {
-            "the DOS statement needs DOS's menu, which Octant does not provide".to_owned()
-        }
+        Cow::Owned(copy)
     }
 }
 
@@ -186,16 +212,22 @@ impl Machine for Atari {
     }
 
     fn input(&mut self, input: Input) {
-        match input {
-            _ if self.outcome.is_some() => {}
-            Input::Press(stroke) => self.os.press(stroke),
-            Input::Release(key) => self.os.board.controls.release(key),
-            Input::Mouse { .. } | Input::Joystick { .. } | Input::Paddle { .. } => {}
+        if self.outcome.is_none() {
+            self.os.input(input);
         }
     }
 
     fn wants_key(&self) -> bool {
-        self.os.vigil.wanted != 0
+        self.os.idle.wanted != 0
+    }
+
+    fn take_sound(&mut self) -> SoundUpdate {
+        let board = &mut self.os.board;
+        board.pokey.sound.take(clock::since_run(board.clock.machine_cycle()))
+    }
+
+    fn stop_sound_log(&mut self) {
+        self.os.board.pokey.sound.stop();
     }
 
     fn snapshot(&self) -> Box<dyn Machine> {
@@ -208,7 +240,7 @@ impl Machine for Atari {
 
     fn state_hash(&self) -> u64 {
         let state = (&self.os, &self.basic, &self.processor, self.outcome.is_some());
-        BuildHasherDefault::<DefaultHasher>::new().hash_one(state)
+        BuildHasherDefault::<StateHasher>::new().hash_one(state)
     }
 
     fn model(&self) -> &str {

@@ -36,7 +36,7 @@ const BOLD: [(u8, u8, char); 4] = [(176, 10, '𝟬'), (193, 26, '𝗔'), (225, 2
 const ALTERNATIVES: [(u8, &str); 31] = [
     (0, "♡❤"), (1, "┣"), (2, "🮇"), (3, "┛"), (4, "┫"), (5, "┓"), (13, "🮂"), (14, "▁"), (17, "┏"),
     (18, "━"), (19, "╋"), (20, "•⚫"), (22, "▏"), (23, "┳"), (24, "┻"), (26, "┗"),
-    (b' ', "\u{a0}\u{2002}\u{2003}\u{2007}\u{2009}\u{202f}"), (b'"', "“”„″"), (b'\'', "‘’"),
+    (b' ', "␣\u{a0}\u{2002}\u{2003}\u{2007}\u{2009}\u{202f}"), (b'"', "“”„″"), (b'\'', "‘’"),
     (b'-', "‐‑–—−"), (96, "◆"), (124, "│┃"), (125, "🢰↖⇱"), (126, "◁◄"), (127, "▷►"), (142, "🮅"),
     (150, "🮊"), (156, "⇑"), (157, "⇓"), (158, "⇐"), (159, "⇒"),
 ];
@@ -55,8 +55,13 @@ pub fn to_char(code: u8) -> char {
     }
 }
 
-/// A character that means `code` and nothing else, for a quotation mark or a line end that is part
-/// of a string.
+/// A character that is only ever text: for a quotation mark or a line end inside a string, and for a
+/// space at either end of DATA, all of which would be lost if they were typed.
+pub fn to_literal_char(code: u8) -> char {
+    if code == b' ' { '␣' } else { to_private_char(code) }
+}
+
+/// The character that Atari fonts have for a code.
 pub fn to_private_char(code: u8) -> char {
     char::from_u32(PRIVATE_USE + u32::from(code)).unwrap_or(char::REPLACEMENT_CHARACTER)
 }

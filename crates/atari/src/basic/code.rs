@@ -18,7 +18,7 @@ pub type Address = u32;
 /// The guest address of a variable's eight bytes.
 pub type Variable = u16;
 
-/// Where the code that reads and obeys typed lines begins.
+/// Where the code that reads and executes typed lines begins.
 pub const COMMAND_LOOP: Address = 0;
 
 /// A string in guest memory.
@@ -175,7 +175,7 @@ pub enum IoOp {
         runs: bool,
     },
     Enter,
-    /// Reads a line and enters or obeys it.
+    /// Reads a line and enters or executes it.
     Command,
 }
 

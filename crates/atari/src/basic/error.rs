@@ -2,6 +2,13 @@
 
 use crate::number::MathError;
 
+/// What stops a program that the real machine would not give an error for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unsupported {
+    Dos,
+    BasicSwitchedOff,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Error(pub u8);
 
@@ -23,7 +30,8 @@ impl Error {
     pub const PROGRAM_TOO_LARGE: Self = Self(19);
     pub const BAD_CHANNEL: Self = Self(20);
     pub const NOT_A_SAVE_FILE: Self = Self(21);
-    pub const NO_ANSWER: Self = Self(138);
+    /// Not reported as an error: it stops the program as STOP does.
+    pub const BREAK: Self = Self(128);
 
     pub fn cause(self) -> &'static str {
         match self.0 {
@@ -52,13 +60,15 @@ impl Error {
             135 => "the channel is open only for reading",
             136 => "end of file",
             137 => "the record is too long",
-            138 => "the device does not answer, as no printer or cassette is attached",
+            138 => "the device does not answer, as only the first disk drive is attached",
             141 => "the cursor is off the screen",
             146 => "the device cannot do that",
             147 => "there is not enough memory for the graphics mode",
+            160 => "there is no such disk drive",
             162 => "the disk is full",
+            164 => "POINT is to a sector of another file",
             165 => "the file name is not valid",
-            166 => "POINT is outside the file",
+            166 => "POINT is past the end of the sector",
             167 => "the file is locked",
             168 => "the disk has no such command",
             169 => "the disk's directory is full",

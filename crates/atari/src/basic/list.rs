@@ -10,7 +10,7 @@ use crate::number::Number;
 #[derive(Default)]
 pub struct Listing {
     pub text: Vec<u8>,
-    /// Where `text` has quotation marks, line ends and final spaces that are part of a string or
+    /// Where `text` has quotation marks, line ends and outer spaces that are part of a string or
     /// remark, and would be lost if it were typed in again.
     pub literal: Vec<usize>,
     pub spent: Cycles,
@@ -37,8 +37,10 @@ impl Listing {
             self.text.push(b' ');
         }
         if keyword.takes_text() {
-            self.add_literal(rest.strip_suffix(&[EOL]).unwrap_or(rest), &[EOL]);
-            self.literal.extend(rest.ends_with(&[b' ', EOL]).then(|| self.text.len() - 1));
+            let text = rest.strip_suffix(&[EOL]).unwrap_or(rest);
+            self.literal.extend(text.starts_with(b" ").then_some(self.text.len()));
+            self.add_literal(text, &[EOL]);
+            self.literal.extend(text.ends_with(b" ").then(|| self.text.len() - 1));
             return Some(());
         }
         while let Some(&token) = rest.split_off_first() {

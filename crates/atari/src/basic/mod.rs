@@ -20,11 +20,11 @@ use octant_machine::{Probe, SiteId};
 
 use self::code::{COMMAND_LOOP, Op, Program};
 pub use self::compile::Sites;
-pub use self::error::Error;
+pub use self::error::{Error, Unsupported};
 use self::run::{Break, Interpreter};
 use self::tables::{DIRECT_LINE, STARP, STMTAB, Tables, VVTP};
 pub use self::variables::variables;
-use crate::os::{Missing, Os};
+use crate::os::Os;
 
 /// Why [`Basic::run`] returned.
 pub enum Exit {
@@ -34,7 +34,14 @@ pub enum Exit {
     Call(Vec<u16>),
     Ended,
     Failed(Error),
-    Unsupported(Missing),
+    Unsupported(Unsupported),
+}
+
+/// A program that is to be put in memory.
+pub enum Tokens<'a> {
+    Entered(Tables),
+    /// A file that SAVE wrote, to be loaded byte for byte.
+    Saved(&'a [u8]),
 }
 
 /// Where to go on after the program has been compiled again.
@@ -61,11 +68,15 @@ impl Hash for Basic {
 }
 
 impl Basic {
-    /// Puts a program in memory, with RUN about to be obeyed.
-    pub fn new(os: &mut Os, mut tables: Tables, sites: Sites) -> Result<Self, Error> {
-        tables::erase_program(&mut os.board.memory);
-        tables.enter_run_command();
-        tables.write(&mut os.board.memory)?;
+    /// Puts a program in memory, with RUN about to be executed.
+    pub fn new(os: &mut Os, program: Tokens, sites: Sites) -> Result<Self, Error> {
+        let memory = &mut os.board.memory;
+        tables::erase_program(memory);
+        match program {
+            Tokens::Entered(tables) => tables.write(memory)?,
+            Tokens::Saved(file) => tables::load_save_file(memory, file)?,
+        }
+        tables::put_run_command(memory);
         let mut basic = Self { program: Arc::default(), interpreter: Interpreter::new(sites) };
         basic.recompile(os, Resume::DirectLine);
         basic.interpreter.site = basic.program.statements.first().and_then(|first| first.site);
@@ -83,9 +94,9 @@ impl Basic {
                 Break::Pause | Break::Retry | Break::Error(_) => return Exit::Paused,
                 Break::Call => return Exit::Call(std::mem::take(&mut interpreter.arguments)),
                 Break::Recompile(resume) => self.recompile(os, resume),
-                Break::Unsupported(missing) => return Exit::Unsupported(missing),
-                Break::Over(None) => return Exit::Ended,
-                Break::Over(Some(error)) => return Exit::Failed(error),
+                Break::Unsupported(what) => return Exit::Unsupported(what),
+                Break::Finished(None) => return Exit::Ended,
+                Break::Finished(Some(error)) => return Exit::Failed(error),
             }
         }
     }
@@ -117,7 +128,8 @@ impl Basic {
     fn recompile(&mut self, os: &mut Os, resume: Resume) {
         let memory = &os.board.memory;
         let program = compile::compile(memory, &self.interpreter.sites);
-        (os.watched, os.watched_changed) = (memory.word(STMTAB)..memory.word(STARP), false);
+        (os.program_text, os.program_text_changed) =
+            (memory.word(STMTAB)..memory.word(STARP), false);
         self.interpreter.compiled_for = memory.array(VVTP);
         let direct = &program.lines[program.lines.len() - 1];
         let ready = program.code.len() as u32 - 1;

@@ -164,7 +164,11 @@ impl Parser<'_> {
         self.take(LexemeKind::Keyword, length);
         match keyword {
             Keyword::Rem | Keyword::Data => {
-                self.skip_blanks();
+                // An inverse space is text here, unless it is all that parts it from the keyword.
+                let is_blank = |&at: &usize| {
+                    self.keys[at] == b' ' && (self.codes[at] != b' ' | INVERSE || at == self.at)
+                };
+                self.at += (self.at..self.keys.len()).take_while(is_blank).count();
                 let untabbed =
                     |(&key, &code)| if (key, code) == (b' ', b'\t') { key } else { code };
                 let text = self.keys.iter().zip(self.codes).skip(self.at).map(untabbed);

@@ -78,13 +78,13 @@ impl Names {
             .map(plain)
             .take(values.len())
             .collect();
-        let is_sound = |(number, name): (usize, &Vec<u8>)| {
+        let is_valid = |(number, name): (usize, &Vec<u8>)| {
             let letters = name.strip_suffix(b"$").or(name.strip_suffix(b"(")).unwrap_or(name);
             letters.first().is_some_and(u8::is_ascii_uppercase)
                 && letters.iter().all(|code| code.is_ascii_uppercase() || code.is_ascii_digit())
                 && !names[..number].contains(name)
         };
-        if names.len() == values.len() && names.iter().enumerate().all(is_sound) {
+        if names.len() == values.len() && names.iter().enumerate().all(is_valid) {
             return Self(names);
         }
         let invent = |(number, value): (usize, &[u8; 8])| {
@@ -155,14 +155,6 @@ impl Tables {
         } else {
             self.lines.insert(number, tokens);
         }
-    }
-
-    pub fn enter_run_command(&mut self) {
-        let [low, high] = DIRECT_LINE.to_le_bytes();
-        self.enter(
-            DIRECT_LINE,
-            vec![low, high, 6, 6, Keyword::Run as u8, Operator::EndOfLine.token()],
-        );
     }
 
     /// Lays the program out in memory, and moves the arrays and the stack to follow it.
@@ -255,12 +247,32 @@ pub fn load_save_file(memory: &mut Memory, file: &[u8]) -> Result<(), Error> {
     Ok(())
 }
 
+/// Makes RUN the line without a number, and leaves all else as it is stored.
+pub fn put_run_command(memory: &mut Memory) {
+    let start = memory.word(STMTAB);
+    let numbered = lines(memory.between(start, memory.word(STARP)))
+        .take_while(|(_, line)| line_number(line) < DIRECT_LINE);
+    let address = start + numbered.map(|(_, line)| line.len() as u16).sum::<u16>();
+    let command = run_command();
+    memory.put_bytes(address, &command);
+    let end = address + command.len() as u16;
+    for (pointer, value) in [(STMCUR, address), (STARP, end), (RUNSTK, end)] {
+        memory.put_word(pointer, value);
+    }
+    set_stack_top(memory, end);
+}
+
+fn run_command() -> [u8; 6] {
+    let [low, high] = DIRECT_LINE.to_le_bytes();
+    [low, high, 6, 6, Keyword::Run as u8, Operator::EndOfLine.token()]
+}
+
 /// The pointers from VNTP to STARP as offsets into the rest of the file, and that rest.
 fn split_save_file(file: &[u8]) -> Option<([u16; 6], &[u8])> {
     let (header, body) = file.split_at_checked(SAVE_HEADER_BYTES)?;
     let word = |index: usize| u16::from_le_bytes([header[2 * index], header[2 * index + 1]]);
     let [lomem, names, _, values, lines, _, end] = std::array::from_fn(word);
-    let is_sound =
+    let is_valid =
         lomem == 0 && [BUFFER_BYTES, names, values, lines, end].is_sorted() && values > names;
-    is_sound.then(|| (std::array::from_fn(|index| word(index + 1).wrapping_sub(names)), body))
+    is_valid.then(|| (std::array::from_fn(|index| word(index + 1).wrapping_sub(names)), body))
 }

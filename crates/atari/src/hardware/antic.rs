@@ -13,7 +13,7 @@ pub const REFRESH_CYCLES: u8 = 9;
 /// Bits of an instruction.
 pub const INTERRUPT: u8 = 0x80;
 pub const LOAD_ADDRESS: u8 = 0x40;
-const VERTICAL_SCROLL: u8 = 0x20;
+pub const VERTICAL_SCROLL: u8 = 0x20;
 const HORIZONTAL_SCROLL: u8 = 0x10;
 pub const JUMP: u8 = 0x01;
 pub const EIGHT_BLANK_LINES: u8 = 0x70;
@@ -90,7 +90,7 @@ impl Antic {
         ScanLine { stolen_cycles: stolen, interrupts, ..self.line }
     }
 
-    /// Obeys the next instruction, and says how many bytes it had.
+    /// Executes the next instruction, and says how many bytes it had.
     fn start_row(&mut self, memory: &Memory, registers: &Registers) -> u8 {
         let (instruction, operand) = self.fetch(memory);
         let mode = instruction & 15;

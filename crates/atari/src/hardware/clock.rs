@@ -1,6 +1,6 @@
 //! The beam's clock, and the share of it that ANTIC leaves to the processor.
 //!
-//! Work is charged in processor [`Cycles`]. A [`Timetable`], made from the display list, turns them
+//! Work is charged in processor [`Cycles`]. A [`Schedule`], made from the display list, turns them
 //! into places on the screen. Period time is exact at the start of each frame, and within one it is
 //! shared evenly among the processor's cycles, which puts it at most 2 ms from the beam's.
 //!
@@ -32,15 +32,19 @@ const FREE_MARGIN: u32 = 9;
 /// Nobody knows where the beam is at RUN. From here, a first GRAPHICS waits its average time.
 const STARTING_LINE: usize = 120;
 
+const NEVER: Cycles = Cycles(u32::MAX);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     DisplayListInterrupt,
     VerticalBlank,
     EndOfFrame,
+    /// The moment given to [`Clock::set_alarm`].
+    Alarm,
 }
 
 /// One frame's cycles and events, and what they were worked out from.
-pub struct Timetable {
+pub struct Schedule {
     /// Processor cycles before each line, and before the next frame.
     line_starts: [u16; LINES + 1],
     /// One processor cycle, with its share of what ANTIC takes.
@@ -53,7 +57,7 @@ pub struct Timetable {
     pub next_display_list: u16,
 }
 
-impl Timetable {
+impl Schedule {
     pub fn new(memory: &Memory, registers: &Registers) -> Self {
         let mut antic = Antic::new(registers);
         let mut line_starts = [0; LINES + 1];
@@ -86,7 +90,7 @@ impl Timetable {
     }
 
     #[inline]
-    pub fn still_holds(&self, memory: &Memory, registers: &Registers) -> bool {
+    pub fn is_current(&self, memory: &Memory, registers: &Registers) -> bool {
         self.settings == Self::settings(registers)
             && self.list == memory.bytes(self.list_address, self.list.len())
     }
@@ -142,51 +146,56 @@ pub struct Clock {
     /// Since the start of the frame.
     cycle: Cycles,
     /// The earlier of the next event and the deadline.
-    horizon: Cycles,
+    pause_at: Cycles,
     next_event_at: Cycles,
     deadline_at: Cycles,
     next_event: usize,
+    /// In machine cycles, and as a cycle of this frame if it falls in it.
+    alarm: Option<u64>,
+    alarm_at: Cycles,
     deadline: PeriodTime,
     frames: u64,
     /// Nanoseconds from the start of the first frame to the start of this one, and to RUN.
     frame_start: u64,
     origin: u64,
-    /// The timetable's, kept at hand.
+    /// A copy of the schedule's, which saves following a pointer.
     cycle_length: u64,
-    /// The processor cycles of earlier frames, less all that interrupts have had.
-    given: i64,
-    timetable: Arc<Timetable>,
+    /// The processor cycles of earlier frames, less all that interrupts have taken.
+    program_cycles: i64,
+    schedule: Arc<Schedule>,
 }
 
 /// The deadline is not part of the machine's state.
 impl Hash for Clock {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.cycle, self.next_event, self.frames, self.given).hash(state);
-        self.timetable.line_starts.hash(state);
+        (self.cycle, self.next_event, self.alarm, self.frames, self.program_cycles).hash(state);
+        self.schedule.line_starts.hash(state);
     }
 }
 
 impl Clock {
-    pub fn new(timetable: Timetable) -> Self {
-        let cycle = timetable.line_starts[STARTING_LINE];
+    pub fn new(schedule: Schedule) -> Self {
+        let cycle = schedule.line_starts[STARTING_LINE];
         Self {
             cycle: Cycles(cycle.into()),
-            horizon: Cycles(0),
-            next_event_at: timetable.events[0].0,
+            pause_at: Cycles(0),
+            next_event_at: schedule.events[0].0,
             deadline_at: Cycles(0),
             next_event: 0,
+            alarm: None,
+            alarm_at: NEVER,
             deadline: PeriodTime::ZERO,
             frames: 0,
             frame_start: 0,
-            origin: u64::from(cycle) * timetable.cycle_length / FINE,
-            cycle_length: timetable.cycle_length,
-            given: -i64::from(cycle),
-            timetable: Arc::new(timetable),
+            origin: u64::from(cycle) * schedule.cycle_length / FINE,
+            cycle_length: schedule.cycle_length,
+            program_cycles: -i64::from(cycle),
+            schedule: Arc::new(schedule),
         }
     }
 
-    pub fn timetable(&self) -> &Timetable {
-        &self.timetable
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
     }
 
     #[inline(always)]
@@ -197,12 +206,17 @@ impl Clock {
 
     /// Machine cycles since the first line that ANTIC can display.
     pub fn beam(&self) -> u32 {
-        (self.timetable.beam_at(self.cycle) % u64::from(FRAME_CYCLES)) as u32
+        (self.schedule.beam_at(self.cycle) % u64::from(FRAME_CYCLES)) as u32
+    }
+
+    /// Machine cycles since the start of the first frame. Sound and timers go by this.
+    pub fn machine_cycle(&self) -> u64 {
+        self.frames * u64::from(FRAME_CYCLES) + self.schedule.beam_at(self.cycle)
     }
 
     /// All that the display and its interrupts have taken from the processor.
     pub fn lost_to_display(&self) -> PeriodTime {
-        self.now() - duration(u64::from(self.cycle.0).saturating_add_signed(self.given))
+        self.now() - duration(u64::from(self.cycle.0).saturating_add_signed(self.program_cycles))
     }
 
     #[inline(always)]
@@ -222,13 +236,13 @@ impl Clock {
 
     pub fn charge_interrupt(&mut self, cycles: Cycles) {
         self.charge(cycles);
-        self.given -= i64::from(cycles.0);
+        self.program_cycles -= i64::from(cycles.0);
     }
 
     /// The processor cycles that pass while the beam moves on by some machine cycles.
     pub fn cycles_in(&self, machine_cycles: u32) -> Cycles {
-        let beam = self.timetable.beam_at(self.cycle) as u32;
-        self.timetable.cycle_at(beam + machine_cycles) - self.cycle
+        let beam = self.schedule.beam_at(self.cycle) as u32;
+        self.schedule.cycle_at(beam + machine_cycles) - self.cycle
     }
 
     /// The processor cycles that pass before the beam is next at a place in the frame.
@@ -239,13 +253,13 @@ impl Clock {
     /// Whether work must stop at this stopping point, for an event or the deadline.
     #[inline(always)]
     pub fn must_pause(&self) -> bool {
-        self.cycle >= self.horizon
+        self.cycle >= self.pause_at
     }
 
     /// How much can be charged before [`Clock::must_pause`].
     #[inline(always)]
     pub fn until_pause(&self) -> Cycles {
-        self.horizon - self.cycle
+        self.pause_at - self.cycle
     }
 
     #[inline(always)]
@@ -265,7 +279,24 @@ impl Clock {
     /// The event that is due, and how long ago it was.
     #[inline]
     pub fn due_event(&self) -> (Event, Cycles) {
-        (self.timetable.events[self.next_event].1, self.cycle - self.next_event_at)
+        let (at, event) = self.schedule.events[self.next_event];
+        (if self.alarm_at < at { Event::Alarm } else { event }, self.cycle - self.next_event_at)
+    }
+
+    /// Asks for an event at a [machine cycle](Clock::machine_cycle), in place of any earlier request.
+    pub fn set_alarm(&mut self, alarm: Option<u64>) {
+        self.alarm = alarm;
+        self.place_alarm();
+        self.select_event(self.next_event);
+    }
+
+    pub fn alarm(&self) -> Option<u64> {
+        self.alarm
+    }
+
+    /// Whether the alarm's moment has passed without its event having been handled.
+    pub fn alarm_is_due(&self) -> bool {
+        self.alarm.is_some_and(|alarm| alarm <= self.machine_cycle())
     }
 
     /// Takes back cycles that were charged ahead, so that an interrupt runs at its own moment.
@@ -276,27 +307,37 @@ impl Clock {
     /// Moves on from an interrupt to the event after it.
     #[inline]
     pub fn pass_event(&mut self) {
-        self.aim_at_event(self.next_event + 1);
+        self.select_event(self.next_event + 1);
     }
 
     #[inline]
-    pub fn start_frame(&mut self, changed: Option<Timetable>) {
-        self.cycle.0 -= self.timetable.total();
-        self.given += i64::from(self.timetable.total());
+    pub fn start_frame(&mut self, changed: Option<Schedule>) {
+        self.cycle.0 -= self.schedule.total();
+        self.program_cycles += i64::from(self.schedule.total());
         self.frames += 1;
         self.frame_start = duration(self.frames * u64::from(FRAME_CYCLES)).nanos();
-        if let Some(timetable) = changed {
-            self.cycle_length = timetable.cycle_length;
-            self.timetable = Arc::new(timetable);
+        if let Some(schedule) = changed {
+            self.cycle_length = schedule.cycle_length;
+            self.schedule = Arc::new(schedule);
+        }
+        if self.alarm.is_some() {
+            self.place_alarm();
         }
         self.place_deadline();
-        self.aim_at_event(0);
+        self.select_event(0);
     }
 
-    fn aim_at_event(&mut self, index: usize) {
+    fn place_alarm(&mut self) {
+        let frame_start = self.frames * u64::from(FRAME_CYCLES);
+        let beam = self.alarm.map(|alarm| alarm.saturating_sub(frame_start));
+        let beam = beam.filter(|&beam| beam < FRAME_CYCLES.into());
+        self.alarm_at = beam.map_or(NEVER, |beam| self.schedule.cycle_at(beam as u32));
+    }
+
+    fn select_event(&mut self, index: usize) {
         self.next_event = index;
-        self.next_event_at = self.timetable.events[index].0;
-        self.horizon = self.next_event_at.min(self.deadline_at);
+        self.next_event_at = self.schedule.events[index].0.min(self.alarm_at);
+        self.pause_at = self.next_event_at.min(self.deadline_at);
     }
 
     fn place_deadline(&mut self) {
@@ -308,10 +349,15 @@ impl Clock {
             .saturating_sub(self.frame_start)
         {
             ahead @ ..OVER_A_FRAME => Cycles((ahead * FINE).div_ceil(self.cycle_length) as u32),
-            _ => Cycles(u32::MAX),
+            _ => NEVER,
         };
-        self.horizon = self.next_event_at.min(self.deadline_at);
+        self.pause_at = self.next_event_at.min(self.deadline_at);
     }
+}
+
+/// The period time of a [machine cycle](Clock::machine_cycle), by the beam.
+pub fn since_run(machine_cycle: u64) -> PeriodTime {
+    duration(machine_cycle.saturating_sub(STARTING_LINE as u64 * u64::from(LINE_CYCLES)))
 }
 
 pub fn duration(machine_cycles: u64) -> PeriodTime {

@@ -1,7 +1,7 @@
-//! The keyboard, the first joystick and the console keys, worked from the host's keyboard.
+//! The keyboard, the console keys, two joysticks and four paddles.
 
 use octant_machine::atascii::{self, EOL};
-use octant_machine::{Key, Keystroke};
+use octant_machine::{Joystick, Key, Keystroke};
 
 /// Bits of a key code.
 pub const SHIFT: u8 = 0x40;
@@ -12,6 +12,10 @@ pub const NOTHING: u8 = 0x80;
 pub const INVERSE_KEY: u8 = 0x81;
 pub const CAPS_KEY: u8 = 0x82;
 pub const END_OF_FILE_KEY: u8 = 0x85;
+
+/// The codes of the keys that the operating system acts on at once.
+pub const PAUSE_KEY: u8 = CONTROL | 0x1F;
+pub const HELP_KEY: u8 = 0x11;
 
 /// The keyboard's matrix, without and with Shift.
 const PLAIN: &[u8; 64] = b"lj;\x80\x80k+*o\x80pu\x9Bi-=v\x80c\x80\x80bxz4\x8036\x1B521\
@@ -66,24 +70,30 @@ pub fn key_code(stroke: Keystroke, capitals_locked: bool) -> Option<u8> {
         Key::Insert => 255,
         Key::End => INVERSE_KEY,
         Key::PageUp => CAPS_KEY,
+        Key::Function(6) => return Some(HELP_KEY),
         _ => return None,
     };
     let code = key_table().iter().position(|&typed| typed == character && typed != NOTHING)? as u8;
     Some(if stroke.control && code < SHIFT { code | CONTROL } else { code })
 }
 
-/// Something that is held down. The first four are in the order of the joystick's bits, and the
-/// console keys in the order of theirs.
+/// Something that is held down. The first eight are in the order of PORTA's bits, and the console
+/// keys in the order of CONSOL's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Switch {
     Up,
     Down,
     Left,
     Right,
+    SecondUp,
+    SecondDown,
+    SecondLeft,
+    SecondRight,
     Start,
     Select,
     Option,
     Trigger,
+    SecondTrigger,
     Shift,
     AnyKey,
 }
@@ -103,7 +113,22 @@ impl Switch {
             _ => return None,
         })
     }
+
+    pub fn of_second_joystick(key: Key) -> Option<Self> {
+        let Key::Char(letter) = key else { return None };
+        Some(match letter.to_ascii_uppercase() {
+            'W' => Self::SecondUp,
+            'S' => Self::SecondDown,
+            'A' => Self::SecondLeft,
+            'D' => Self::SecondRight,
+            'F' => Self::SecondTrigger,
+            _ => return None,
+        })
+    }
 }
+
+/// What a paddle reads when it is turned fully to the left, or when none is plugged in.
+pub const PADDLE_LIMIT: u8 = 228;
 
 /// Frames for which a switch stays closed at least, so that a program sees the briefest tap.
 const SHORTEST_PRESS: u8 = 6;
@@ -116,12 +141,26 @@ struct Press {
     frames_left: u8,
 }
 
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Hash)]
 pub struct Controls {
     presses: Vec<Press>,
-    /// A bit for each closed [`Switch`].
+    /// A bit for each [`Switch`] that is closed by a key, by a joystick and by a paddle's trigger.
     closed: u16,
-    pub last_key_code: u8,
+    closed_by_joysticks: u16,
+    closed_by_paddles: u16,
+    pub paddles: [u8; 4],
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self {
+            presses: Vec::new(),
+            closed: 0,
+            closed_by_joysticks: 0,
+            closed_by_paddles: 0,
+            paddles: [PADDLE_LIMIT; 4],
+        }
+    }
 }
 
 impl Controls {
@@ -133,10 +172,34 @@ impl Controls {
 
     /// The switches open at a later [`Controls::end_frame`].
     pub fn release(&mut self, key: Key) {
-        // Shift may have been let go first, which changes the character.
-        let same = |held: Key| held == key || matches!((held, key), (Key::Char(_), Key::Char(_)));
         for press in &mut self.presses {
-            press.held_by = press.held_by.filter(|&held| !same(held));
+            // Shift may have been let go first, which changes the character.
+            let is_same = |held: Key| match (held, key) {
+                (Key::Char(held), Key::Char(released)) => {
+                    press.switch == Switch::AnyKey || held.eq_ignore_ascii_case(&released)
+                }
+                _ => held == key,
+            };
+            press.held_by = press.held_by.filter(|&held| !is_same(held));
+        }
+    }
+
+    pub fn set_joystick(&mut self, port: u8, state: Joystick) {
+        let Joystick { up, down, left, right, trigger } = state;
+        if port < 2 {
+            for (switch, is_closed) in (4 * port..).zip([up, down, left, right]) {
+                set_bit(&mut self.closed_by_joysticks, switch, is_closed);
+            }
+            set_bit(&mut self.closed_by_joysticks, Switch::Trigger as u8 + port, trigger);
+        }
+    }
+
+    /// The triggers of a pair of paddles use the lines of a joystick's left and right.
+    pub fn set_paddle(&mut self, number: u8, position: u8, trigger: bool) {
+        if let Some(paddle) = self.paddles.get_mut(usize::from(number)) {
+            *paddle = position.min(PADDLE_LIMIT);
+            let switch = Switch::Left as u8 + 4 * (number / 2) + number % 2;
+            set_bit(&mut self.closed_by_paddles, switch, trigger);
         }
     }
 
@@ -154,14 +217,19 @@ impl Controls {
         std::mem::replace(&mut self.closed, closed) != closed
     }
 
-    /// Whether a switch that a program can wait on is about to open by itself.
-    pub fn is_settling(&self) -> bool {
+    /// Whether a switch whose key is up is still closed.
+    pub fn is_releasing(&self) -> bool {
         self.presses.iter().any(|press| press.held_by.is_none())
     }
 
     /// The hardware reads 0 for a closed switch. This gives `count` of them, from `first` on.
     #[inline]
     pub fn bits(&self, first: Switch, count: u8) -> u8 {
-        !(self.closed >> first as u16) as u8 & ((1 << count) - 1)
+        let closed = self.closed | self.closed_by_joysticks | self.closed_by_paddles;
+        !(closed >> first as u16) as u8 & 0xFF >> (8 - count)
     }
+}
+
+fn set_bit(bits: &mut u16, index: u8, value: bool) {
+    *bits = *bits & !(1 << index) | u16::from(value) << index;
 }

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::number::Number;
 
-/// RAM ends here. BASIC's ROM, the chips and the operating system's ROM follow.
+/// RAM ends here while the ROMs are on. BASIC's ROM, the chips and the operating system's follow.
 pub const RAM_END: u16 = 0xA000;
 
 /// A few bytes past the end let a word or a number be read at any address.
@@ -103,6 +103,11 @@ impl Memory {
     pub fn move_bytes(&mut self, from: u16, to: u16, length: usize) {
         let length = self.bytes_mut(to, length).len().min(self.bytes(from, length).len());
         self.0.copy_within(usize::from(from)..usize::from(from) + length, to.into());
+    }
+
+    /// Exchanges bytes, in ROM too, with some that are kept elsewhere.
+    pub fn swap(&mut self, address: u16, other: &mut [u8]) {
+        self.0[usize::from(address)..][..other.len()].swap_with_slice(other);
     }
 
     pub fn fill_rom(&mut self, address: u16, bytes: &[u8]) {

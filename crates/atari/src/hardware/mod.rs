@@ -1,4 +1,5 @@
-//! The computer without its processor or software: memory, ANTIC, GTIA, POKEY and the controls.
+//! The computer without its processor or software: memory, ANTIC, GTIA, POKEY, the PIA and the
+//! controls.
 
 pub mod antic;
 pub mod clock;
@@ -6,39 +7,56 @@ pub mod controls;
 mod gtia;
 pub mod memory;
 pub mod palette;
+mod pia;
 mod playfield;
+pub mod pokey;
 pub mod raster;
 pub mod registers;
 
 use std::ops::Range;
 
 use antic::{DISPLAY_LINES, FIRST_SCAN_LINE};
-use clock::{Clock, LINE_CYCLES, LINES, Timetable};
-use controls::{Controls, Switch};
+use clock::{Clock, LINE_CYCLES, LINES, Schedule};
+use controls::{Controls, PADDLE_LIMIT, Switch};
 use gtia::Collisions;
 use memory::Memory;
+use octant_machine::SoundRegister;
+use octant_machine::pokey::SPEAKER;
+use pia::Pia;
+use pokey::Pokey;
 use raster::Raster;
 use registers::*;
 
 pub const CHIPS: Range<u16> = 0xD000..0xD800;
 
 /// Registers that are read, where they differ from the one written at the same address.
-pub const TRIG0: u16 = 0xD010;
+pub const TRIGGERS: Range<u16> = 0xD010..0xD012;
+const TRIG2: u16 = 0xD012;
+/// On the XL it tells whether a cartridge is plugged in.
+const TRIG3: u16 = 0xD013;
 pub const CONSOLE_KEYS: u16 = 0xD01F;
+pub const POTS: Range<u16> = 0xD200..0xD208;
+const ALLPOT: u16 = 0xD208;
 pub const KBCODE: u16 = 0xD209;
 pub const RANDOM: u16 = 0xD20A;
+pub const IRQST: u16 = 0xD20E;
 pub const SKSTAT: u16 = 0xD20F;
 pub const PORTA: u16 = 0xD300;
-pub const PORTB: u16 = 0xD301;
-const PAL: u16 = 0xD014;
-const POTS: Range<u16> = 0xD200..0xD208;
 
-/// What a paddle reads when none is plugged in.
-pub const NO_PADDLE: u8 = 228;
-/// PORTB with the operating system and BASIC switched in.
-pub const ROMS_IN: u8 = 0xFD;
+const POKEY_PAGE: u16 = 0xD2;
+const PIA_PAGE: u16 = 0xD3;
+
 /// The machine cycle of a line at which a write to WSYNC lets the processor go on.
 const WSYNC_RELEASE: u32 = 105;
+
+/// What a write to a chip changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Nothing,
+    Display,
+    /// The sound, or which memory is showing.
+    Other,
+}
 
 #[derive(Clone, Hash)]
 pub struct Board {
@@ -46,35 +64,36 @@ pub struct Board {
     pub clock: Clock,
     pub registers: Registers,
     pub controls: Controls,
+    pub pokey: Pokey,
+    pub pia: Pia,
     /// The frame that the beam is drawing, and the one before it.
     raster: Raster,
     previous_raster: Raster,
-    /// `None` until the program first clears or reads them, so that others do not pay for them.
-    collisions: Option<Collisions>,
+    collisions: Collisions,
     /// The lines of this frame that have been searched for collisions.
     collided_lines: usize,
-    noise: u64,
 }
 
 impl Board {
     pub fn new(seed: u32) -> Self {
         let (memory, registers) = (Memory::default(), Registers::default());
         Self {
-            clock: Clock::new(Timetable::new(&memory, &registers)),
+            clock: Clock::new(Schedule::new(&memory, &registers)),
             memory,
             registers,
             controls: Controls::default(),
+            pokey: Pokey::new(seed),
+            pia: Pia::default(),
             raster: Raster::default(),
             previous_raster: Raster::default(),
-            collisions: None,
+            collisions: Collisions::default(),
             collided_lines: 0,
-            noise: seed.into(),
         }
     }
 
     /// Sets the clock to zero, with the display as it is now.
     pub fn start_clock(&mut self) {
-        self.clock = Clock::new(Timetable::new(&self.memory, &self.registers));
+        self.clock = Clock::new(Schedule::new(&self.memory, &self.registers));
         self.raster.restart(&self.registers);
     }
 
@@ -82,33 +101,33 @@ impl Board {
     pub fn chip_register(address: u16) -> u16 {
         match address >> 8 {
             0xD0 => address & 0xFF1F,
-            0xD3 => address & 0xFF03,
+            PIA_PAGE => address & 0xFF03,
             _ => address & 0xFF0F,
         }
     }
 
     pub fn read_chip(&mut self, address: u16) -> u8 {
-        match (Self::chip_register(address), Registers::at(address)) {
-            (TRIG0, _) => self.controls.bits(Switch::Trigger, 1),
-            (CONSOLE_KEYS, _) => self.controls.bits(Switch::Start, 3),
-            (KBCODE, _) => self.controls.last_key_code,
-            (RANDOM, _) => self.random(),
-            (SKSTAT, _) => {
-                let (shift, key) =
-                    (self.controls.bits(Switch::Shift, 1), self.controls.bits(Switch::AnyKey, 1));
-                0xF3 | shift << 3 | key << 2
+        let (address, controls) = (Self::chip_register(address), &self.controls);
+        match (address, Registers::at(address)) {
+            _ if TRIGGERS.contains(&address) => {
+                controls.bits(Switch::Trigger, 2) >> (address & 1) & 1
             }
-            (PORTA, _) => 0xF0 | self.controls.bits(Switch::Up, 4),
-            (PORTB, _) => ROMS_IN,
-            (register, _) if POTS.contains(&register) => NO_PADDLE,
-            (register, _) if (TRIG0..PAL).contains(&register) => u8::from(register != PAL - 1),
+            (TRIG2, _) => 1,
+            (TRIG3 | ALLPOT, _) => 0,
+            (CONSOLE_KEYS, _) => controls.bits(Switch::Start, 3),
+            (KBCODE, _) => self.pokey.key_code,
+            (RANDOM, _) => self.pokey.random(),
+            (IRQST, _) => self.pokey.interrupt_status(),
+            (SKSTAT, _) => {
+                0xF3 | controls.bits(Switch::Shift, 1) << 3 | controls.bits(Switch::AnyKey, 1) << 2
+            }
+            _ if POTS.contains(&address) => {
+                *controls.paddles.get(usize::from(address & 7)).unwrap_or(&PADDLE_LIMIT)
+            }
+            _ if address >> 8 == PIA_PAGE => self.pia.read(address, controls.bits(Switch::Up, 8)),
             (_, Some(register @ 0..16)) => {
-                if self.collisions.is_none() {
-                    self.collisions = Some(Collisions::default());
-                    self.collide_up_to(DISPLAY_LINES);
-                }
                 self.collide_up_to(self.lines_drawn());
-                self.collisions.unwrap_or_default()[register]
+                self.collisions[register]
             }
             (_, Some(..DMACTL)) => 0x0F,
             (_, Some(VCOUNT)) => {
@@ -119,47 +138,91 @@ impl Board {
         }
     }
 
-    /// Writes to POKEY and the PIA are lost: there is no sound, and nothing on the serial bus.
-    pub fn write_chip(&mut self, address: u16, value: u8) {
+    pub fn write_chip(&mut self, address: u16, value: u8) -> Change {
+        let (changed, change) = match (address >> 8, Registers::at(address)) {
+            (_, Some(CONSOL)) => (self.move_speaker(value), Change::Other),
+            (_, Some(register)) => (self.write_display(register, value), Change::Display),
+            (POKEY_PAGE, _) => (self.write_pokey(address as u8 & 15, value), Change::Other),
+            (PIA_PAGE, _) => (self.pia.write(address, value, &mut self.memory), Change::Other),
+            _ => return Change::Nothing,
+        };
+        if changed { change } else { Change::Nothing }
+    }
+
+    /// Says whether the register changed.
+    pub fn write_display(&mut self, register: Register, value: u8) -> bool {
         let beam = self.clock.beam();
-        match Registers::at(address) {
-            None | Some(CONSOL) => {}
-            Some(WSYNC) => {
+        match register {
+            WSYNC => {
                 let ahead = (WSYNC_RELEASE + LINE_CYCLES - 1 - beam % LINE_CYCLES) % LINE_CYCLES;
                 self.clock.charge(self.clock.cycles_in(ahead + 1));
             }
-            Some(HITCLR) => {
+            HITCLR => {
                 self.collided_lines = self.lines_drawn();
-                self.collisions = Some(Collisions::default());
+                self.collisions = Collisions::default();
             }
-            Some(NMIST) => self.registers[NMIST] = 0,
-            Some(register) => {
-                if self.registers[register] != value && beam < DISPLAY_LINES as u32 * LINE_CYCLES {
+            NMIST => self.registers[NMIST] = 0,
+            _ if self.registers[register] == value => {}
+            _ => {
+                if beam < DISPLAY_LINES as u32 * LINE_CYCLES {
+                    if matches!(register, GRACTL | DMACTL) {
+                        self.latch_sprites(self.lines_drawn());
+                    }
                     self.raster.record(beam, register, value);
                 }
                 self.registers[register] = value;
+                return true;
             }
         }
+        false
     }
 
-    /// POKEY's noise. A seeded generator (SplitMix64) stands in for its shift register, whose
-    /// value would depend on the exact cycle at which RUN was typed.
-    pub fn random(&mut self) -> u8 {
-        self.noise = self.noise.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.noise ^ self.noise >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        ((mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 56) as u8
+    /// Says whether the write can be heard.
+    pub fn write_pokey(&mut self, offset: u8, value: u8) -> bool {
+        let is_heard = self.pokey.write(offset, value, self.clock.machine_cycle());
+        if !self.clock.alarm_is_due() {
+            self.clock.set_alarm(self.pokey.next_interrupt());
+        }
+        is_heard
+    }
+
+    /// Handles the clock's alarm: one of POKEY's timers has run out.
+    pub fn run_timers(&mut self) {
+        self.pokey.run_timers_to(self.clock.alarm().unwrap_or(0));
+        self.clock.set_alarm(self.pokey.next_interrupt());
+    }
+
+    /// Writes CONSOL, and says whether the speaker moved.
+    #[inline]
+    pub fn move_speaker(&mut self, value: u8) -> bool {
+        let sound = &mut self.pokey.sound;
+        let moves = (sound.registers()[SoundRegister::Console] as u8 ^ value) & SPEAKER != 0;
+        if moves {
+            let now = clock::since_run(self.clock.machine_cycle());
+            sound.write(SoundRegister::Console, value.into(), now);
+        }
+        moves
     }
 
     #[inline]
     pub fn start_vertical_blank(&mut self) {
-        self.collide_up_to(DISPLAY_LINES);
-        self.registers.set_display_list(self.clock.timetable().next_display_list);
+        if self.registers.has_sprites() {
+            self.collide_up_to(DISPLAY_LINES);
+            self.latch_sprites(DISPLAY_LINES - 1);
+        }
+        self.registers.set_display_list(self.clock.schedule().next_display_list);
+    }
+
+    /// GTIA keeps the patterns that were last fetched, and shows them on every line once fetching
+    /// is turned off.
+    fn latch_sprites(&mut self, line: usize) {
+        gtia::fetch_sprites(&self.memory, &mut self.registers, line);
     }
 
     #[inline]
     pub fn start_frame(&mut self) {
-        let holds = self.clock.timetable().still_holds(&self.memory, &self.registers);
-        self.clock.start_frame((!holds).then(|| Timetable::new(&self.memory, &self.registers)));
+        let is_current = self.clock.schedule().is_current(&self.memory, &self.registers);
+        self.clock.start_frame((!is_current).then(|| Schedule::new(&self.memory, &self.registers)));
         if !(self.raster.is_steady() && self.previous_raster.is_steady()) {
             std::mem::swap(&mut self.raster, &mut self.previous_raster);
         }
@@ -173,17 +236,20 @@ impl Board {
         if self.previous_raster.is_steady() { &self.raster } else { &self.previous_raster }
     }
 
+    /// Shows a register's value before the next vertical blank sets it. A frame shows memory at one
+    /// moment, so this goes with a change to memory that the real beam has already passed.
+    pub fn show_early(&mut self, register: Register, value: u8) {
+        self.raster.set_at_start(register, value);
+        self.previous_raster.set_at_start(register, value);
+    }
+
     fn lines_drawn(&self) -> usize {
         ((self.clock.beam() / LINE_CYCLES) as usize).min(DISPLAY_LINES)
     }
 
-    #[inline]
     fn collide_up_to(&mut self, end: usize) {
-        if let Some(collisions) = &mut self.collisions
-            && self.registers.has_sprites()
-            && end > self.collided_lines
-        {
-            self.raster.collide(&self.memory, self.collided_lines..end, collisions);
+        if self.registers.has_sprites() && end > self.collided_lines {
+            self.raster.collide(&self.memory, self.collided_lines..end, &mut self.collisions);
             self.collided_lines = end;
         }
     }

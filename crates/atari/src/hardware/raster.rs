@@ -88,6 +88,10 @@ impl Raster {
         self.writes.push(Write { beam: beam as u16, register: register as u8, value });
     }
 
+    pub fn set_at_start(&mut self, register: Register, value: u8) {
+        self.start[register] = value;
+    }
+
     /// Whether the registers stayed as they were for the whole frame.
     pub fn is_steady(&self) -> bool {
         self.writes.is_empty()

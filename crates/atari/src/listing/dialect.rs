@@ -32,24 +32,25 @@ const WORDS: [(&str, &str, &str); 3] = [
     (EITHER, "ELSE WHILE WEND CLS CIRCLE PAINT MOD", "INKEY$ INSTR HEX$"),
 ];
 
-struct Sign {
+/// A word that belongs to another dialect.
+struct ForeignWord {
     dialect: &'static str,
     word: String,
     span: Span,
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct DialectDetector {
     lines: usize,
-    sound_lines: usize,
+    valid_lines: usize,
     has_numbers: bool,
     /// Bad lines with a mnemonic among their first words.
     instructions: usize,
-    signs: Vec<Sign>,
+    foreign_words: Vec<ForeignWord>,
     dimensioned: HashSet<Vec<u8>>,
 }
 
-impl Survey {
+impl DialectDetector {
     pub fn add(&mut self, line: &TextLine, parsed: &syntax::Line) {
         self.lines += 1;
         if parsed.number == DIRECT_LINE {
@@ -57,7 +58,7 @@ impl Survey {
         }
         self.has_numbers = true;
         let is_bad = parsed.fault.is_some();
-        self.sound_lines += usize::from(!is_bad);
+        self.valid_lines += usize::from(!is_bad);
         let (words, mut sign) = (words(line, parsed), None);
         let mut first_words =
             line.keys.split(|&key| key == b' ').filter(|word| !word.is_empty()).take(7);
@@ -79,30 +80,34 @@ impl Survey {
             let known = WORDS.iter().find(|(_, statements, functions)| {
                 is_statement && lists(statements) || is_call && lists(functions)
             });
-            let found = |&(dialect, ..): &(&'static str, &str, &str)| Sign {
+            let found = |&(dialect, ..): &(&'static str, &str, &str)| ForeignWord {
                 dialect,
                 word: String::from_utf8_lossy(text).into_owned(),
                 span: line.span(word.range.clone()),
             };
             sign = sign.or(known.map(found));
         }
-        self.signs.extend(sign);
+        self.foreign_words.extend(sign);
     }
 
     /// An error if this is plainly not Atari BASIC, and a warning if it only has a stray word.
-    pub fn verdict(mut self, source: &Source) -> Result<Option<Diagnostic>, Diagnostic> {
-        self.signs.retain(|sign| !self.dimensioned.contains(sign.word.as_bytes()));
+    pub fn check(mut self, source: &Source) -> Result<Option<Diagnostic>, Diagnostic> {
+        self.foreign_words.retain(|sign| !self.dimensioned.contains(sign.word.as_bytes()));
         let name = source.name();
-        if self.instructions > self.sound_lines {
+        if self.instructions > self.valid_lines {
             return Err(Diagnostic::error(
                 DiagnosticKind::OtherLanguage,
                 format!("{name} is 6502 assembly language, not Atari BASIC"),
             ));
         }
-        let count = |dialect| self.signs.iter().filter(|sign| sign.dialect == dialect).count();
+        let count =
+            |dialect| self.foreign_words.iter().filter(|sign| sign.dialect == dialect).count();
         let likeliest = if count(MICROSOFT) > count(TURBO) { MICROSOFT } else { TURBO };
-        let Some(sign) =
-            self.signs.iter().find(|sign| sign.dialect == likeliest).or(self.signs.first())
+        let Some(sign) = self
+            .foreign_words
+            .iter()
+            .find(|sign| sign.dialect == likeliest)
+            .or(self.foreign_words.first())
         else {
             return match (self.lines, self.has_numbers) {
                 (0, _) => {
@@ -116,7 +121,7 @@ impl Survey {
             };
         };
         let cause = format!("`{}` belongs to {}, not Atari BASIC", sign.word, sign.dialect);
-        if self.signs.len() == 1 && self.sound_lines >= 10 {
+        if self.foreign_words.len() == 1 && self.valid_lines >= 10 {
             return Ok(Some(
                 Diagnostic::warning(DiagnosticKind::OtherLanguage, cause).at(source, sign.span),
             ));
@@ -127,8 +132,8 @@ impl Survey {
     }
 }
 
-/// Signs that Atari BASIC lacks, and its own statements in forms that it does not take.
-fn foreign_syntax(line: &TextLine, words: &[syntax::Word]) -> Option<Sign> {
+/// Symbols that Atari BASIC lacks, and its own statements in forms that it does not take.
+fn foreign_syntax(line: &TextLine, words: &[syntax::Word]) -> Option<ForeignWord> {
     let first = &words[0];
     let next = line.keys[first.range.end..].trim_ascii_start().first();
     let (dialect, word) = match (&line.keys[first.range.clone()], next) {
@@ -141,5 +146,5 @@ fn foreign_syntax(line: &TextLine, words: &[syntax::Word]) -> Option<Sign> {
         (b"-", Some(b'-')) if first.range.end + 1 >= line.keys.len() => (TURBO, "--"),
         _ => return None,
     };
-    Some(Sign { dialect, word: word.to_owned(), span: line.span(first.range.clone()) })
+    Some(ForeignWord { dialect, word: word.to_owned(), span: line.span(first.range.clone()) })
 }

@@ -37,7 +37,12 @@ impl TextLine {
             line.keys.push(match code {
                 _ if character.is_whitespace() => b' ',
                 Some(HARD_SPACE) => b' ',
-                Some(code) if character != atascii::to_private_char(code) => code,
+                Some(code)
+                    if character != atascii::to_literal_char(code)
+                        && character != atascii::to_private_char(code) =>
+                {
+                    code
+                }
                 _ => OPAQUE,
             });
             if code.is_none() && !character.is_whitespace() {
@@ -88,7 +93,7 @@ impl Text {
     }
 }
 
-/// A scan may have no sound line at all, but its lines still start with capitals.
+/// A scan may have no valid line at all, but its lines still start with capitals.
 fn starts_in_lower_case(lines: &[TextLine]) -> bool {
     let start = |line: &TextLine| {
         let code = line.keys.split(|&key| key == b'"').next()?;

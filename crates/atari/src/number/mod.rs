@@ -207,6 +207,11 @@ impl Number {
         Self::normalised(0, BIAS + 2, to_decimal(value.into()) << 16, spent).unwrap_or_default()
     }
 
+    /// Shifts out leading pairs of zeros, which only machine code can have left there.
+    pub fn normalise(self, spent: &mut Cycles) -> Computed {
+        Self::normalised(self.head() & SIGN, self.exponent(), self.digits(), spent)
+    }
+
     fn new(head: u8, digits: u64) -> Self {
         Self(u64::from(head) << DIGIT_BITS | digits)
     }

@@ -1,134 +1,25 @@
-//! Central input and output: eight channels, each open to a device, described in guest memory.
+//! Central input and output: it finds a channel's handler in HATABS, and calls its routines.
 
 use octant_machine::Probe;
 use octant_machine::atascii::EOL;
 
-use super::locations::{HATABS, IOCB};
-use super::modes::Request;
-use super::{Io, Missing, Os, Unfinished, rom};
-use crate::costs::{Cycles, system as cost};
-use crate::hardware::clock::{LINE_CYCLES, LINES};
-
-/// The result of an operation. From 128 on it is an error, which BASIC reports by that number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Status(pub u8);
-
-impl Status {
-    pub const SUCCESS: Self = Self(1);
-    pub const ALREADY_OPEN: Self = Self(129);
-    pub const NO_SUCH_DEVICE: Self = Self(130);
-    pub const WRITE_ONLY: Self = Self(131);
-    pub const BAD_COMMAND: Self = Self(132);
-    pub const NOT_OPEN: Self = Self(133);
-    pub const BAD_CHANNEL: Self = Self(134);
-    pub const READ_ONLY: Self = Self(135);
-    pub const END_OF_FILE: Self = Self(136);
-    pub const RECORD_TOO_LONG: Self = Self(137);
-    pub const TIMEOUT: Self = Self(138);
-    pub const CURSOR_OUT_OF_RANGE: Self = Self(141);
-    pub const NOT_IMPLEMENTED: Self = Self(146);
-    pub const NO_ROOM_FOR_SCREEN: Self = Self(147);
-    pub const DISK_FULL: Self = Self(162);
-    pub const BAD_FILE_NAME: Self = Self(165);
-    pub const BAD_POINT: Self = Self(166);
-    pub const FILE_LOCKED: Self = Self(167);
-    pub const BAD_DISK_COMMAND: Self = Self(168);
-    pub const DIRECTORY_FULL: Self = Self(169);
-    pub const FILE_NOT_FOUND: Self = Self(170);
-}
-
-impl From<Status> for Unfinished {
-    fn from(status: Status) -> Self {
-        Self::Failed(status)
-    }
-}
-
-/// Commands. Those that move bytes have the bit of the permission that they need.
-pub const OPEN: u8 = 3;
-pub const GET_RECORD: u8 = 5;
-pub const GET_BYTES: u8 = 7;
-pub const CLOSE: u8 = 12;
-pub const STATUS: u8 = 13;
-pub const DRAW: u8 = 17;
-pub const FILL: u8 = 18;
-pub const POINT: u8 = 37;
-pub const NOTE: u8 = 38;
-const IGNORES_LINE_ENDS: u8 = 2;
-
-/// Bits of the first auxiliary byte.
-pub const FORCED_READ: u8 = 1;
-pub const READ: u8 = 4;
-pub const WRITE: u8 = 8;
-pub const TEXT_WINDOW: u8 = 16;
-const KEEP_PICTURE: u8 = 32;
-
-/// Offsets in a channel's control block.
-pub const ICHID: u16 = 0;
-pub const ICCOM: u16 = 2;
-pub const ICSTA: u16 = 3;
-pub const ICBAL: u16 = 4;
-pub const ICPTL: u16 = 6;
-pub const ICBLL: u16 = 8;
-pub const ICAX1: u16 = 10;
-pub const ICAX3: u16 = 12;
-pub const ICAX5: u16 = 14;
-
-/// What ICHID holds while a channel is closed.
-const FREE: u8 = 0xFF;
-const HANDLER_SLOTS: u8 = 12;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Channel(u8);
-
-impl Channel {
-    pub const EDITOR: Self = Self(0);
-    pub const SCREEN: Self = Self(6);
-    /// BASIC's own, for LOAD, LIST and the like.
-    pub const SYSTEM: Self = Self(7);
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(Self)
-    }
-
-    /// From sixteen times its number, which is how machine code names it.
-    pub fn from_offset(offset: u8) -> Option<Self> {
-        (offset & 0x8F == 0).then_some(Self(offset / 16))
-    }
-
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-
-    pub fn field(self, offset: u16) -> u16 {
-        IOCB + 16 * u16::from(self.0) + offset
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Device {
-    Printer,
-    Cassette,
-    Editor,
-    Screen,
-    Keyboard,
-    Disk,
-}
+use super::channel::*;
+use super::locations::{HANDLER_SLOTS, HATABS, ICIDNO, ZIOCB};
+use super::rom::{self, Routine};
+use super::status::{Io, Reply, Status, Unfinished};
+use super::{Os, serial};
+use crate::costs::system as cost;
 
 impl Os {
-    pub(super) fn reset_channels(&mut self) {
-        Channel::all().for_each(|channel| self.close(channel));
-        self.attach(Channel::EDITOR, 3 * Device::Editor as u8, Device::Editor);
-        self.board.memory[Channel::EDITOR.field(ICAX1)] = READ | WRITE;
-    }
-
-    /// Carries out the command in a channel's control block. `byte` is what is moved when the
+    /// Carries out the command in a channel's control block. `byte` is what is written when the
     /// buffer's length is 0.
-    pub fn cio<P: Probe>(&mut self, channel: Channel, byte: &mut u8, probe: &mut P) -> Io<()> {
+    pub fn cio<P: Probe>(&mut self, channel: Channel, byte: u8, probe: &mut P) -> Io<Reply> {
+        self.select(channel);
         let result = self.dispatch(channel, byte, probe);
-        self.board.memory[channel.field(ICSTA)] = match result {
-            Ok(()) => Status::SUCCESS.0,
-            Err(Unfinished::Failed(status)) => status.0,
-            Err(_) => return result,
+        let memory = &mut self.board.memory;
+        memory[channel.field(ICSTA)] = match result {
+            Ok(Reply { status, .. }) | Err(Unfinished::Failed(status)) => status.0,
+            Err(Unfinished::Pending) => return result,
         };
         self.board.clock.charge(cost::CIO);
         result
@@ -137,77 +28,67 @@ impl Os {
     /// BASIC's way to write, which goes round CIO and its check of the permission.
     #[inline]
     pub fn put<P: Probe>(&mut self, channel: Channel, byte: u8, probe: &mut P) -> Io<()> {
-        let device = self.device_on(channel)?;
-        if self.board.memory.word(channel.field(ICPTL)) != rom::put_vector(device) {
-            return Err(Unfinished::Unsupported(Missing::DeviceHandler));
-        }
-        self.put_to(device, channel, byte, probe)
+        let memory = &mut self.board.memory;
+        memory.put_array(ZIOCB + ICAX1, memory.array::<2>(channel.field(ICAX1)));
+        let routine = memory.word(channel.field(ICPTL)).wrapping_add(1);
+        self.call_routine(routine, channel, byte, probe).map(drop)
     }
 
-    pub fn put_to<P: Probe>(
-        &mut self,
-        device: Device,
-        channel: Channel,
-        byte: u8,
-        probe: &mut P,
-    ) -> Io<()> {
-        match device {
-            Device::Editor => self.editor_put(byte, probe),
-            Device::Screen => self.screen_put(byte, probe),
-            Device::Keyboard => Err(Status::NOT_IMPLEMENTED.into()),
-            Device::Printer | Device::Cassette => Err(Status::TIMEOUT.into()),
-            Device::Disk => {
-                self.use_disk(cost::DISK_BYTE);
-                Ok(self.disk.put(channel, byte)?)
-            }
+    /// Closes a channel through its handler, whose errors are ignored.
+    pub fn close<P: Probe>(&mut self, channel: Channel, probe: &mut P) -> Io<()> {
+        self.select(channel);
+        match self.close_selected(channel, probe) {
+            Err(Unfinished::Pending) => Err(Unfinished::Pending),
+            _ => Ok(()),
         }
     }
 
-    pub fn get_from<P: Probe>(
-        &mut self,
-        device: Device,
-        channel: Channel,
-        probe: &mut P,
-    ) -> Io<u8> {
-        let forced = self.board.memory[channel.field(ICAX1)] & FORCED_READ != 0;
-        match device {
-            Device::Editor => self.editor_get(forced, probe),
-            Device::Screen => self.screen_get(probe),
-            Device::Keyboard => self.keyboard_get(),
-            Device::Printer | Device::Cassette => Err(Status::TIMEOUT.into()),
-            Device::Disk => {
-                self.use_disk(cost::DISK_BYTE);
-                Ok(self.disk.get(channel)?)
-            }
-        }
-    }
-
-    pub fn close(&mut self, channel: Channel) {
+    /// Closes a channel at once, without its handler. A disk file keeps what was written to it.
+    pub fn release(&mut self, channel: Channel) {
         self.disk.close(channel);
         self.board.memory[channel.field(ICHID)] = FREE;
         self.board.memory.put_word(channel.field(ICPTL), rom::NOT_OPEN - 1);
     }
 
-    fn dispatch<P: Probe>(&mut self, channel: Channel, byte: &mut u8, probe: &mut P) -> Io<()> {
+    /// Records in a channel's control block that it is open to the device in a slot of HATABS.
+    pub(super) fn attach(&mut self, channel: Channel, slot: u8, unit: u8) {
+        let put = self.routine_of(slot, Routine::Put).unwrap_or(rom::NOT_OPEN);
+        self.board.memory.put_array(channel.field(ICHID), [slot, unit]);
+        self.board.memory.put_word(channel.field(ICPTL), put.wrapping_sub(1));
+    }
+
+    /// Copies a control block to page zero. The program's own handler may have changed the
+    /// auxiliary bytes there, so after it they are copied back first.
+    fn select(&mut self, channel: Channel) {
+        let memory = &mut self.board.memory;
+        if self.handler_result.is_some() && memory[ICIDNO] == channel.offset() {
+            memory.put_array(channel.field(ICAX1), memory.array::<2>(ZIOCB + ICAX1));
+        }
+        memory.put_array(ZIOCB, memory.array::<12>(channel.field(ICHID)));
+        memory[ICIDNO] = channel.offset();
+    }
+
+    fn dispatch<P: Probe>(&mut self, channel: Channel, byte: u8, probe: &mut P) -> Io<Reply> {
         let memory = &self.board.memory;
-        let (command, permissions) = (memory[channel.field(ICCOM)], memory[channel.field(ICAX1)]);
-        let is_open = memory[channel.field(ICHID)] != FREE;
-        self.vigil.progress = true;
+        let (command, permissions) = (memory[ZIOCB + ICCOM], memory[ZIOCB + ICAX1]);
+        let slot = memory[ZIOCB + ICHID];
+        self.idle.progress = true;
         match command {
             ..OPEN => Err(Status::BAD_COMMAND.into()),
-            OPEN if is_open => Err(Status::ALREADY_OPEN.into()),
-            OPEN => self.open(channel, probe),
-            CLOSE => {
-                self.close(channel);
-                Ok(())
+            OPEN if slot != FREE => Err(Status::ALREADY_OPEN.into()),
+            OPEN => self.open(channel, byte, probe),
+            CLOSE => self.close_selected(channel, probe),
+            STATUS.. => {
+                let slot = if slot == FREE { self.find_device()? } else { slot };
+                let routine = if command == STATUS { Routine::Status } else { Routine::Special };
+                self.call_routine(self.routine_of(slot, routine)?, channel, byte, probe)
             }
-            STATUS.. if is_open => self.special(self.device_on(channel)?, channel, command, probe),
-            STATUS.. => self.special(self.named_device(channel)?.1, channel, command, probe),
             _ if command & permissions & (READ | WRITE) == 0 => {
                 Err(if command & READ != 0 { Status::WRITE_ONLY } else { Status::READ_ONLY }.into())
             }
             _ => {
-                let result = self.transfer(self.device_on(channel)?, channel, command, byte, probe);
+                let routine = if command & READ != 0 { Routine::Get } else { Routine::Put };
+                let result = self.transfer(self.routine_of(slot, routine)?, channel, byte, probe);
                 if result != Err(Unfinished::Pending) {
                     let moved = std::mem::take(&mut self.transferred);
                     let length = self.board.memory.word(channel.field(ICBLL));
@@ -218,160 +99,90 @@ impl Os {
         }
     }
 
-    fn open<P: Probe>(&mut self, channel: Channel, probe: &mut P) -> Io<()> {
-        let named = self.named_device(channel);
-        // An unknown device is called for on the serial bus, as the printer is.
-        if matches!(named, Err(Unfinished::Failed(_)) | Ok((_, Device::Printer))) {
-            self.time_out();
-        }
-        let (slot, device) = named?;
-        let [options, mode] = self.board.memory.array(channel.field(ICAX1));
-        let result = match device {
-            Device::Screen if mode & 15 != 0 => {
-                let (window, keep_picture) =
-                    (options & TEXT_WINDOW != 0, options & KEEP_PICTURE != 0);
-                self.open_screen(Request { mode, window, keep_picture }, probe)
-            }
-            Device::Screen | Device::Editor => self.open_screen(Request::TEXT, probe),
-            Device::Keyboard => Ok(()),
-            Device::Printer | Device::Cassette => Err(Status::TIMEOUT.into()),
-            Device::Disk => {
-                self.use_disk(cost::DISK_OPEN);
-                self.disk.open(channel, &self.file_name(channel), options).map_err(Unfinished::from)
-            }
-        };
+    fn open<P: Probe>(&mut self, channel: Channel, byte: u8, probe: &mut P) -> Io<Reply> {
+        // An unknown device is called for on the serial bus.
+        let slot = self.find_device().inspect_err(|_| _ = serial::time_out(&mut self.board))?;
+        let unit = self.board.memory[ZIOCB + ICDNO];
+        let result = self.call_routine(self.routine_of(slot, Routine::Open)?, channel, byte, probe);
         // A channel that failed to open must still be closed before it is used again.
         if result != Err(Unfinished::Pending) {
-            self.attach(channel, slot, device);
+            self.attach(channel, slot, unit);
         }
         result
     }
 
-    fn attach(&mut self, channel: Channel, slot: u8, device: Device) {
-        self.board.memory[channel.field(ICHID)] = slot;
-        self.board.memory.put_word(channel.field(ICPTL), rom::put_vector(device));
-    }
-
-    fn special<P: Probe>(
-        &mut self,
-        device: Device,
-        channel: Channel,
-        command: u8,
-        probe: &mut P,
-    ) -> Io<()> {
-        let memory = &mut self.board.memory;
-        match (device, command) {
-            (Device::Screen, DRAW | FILL) => self.draw_line(command == FILL, probe),
-            (Device::Disk, NOTE) => {
-                let (sector, byte) = self.disk.note(channel)?;
-                memory.put_word(channel.field(ICAX3), sector);
-                memory[channel.field(ICAX5)] = byte;
-                Ok(())
-            }
-            (Device::Disk, POINT) => Ok(self.disk.point(
-                channel,
-                memory.word(channel.field(ICAX3)),
-                memory[channel.field(ICAX5)],
-            )?),
-            (Device::Disk, STATUS) if self.disk.is_open(channel) => Ok(()),
-            (Device::Disk, _) => {
-                self.use_disk(cost::DISK_OPEN);
-                Ok(self.disk.command(command, &self.file_name(channel))?)
-            }
-            (Device::Printer | Device::Cassette, STATUS) => Err(Status::TIMEOUT.into()),
-            (_, STATUS) => Ok(()),
-            (Device::Screen, _) => Err(Status::BAD_COMMAND.into()),
-            _ => Err(Status::NOT_IMPLEMENTED.into()),
+    fn close_selected<P: Probe>(&mut self, channel: Channel, probe: &mut P) -> Io<Reply> {
+        let result = match self.routine_of(self.board.memory[ZIOCB + ICHID], Routine::Close) {
+            Ok(routine) => self.call_routine(routine, channel, 0, probe),
+            Err(_) => Ok(Reply::success(0)),
+        };
+        if result != Err(Unfinished::Pending) {
+            self.release(channel);
         }
+        result
     }
 
+    /// Gets or puts a buffer or a record, a byte at a time.
     fn transfer<P: Probe>(
         &mut self,
-        device: Device,
+        routine: u16,
         channel: Channel,
-        command: u8,
-        byte: &mut u8,
+        byte: u8,
         probe: &mut P,
-    ) -> Io<()> {
+    ) -> Io<Reply> {
         let memory = &self.board.memory;
-        let (buffer, length) =
-            (memory.word(channel.field(ICBAL)), memory.word(channel.field(ICBLL)));
+        let (buffer, length) = (memory.word(ZIOCB + ICBAL), memory.word(ZIOCB + ICBLL));
+        let command = memory[ZIOCB + ICCOM];
         let (reads, by_record) = (command & READ != 0, command & IGNORES_LINE_ENDS == 0);
         if length == 0 {
-            return if reads {
-                self.get_from(device, channel, probe).map(|got| *byte = got)
-            } else {
-                self.put_to(device, channel, *byte, probe)
-            };
+            return self.call_routine(routine, channel, byte, probe);
         }
         loop {
-            let (address, in_buffer) =
-                (buffer.wrapping_add(self.transferred), self.transferred < length);
-            if !in_buffer && !by_record {
-                return Ok(());
-            }
             if self.board.clock.must_pause() {
                 return Err(Unfinished::Pending);
             }
+            let (address, in_buffer) =
+                (buffer.wrapping_add(self.transferred), self.transferred < length);
+            let written = if in_buffer { self.board.memory[address] } else { EOL };
+            let mut reply = self.call_routine(routine, channel, written, probe)?;
             if reads {
-                *byte = self.get_from(device, channel, probe)?;
                 // What does not fit is dropped, but the buffer still ends with the end of the line.
                 let place = if in_buffer { address } else { buffer.wrapping_add(length - 1) };
-                self.store(place, *byte, None, probe).map_err(Unfinished::Unsupported)?;
+                self.store(place, reply.byte, None, probe);
             } else {
-                *byte = if in_buffer { self.board.memory[address] } else { EOL };
-                self.put_to(device, channel, *byte, probe)?;
+                reply.byte = written;
             }
             self.board.clock.charge(cost::CIO_BYTE);
             self.transferred += u16::from(in_buffer);
-            if by_record && *byte == EOL {
-                return if reads && !in_buffer {
-                    Err(Status::RECORD_TOO_LONG.into())
-                } else {
-                    Ok(())
-                };
+            if by_record && reply.byte == EOL && reads && !in_buffer {
+                return Err(Status::RECORD_TOO_LONG.into());
+            }
+            if if by_record { reply.byte == EOL } else { self.transferred >= length } {
+                return Ok(reply);
             }
         }
     }
 
-    /// Waits in vain for a device. The vertical blanks on the way will charge their own share.
-    pub fn time_out(&mut self) {
-        let (clock, lines) = (&mut self.board.clock, cost::SERIAL_TIMEOUT_LINES);
-        clock.charge(
-            clock.cycles_in(lines * LINE_CYCLES) - cost::VERTICAL_BLANK * (lines / LINES as u32),
-        );
-    }
-
-    fn use_disk(&mut self, cycles: Cycles) {
-        self.vigil.progress = true;
-        self.board.clock.charge(cycles);
-    }
-
+    /// The address of a routine of the handler whose entry is `slot` bytes into HATABS.
     #[inline]
-    fn device_on(&self, channel: Channel) -> Io<Device> {
-        match self.board.memory[channel.field(ICHID)] {
-            slot if slot >= 3 * HANDLER_SLOTS => Err(Status::NOT_OPEN.into()),
-            slot => rom::device_with_handler(self.board.memory.word(HATABS + u16::from(slot) + 1))
-                .ok_or(Unfinished::Unsupported(Missing::DeviceHandler)),
+    fn routine_of(&self, slot: u8, routine: Routine) -> Result<u16, Status> {
+        if u16::from(slot) >= 3 * HANDLER_SLOTS {
+            return Err(Status::NOT_OPEN);
         }
+        let memory = &self.board.memory;
+        let table = memory.word(HATABS + u16::from(slot) + 1);
+        Ok(memory.word(table.wrapping_add(2 * routine as u16)).wrapping_add(1))
     }
 
-    /// The slot in the table of handlers and the device, for the name in a channel's buffer.
-    fn named_device(&self, channel: Channel) -> Io<(u8, Device)> {
-        let letter = self.file_name(channel).first().copied().filter(|&letter| letter != 0);
-        let memory = &self.board.memory;
-        let mut slots = (0..HANDLER_SLOTS).rev().map(|slot| HATABS + 3 * u16::from(slot));
-        let entry =
-            slots.find(|&entry| Some(memory[entry]) == letter).ok_or(Status::NO_SUCH_DEVICE)?;
-        let device = rom::device_with_handler(memory.word(entry + 1));
-        Ok(((entry - HATABS) as u8, device.ok_or(Unfinished::Unsupported(Missing::DeviceHandler))?))
-    }
-
-    fn file_name(&self, channel: Channel) -> Vec<u8> {
-        const LONGEST: usize = 40;
-        let memory = &self.board.memory;
-        let text = memory.bytes(memory.word(channel.field(ICBAL)), LONGEST);
-        let name = text.split(|&code| code == EOL).next().unwrap_or_default();
-        if self.any_case { name.to_ascii_uppercase() } else { name.to_vec() }
+    /// The slot of the device that the buffer names. The last entry for its letter counts.
+    fn find_device(&mut self) -> Result<u8, Status> {
+        let (name, memory) = (self.file_name(), &mut self.board.memory);
+        let letter = name.first().copied().filter(|&letter| letter != 0);
+        let mut slots = (0..HANDLER_SLOTS).rev().map(|slot| 3 * slot);
+        let slot = slots.find(|slot| Some(memory[HATABS + slot]) == letter);
+        let slot = slot.ok_or(Status::NO_SUCH_DEVICE)? as u8;
+        let unit = if let Some(digit @ b'1'..=b'9') = name.get(1) { digit - b'0' } else { 1 };
+        memory.put_array(ZIOCB + ICHID, [slot, unit]);
+        Ok(slot)
     }
 }

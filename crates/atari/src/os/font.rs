@@ -3,7 +3,7 @@
 
 use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
 
-use super::screen::to_screen_code;
+use super::codes::to_screen_code;
 use crate::hardware::memory::Memory;
 
 pub const DOMESTIC: u16 = 0xE000;

@@ -1,18 +1,22 @@
-//! The keyboard handler, K:, and what the host's keys do to the machine.
+//! The keyboard handler, K:, and the interrupts of the keys.
 
-use octant_machine::atascii::INVERSE;
-use octant_machine::{Key, Keystroke};
+use std::collections::VecDeque;
 
-use super::cio::Status;
-use super::editor::{self, Entry};
+use octant_machine::Probe;
+use octant_machine::atascii::{EOL, INVERSE};
+
+use super::channel::{FORCED_READ, ICAX1};
+use super::codes::is_control;
+use super::delay::Delays;
+use super::idle::{IdleDetector, KEYBOARD, Wait};
 use super::locations::*;
-use super::vigil::{CONSOLE, KEYBOARD, STICK, TRIGGER};
-use super::{Io, Os, Unfinished, Wait};
+use super::status::{Io, Status, Unfinished};
 use crate::costs::system as cost;
-use crate::hardware::clock::LINE_CYCLES;
+use crate::hardware::Board;
 use crate::hardware::controls::{
-    self, CAPS_KEY, CONTROL, END_OF_FILE_KEY, INVERSE_KEY, NOTHING, SHIFT, Switch,
+    CAPS_KEY, CONTROL, END_OF_FILE_KEY, HELP_KEY, INVERSE_KEY, NOTHING, PAUSE_KEY, SHIFT,
 };
+use crate::hardware::memory::Memory;
 
 pub const NO_KEY: u8 = 0xFF;
 /// What SHFLOK holds when letters are typed as capitals.
@@ -20,76 +24,100 @@ pub const CAPITALS: u8 = SHIFT;
 
 const MOST_TYPED_AHEAD: usize = 256;
 
-impl Os {
-    pub fn press(&mut self, stroke: Keystroke) {
-        let wanted = std::mem::take(&mut self.vigil.wanted);
-        let is_read = self.vigil.wait == Some(Wait::Key) || matches!(self.entry, Entry::Typing);
-        self.vigil.wake();
-        // A program that looks only at the trigger or at START can be worked without knowing their keys.
-        let switch = match stroke.key {
-            Key::Char(' ') if wanted & (TRIGGER | KEYBOARD) == TRIGGER => Some(Switch::Trigger),
-            Key::Enter if wanted & (CONSOLE | KEYBOARD) == CONSOLE => Some(Switch::Start),
-            key => Switch::for_key(key),
-        };
-        if let Some(switch) = switch {
-            self.board.controls.press(switch, stroke.key);
-            self.copy_controls();
-            let is_arrow = matches!(stroke.key, Key::Up | Key::Down | Key::Left | Key::Right);
-            if !is_arrow || self.vigil.used & STICK != 0 && !is_read {
-                return;
-            }
+#[derive(Clone, Default, Hash)]
+pub struct Keyboard {
+    typed_ahead: VecDeque<u8>,
+    /// The key that has been taken, while it clicks.
+    taken: Option<u8>,
+}
+
+impl Keyboard {
+    /// What the interrupt of a key does. The machine holds one key, but a line typed faster than a
+    /// slowed machine reads must not lose any: `queues` says that one is being typed.
+    pub fn interrupt(&mut self, code: u8, queues: bool, memory: &mut Memory) {
+        if memory[KEYDIS] != 0 {
+            return;
         }
-        let memory = &mut self.board.memory;
-        let Some(code) = controls::key_code(stroke, memory[SHFLOK] == CAPITALS) else { return };
-        self.board.controls.press(Switch::AnyKey, stroke.key);
-        self.board.controls.last_key_code = code;
-        (memory[CH1], memory[KEYDEL], memory[ATRACT]) = (code, 3, 0);
-        // The machine holds one key. A line typed faster than a slowed machine reads must not lose any.
-        if !matches!(self.entry, Entry::Typing)
-            || memory[CH] == NO_KEY && self.typed_ahead.is_empty()
-        {
-            memory[CH] = code;
-        } else if self.typed_ahead.len() < MOST_TYPED_AHEAD {
-            self.typed_ahead.push_back(code);
+        (memory[KEYDEL], memory[ATRACT]) = (3, 0);
+        match code {
+            PAUSE_KEY => memory[SSFLAG] ^= 0xFF,
+            _ if code & !(SHIFT | CONTROL) == HELP_KEY => memory[HELPFG] = code,
+            _ if !queues || memory[CH] == NO_KEY && self.typed_ahead.is_empty() => {
+                (memory[CH], memory[CH1]) = (code, code);
+            }
+            _ if self.typed_ahead.len() < MOST_TYPED_AHEAD => self.typed_ahead.push_back(code),
+            _ => {}
         }
     }
 
-    pub fn keyboard_get(&mut self) -> Io<u8> {
+    pub fn get<P: Probe>(
+        &mut self,
+        board: &mut Board,
+        idle: &mut IdleDetector,
+        delays: &mut Delays,
+        probe: &mut P,
+    ) -> Io<u8> {
         loop {
-            self.board.clock.charge(cost::KEY);
-            let memory = &mut self.board.memory;
-            let pressed =
-                Some(std::mem::replace(&mut memory[CH], NO_KEY)).filter(|&code| code != NO_KEY);
-            let Some(code) = pressed.or_else(|| self.typed_ahead.pop_front()) else {
-                self.vigil.wanted |= KEYBOARD;
-                self.vigil.wait = Some(Wait::Key);
-                return Err(Unfinished::Pending);
-            };
-            self.vigil.progress = true;
-            self.click(u32::from(self.board.memory[NOCLIK] == 0));
-            let memory = &mut self.board.memory;
-            let typed_by = |code: u8| memory[memory.word(KEYDEF).wrapping_add(code.into())];
-            let mut character = if code < SHIFT | CONTROL { typed_by(code) } else { NOTHING };
-            if code < SHIFT && character.is_ascii_lowercase() {
-                character = typed_by(code | memory[SHFLOK]);
+            delays.finish(board, probe)?;
+            if let Some(code) = self.taken.take()
+                && let Some(character) = character_for(code, &mut board.memory)?
+            {
+                return Ok(character);
             }
-            match character {
-                NOTHING => {}
-                INVERSE_KEY => memory[INVFLG] ^= INVERSE,
-                CAPS_KEY => memory[SHFLOK] = if memory[SHFLOK] == 0 { CAPITALS } else { 0 },
-                END_OF_FILE_KEY => return Err(Status::END_OF_FILE.into()),
-                _ => {
-                    let inverse = if editor::is_control(character) { 0 } else { memory[INVFLG] };
-                    memory[ATACHR] = character ^ inverse;
-                    return Ok(character ^ inverse);
-                }
+            let memory = &mut board.memory;
+            if memory[ZIOCB + ICAX1] & FORCED_READ != 0 {
+                return Ok(EOL);
+            }
+            take_break(memory)?;
+            board.clock.charge(cost::KEY);
+            let pressed = Some(std::mem::replace(&mut memory[CH], NO_KEY));
+            self.taken =
+                pressed.filter(|&code| code != NO_KEY).or_else(|| self.typed_ahead.pop_front());
+            if self.taken.is_none() {
+                idle.wanted |= KEYBOARD;
+                idle.begin_wait(Wait::Key);
+                return Err(Unfinished::Pending);
+            }
+            if memory[NOCLIK] == 0 {
+                delays.add_clicks(1);
             }
         }
     }
+}
 
-    /// Clicks are silent, but they are timed by the beam and take as long.
-    pub(super) fn click(&mut self, times: u32) {
-        let clock = &mut self.board.clock;
-        clock.charge(clock.cycles_in(times * cost::CLICK_LINES * LINE_CYCLES));
+/// What the interrupt of the BREAK key does.
+pub fn press_break(memory: &mut Memory) {
+    for location in [BRKKEY, SSFLAG, CRSINH, ATRACT] {
+        memory[location] = 0;
     }
+}
+
+/// Fails, once, if BREAK has been pressed.
+#[inline]
+pub fn take_break(memory: &mut Memory) -> Result<(), Status> {
+    if memory[BRKKEY] != 0 {
+        return Ok(());
+    }
+    memory[BRKKEY] = Status::BREAK.0;
+    Err(Status::BREAK)
+}
+
+/// `None` for a key that types nothing.
+fn character_for(code: u8, memory: &mut Memory) -> Result<Option<u8>, Status> {
+    let typed_by = |code: u8| memory[memory.word(KEYDEF).wrapping_add(code.into())];
+    let mut character = if code < SHIFT | CONTROL { typed_by(code) } else { NOTHING };
+    if code < SHIFT && character.is_ascii_lowercase() {
+        character = typed_by(code | memory[SHFLOK]);
+    }
+    match character {
+        NOTHING => {}
+        INVERSE_KEY => memory[INVFLG] ^= INVERSE,
+        CAPS_KEY => memory[SHFLOK] = if memory[SHFLOK] == 0 { CAPITALS } else { 0 },
+        END_OF_FILE_KEY => return Err(Status::END_OF_FILE),
+        _ => {
+            memory[ATACHR] = character ^ if is_control(character) { 0 } else { memory[INVFLG] };
+            return Ok(Some(memory[ATACHR]));
+        }
+    }
+    Ok(None)
 }

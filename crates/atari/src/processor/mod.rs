@@ -1,10 +1,12 @@
-//! The 6502, which runs USR's routines and the program's own interrupt routines.
+//! The 6502, which runs USR's routines and the program's own interrupt routines and handlers.
 
 pub mod assembler;
+mod floating_point;
+mod interrupts;
 mod rom_calls;
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use mos6502::cpu::CPU;
@@ -13,15 +15,20 @@ use mos6502::memory::Bus;
 use mos6502::registers::{Registers, StackPointer, Status};
 use octant_machine::{Probe, SiteId};
 
-use crate::costs::{Cycles, system as cost};
+use crate::costs::Cycles;
 use crate::hardware::memory::RAM_END;
-use crate::os::locations::{CRITIC, FR0, VDSLST, VVBLKI};
-use crate::os::{Missing, Os, may_be_input};
+use crate::os::idle::may_be_input;
+use crate::os::locations::{FR0, VBREAK};
+use crate::os::status::{self, Reply};
+use crate::os::{HandlerCall, Os, rom};
 
-/// Addresses in BASIC's ROM that stand for BASIC itself: where USR returns to, and where an
-/// interrupt of BASIC does.
-const AFTER_USR: u16 = 0xB0B0;
-const IN_BASIC: u16 = 0xB0C0;
+/// Addresses with nothing at them that stand for code written in Rust: where USR returns to, where
+/// a handler's routine does, and where an interrupt of BASIC does.
+const AFTER_USR: u16 = 0xD7F0;
+const AFTER_HANDLER: u16 = 0xD7F4;
+const IN_BASIC: u16 = 0xD7F8;
+/// Calls within calls of handlers. More return addresses than this do not fit on the stack.
+const DEEPEST_HANDLER_CALL: usize = 128;
 const SHORTEST_INSTRUCTION: Cycles = Cycles(2);
 const STACK_PAGE: u16 = 0x100;
 /// About how deep BASIC's own calls leave the stack.
@@ -33,21 +40,25 @@ pub enum Fault {
     Rom(u16),
     Jammed(u16),
     EmptyMemory(u16),
-    Missing(Missing),
+    EndlessHandlerCalls,
+    /// The program has started the computer or BASIC again.
+    Restart,
 }
 
-/// What an interrupt broke into, and the cycles which that had been charged ahead.
+/// Where an interrupt returns to, and the cycles that had been charged past its moment.
 #[derive(Clone, Copy, Hash)]
 struct Interrupted {
     address: u16,
     stack: u8,
-    owed: Cycles,
+    charged_ahead: Cycles,
 }
 
 #[derive(Clone)]
 pub struct Processor {
     registers: Registers,
     in_usr: bool,
+    /// The calls of handlers that have not returned, each with the registers before it.
+    handler_calls: Vec<(HandlerCall, Registers)>,
     interrupted: Option<Interrupted>,
     /// Where the accumulator was loaded from, while it still holds that byte.
     source: Option<u16>,
@@ -58,25 +69,35 @@ pub struct Processor {
 
 impl Hash for Processor {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (values(&self.registers), self.in_usr, self.interrupted, self.source, self.site)
+        (packed(&self.registers), self.in_usr, self.interrupted, self.source, self.site)
             .hash(state);
+        self.handler_calls.iter().for_each(|(call, before)| (call, packed(before)).hash(state));
     }
 }
 
-fn values(registers: &Registers) -> impl Hash {
+fn packed(registers: &Registers) -> u64 {
     let Registers { accumulator, index_x, index_y, stack_pointer, program_counter, status, .. } =
         *registers;
-    (accumulator, index_x, index_y, stack_pointer.0, program_counter, status.bits())
+    let [low, high] = program_counter.to_le_bytes();
+    u64::from_le_bytes([
+        accumulator,
+        index_x,
+        index_y,
+        stack_pointer.0,
+        low,
+        high,
+        status.bits(),
+        0,
+    ])
 }
 
-struct Wiring<'a, P> {
+struct SystemBus<'a, P> {
     os: &'a mut Os,
     probe: &'a mut P,
     moved_from: Option<u16>,
-    missing: Option<Missing>,
 }
 
-impl<P: Probe> Bus for Wiring<'_, P> {
+impl<P: Probe> Bus for SystemBus<'_, P> {
     #[inline(always)]
     fn get_byte(&mut self, address: u16) -> u8 {
         self.os.load(address)
@@ -84,9 +105,7 @@ impl<P: Probe> Bus for Wiring<'_, P> {
 
     #[inline(always)]
     fn set_byte(&mut self, address: u16, value: u8) {
-        if let Err(missing) = self.os.store(address, value, self.moved_from, self.probe) {
-            self.missing = Some(missing);
-        }
+        self.os.store(address, value, self.moved_from, self.probe);
     }
 }
 
@@ -99,6 +118,7 @@ impl Processor {
         Self {
             registers,
             in_usr: false,
+            handler_calls: Vec::new(),
             interrupted: None,
             source: None,
             sites: Arc::new(sites),
@@ -109,7 +129,12 @@ impl Processor {
     /// Whether machine code has the processor. An interrupt runs even while the program waits.
     #[inline]
     pub fn is_running(&self, waiting: bool) -> bool {
-        self.interrupted.is_some() || self.in_usr && !waiting
+        self.is_in_interrupt() || (self.in_usr || !self.handler_calls.is_empty()) && !waiting
+    }
+
+    #[inline]
+    pub fn is_in_interrupt(&self) -> bool {
+        self.interrupted.is_some()
     }
 
     /// The instruction that is about to run, or else the last that had source.
@@ -117,7 +142,7 @@ impl Processor {
         self.sites.get(&self.registers.program_counter).copied().or(self.site)
     }
 
-    /// Gives up on whatever was running.
+    /// Abandons whatever was running.
     pub fn reset(&mut self) {
         *self = Self { sites: self.sites.clone(), site: self.site(), ..Self::new(BTreeMap::new()) };
     }
@@ -129,78 +154,71 @@ impl Processor {
         arguments.iter().flat_map(|word| word.to_le_bytes()).for_each(|byte| self.push(byte, os));
         self.push(arguments.len() as u8, os);
         os.board.memory.put_word(FR0, address);
-        os.vigil.progress = true;
+        os.idle.progress = true;
         (self.registers.program_counter, self.registers.accumulator) =
             (address, arguments.len() as u8);
         (self.in_usr, self.source) = (true, None);
     }
 
-    /// `late` is how far the clock has been charged past the interrupt's moment.
-    pub fn display_list_interrupt(&mut self, late: Cycles, os: &mut Os) {
-        self.interrupt(os.board.memory.word(VDSLST), late, os);
-    }
-
-    #[inline]
-    pub fn vertical_blank_interrupt(&mut self, late: Cycles, os: &mut Os, runs_routines: bool) {
-        if !(runs_routines && os.has_vertical_blank_routines()) {
-            let masked = self.registers.status.contains(Status::PS_DISABLE_INTERRUPTS);
-            os.serve_vertical_blank(masked || os.board.memory[CRITIC] != 0);
-            return;
+    /// Starts the routine of the program's own handler that the operating system has asked for.
+    pub fn call_handler(&mut self, call: HandlerCall, os: &mut Os) -> Result<(), Fault> {
+        if self.handler_calls.len() == DEEPEST_HANDLER_CALL {
+            return Err(Fault::EndlessHandlerCalls);
         }
-        self.interrupt(os.board.memory.word(VVBLKI), late, os);
-        self.registers.status.remove(Status::PS_DECIMAL_MODE);
-        let Registers { accumulator, index_x, index_y, .. } = self.registers;
-        [accumulator, index_x, index_y].into_iter().for_each(|value| self.push(value, os));
-    }
-
-    fn interrupt(&mut self, routine: u16, late: Cycles, os: &mut Os) {
-        let Registers {
-            program_counter: address, stack_pointer: StackPointer(stack), status, ..
-        } = self.registers;
-        if self.interrupted.is_none() {
-            os.board.clock.take_back(late);
-            self.interrupted = Some(Interrupted { address, stack, owed: late });
-        }
-        os.board.clock.charge_interrupt(cost::ENTER_INTERRUPT);
-        self.push_word(address, os);
-        self.push(((status - Status::PS_BRK) | Status::PS_UNUSED).bits(), os);
-        self.registers.status.insert(Status::PS_DISABLE_INTERRUPTS);
-        (self.registers.program_counter, self.source) = (routine, None);
+        self.handler_calls.push((call, self.registers));
+        self.push_word(AFTER_HANDLER - 1, os);
+        let registers = &mut self.registers;
+        (registers.accumulator, registers.index_x) = (call.byte, call.channel.offset());
+        // A routine that only returns has reported that it does not exist.
+        registers.index_y = status::Status::NOT_IMPLEMENTED.0;
+        (registers.program_counter, self.source) = (call.address, None);
+        Ok(())
     }
 
     /// Runs until a stopping point, a wait, or the end of the routine or interrupt.
     pub fn run<P: Probe>(&mut self, os: &mut Os, probe: &mut P) -> Result<(), Fault> {
         while !os.board.clock.must_pause() {
-            match self.registers.program_counter {
-                ..RAM_END => self.execute(os, probe)?,
-                address => self.call_rom(address, os, probe)?,
+            let address = self.registers.program_counter;
+            if is_machine_code(os, address) {
+                self.execute(os, probe)?;
+            } else {
+                self.call_rom(address, os, probe)?;
             }
-            let now = &self.registers;
-            match self.interrupted {
-                Some(before)
-                    if (before.address, before.stack)
-                        == (now.program_counter, now.stack_pointer.0) =>
-                {
-                    os.board.clock.charge(before.owed);
-                    self.interrupted = None;
-                }
-                Some(_) => continue,
-                None if now.program_counter == AFTER_USR => {
-                    (self.in_usr, self.registers.program_counter) = (false, IN_BASIC);
-                    self.registers.status.remove(Status::PS_DECIMAL_MODE);
-                }
-                None if os.vigil.wait.is_some() => break,
-                None => continue,
+            self.finish_call(os);
+            self.take_pending_irq(Cycles(0), os);
+            let has_returned = self.finish_interrupt(os);
+            if has_returned || !self.is_running(false) {
+                self.site = None;
+                break;
             }
-            self.site = None;
-            break;
+            if !self.is_running(os.idle.wait.is_some()) {
+                break;
+            }
         }
         Ok(())
     }
 
+    /// Goes back to the caller if USR's routine or a handler's has just returned.
+    fn finish_call(&mut self, os: &mut Os) {
+        let Registers { accumulator, index_y, program_counter, .. } = self.registers;
+        if program_counter == AFTER_USR && !self.is_in_interrupt() {
+            (self.in_usr, self.registers.program_counter) = (false, IN_BASIC);
+            self.registers.status.remove(Status::PS_DECIMAL_MODE);
+            self.handler_calls.clear();
+        } else if program_counter == AFTER_HANDLER
+            && let Some((call, before)) = self.handler_calls.pop()
+        {
+            os.finish_handler_call(
+                call,
+                Reply { byte: accumulator, status: status::Status(index_y) },
+            );
+            self.registers = before;
+        }
+    }
+
     /// Runs instructions until there is something else to look at.
     fn execute<P: Probe>(&mut self, os: &mut Os, probe: &mut P) -> Result<(), Fault> {
-        let mut cpu = CPU::new(Wiring { os, probe, moved_from: None, missing: None }, Nmos6502);
+        let mut cpu = CPU::new(SystemBus { os, probe, moved_from: None }, Nmos6502);
         cpu.registers = self.registers;
         let result = loop {
             match self.step(&mut cpu) {
@@ -216,7 +234,7 @@ impl Processor {
 
     /// Says whether the next instruction can follow at once.
     #[inline(always)]
-    fn step<P: Probe>(&mut self, cpu: &mut CPU<Wiring<P>, Nmos6502>) -> Result<bool, Fault> {
+    fn step<P: Probe>(&mut self, cpu: &mut CPU<SystemBus<P>, Nmos6502>) -> Result<bool, Fault> {
         let (address, accumulator) = (cpu.registers.program_counter, cpu.registers.accumulator);
         if let Some(&site) = self.sites.get(&address) {
             self.site = Some(site);
@@ -229,7 +247,7 @@ impl Processor {
         let mut before_poll = None;
         match (instruction, operand) {
             (Instruction::JAM, _) => return Err(Fault::Jammed(address)),
-            (Instruction::BRK, _) if cpu.memory.os.board.memory.array(address) == [0; 3] => {
+            (Instruction::BRK, _) if is_empty_memory(cpu.memory.os, address) => {
                 return Err(Fault::EmptyMemory(address));
             }
             (_, OpInput::UseAddress { address: read, .. }) if may_be_input(read) => {
@@ -245,9 +263,6 @@ impl Processor {
         cpu.execute_instruction((instruction, mode, operand));
         let os = &mut *cpu.memory.os;
         self.charge(Cycles(cpu.cycles as u32) - SHORTEST_INSTRUCTION, os);
-        if let Some(missing) = cpu.memory.missing {
-            return Err(Fault::Missing(missing));
-        }
         if let Some(before) = before_poll.filter(|before| self.begins_to_wait(before, os)) {
             cpu.registers = before;
             return Ok(false);
@@ -264,12 +279,18 @@ impl Processor {
             (_, OpInput::UseRelative(offset)) => os.counters.iterations += u64::from(offset >> 15),
             _ => {}
         }
-        Ok(instruction != Instruction::RTI)
+        // These may let a pending interrupt in.
+        Ok(!matches!(instruction, Instruction::RTI | Instruction::CLI | Instruction::PLP))
     }
 
     fn begins_to_wait(&self, registers: &Registers, os: &mut Os) -> bool {
-        os.vigil.progress |= self.interrupted.is_some() || os.has_interrupt_routines();
-        os.begins_to_wait(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(values(registers)))
+        if self.is_in_interrupt() {
+            os.idle.polled = false;
+            return false;
+        }
+        // The loop may also read something that an interrupt routine changes and changes back.
+        os.idle.progress |= os.has_interrupt_routines();
+        os.begins_to_wait(|| packed(registers))
     }
 
     #[inline(always)]
@@ -297,4 +318,18 @@ impl Processor {
     fn pull_word(&mut self, os: &Os) -> u16 {
         u16::from_le_bytes([self.pull(os), self.pull(os)])
     }
+}
+
+/// Whether the processor is to execute what is at an address, and not a routine written in Rust.
+#[inline]
+fn is_machine_code(os: &Os, address: u16) -> bool {
+    let board = &os.board;
+    address < RAM_END
+        || !rom::is_unpatched(&board.memory, address)
+            && (board.memory[address] == rom::JMP || board.pia.shows_ram_at(address))
+}
+
+/// Zeros are BRK instructions, but with no routine to catch them they mean that code is missing.
+fn is_empty_memory(os: &Os, address: u16) -> bool {
+    os.board.memory.array(address) == [0; 3] && os.board.memory.word(VBREAK) == rom::EXIT_IRQ
 }

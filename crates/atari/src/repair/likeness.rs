@@ -60,7 +60,7 @@ pub fn as_name(word: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// Whether a name is spelled as people spell them: a word, or a letter and digits.
-pub fn is_natural(name: &[u8]) -> bool {
+pub fn is_usual_name(name: &[u8]) -> bool {
     let letters = name.iter().take_while(|key| key.is_ascii_uppercase()).count();
     let digits = name[letters..].iter().take_while(|key| key.is_ascii_digit()).count();
     let is_whole = !name[letters + digits..].iter().any(u8::is_ascii_alphanumeric);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use octant_machine::LexemeKind;
 
-use super::likeness::{as_name, as_number, is_natural, is_word_key, shape, shapes};
+use super::likeness::{as_name, as_number, is_usual_name, is_word_key, shape, shapes};
 use super::{Draft, Edit, shown};
 use crate::basic::syntax::{Fault, Role, Word};
 use crate::basic::tables::DIRECT_LINE;
@@ -245,15 +245,15 @@ fn vocabulary(drafts: &[Draft]) -> Vocabulary {
             };
             *weights.entry(name.strip_suffix(b"$").unwrap_or(name)).or_default() += weight;
         }
-        let sound_up_to = draft.parsed.words.last().map_or(0, |word| word.range.end);
-        for word in code_words(&draft.keys).into_iter().filter(|word| word.start >= sound_up_to) {
+        let valid_up_to = draft.parsed.words.last().map_or(0, |word| word.range.end);
+        for word in code_words(&draft.keys).into_iter().filter(|word| word.start >= valid_up_to) {
             *weights.entry(&draft.keys[word]).or_default() += 1;
         }
     }
     let mut seen: Vec<_> =
         weights.into_iter().filter(|(word, _)| as_name(word).as_deref() == Some(word)).collect();
     // Of the names that look alike, the last to go into the map stays.
-    seen.sort_by_key(|&(name, weight)| (weight, is_natural(name), name));
+    seen.sort_by_key(|&(name, weight)| (weight, is_usual_name(name), name));
     let names =
         seen.into_iter().map(|(name, weight)| (shapes(name), (name.to_vec(), weight))).collect();
 

@@ -1,7 +1,7 @@
 //! Mends the errors that scanning puts into a listing, by rules that know nothing of the program.
 //!
 //! Lines that BASIC refuses are mended first, by the fewest changes that it accepts. Then the names
-//! are compared, since the worst damage leaves a line that is sound and wrong.
+//! are compared, since the worst damage leaves a line that is valid but wrong.
 
 mod likeness;
 mod lines;

@@ -1,4 +1,4 @@
-//! Mends damage that leaves a line sound: one name under two spellings, a number or function read
+//! Mends damage that leaves a line valid: one name under two spellings, a number or function read
 //! as a name, and letters among the numbers of DATA.
 
 use std::collections::BTreeMap;
@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use octant_machine::LexemeKind;
 
-use super::likeness::{as_number, is_natural, shapes};
+use super::likeness::{as_number, is_usual_name, shapes};
 use super::{Draft, Edit, shown};
 use crate::basic::syntax::{Role, Word};
 use crate::basic::tables::DIRECT_LINE;
@@ -74,7 +74,7 @@ impl Spelling {
 
     /// How likely it is to be what the author wrote.
     fn weight(&self) -> impl Ord {
-        (self.flaw().is_none(), self.uses.len(), is_natural(&self.name))
+        (self.flaw().is_none(), self.uses.len(), is_usual_name(&self.name))
     }
 }
 
@@ -83,7 +83,7 @@ pub fn mend(drafts: &mut [Draft]) {
     let has_stray = |family: &Vec<Spelling>| {
         family.iter().any(Spelling::is_set) && !family.iter().all(Spelling::is_set)
     };
-    // Programs do leave a variable at 0, or set one in vain, so some rules need other damage.
+    // Programs do leave a variable at 0, or set one that they never use, so some rules need other damage.
     let is_damaged =
         drafts.iter().any(|draft| !draft.changes.is_empty()) || families.values().any(has_stray);
     let has_line = |digits: &[u8]| {
@@ -195,10 +195,10 @@ fn misread(
 /// The spellings of all names, grouped by how they look.
 fn families(drafts: &[Draft]) -> BTreeMap<Vec<u8>, Vec<Spelling>> {
     let mut families = BTreeMap::<Vec<u8>, Vec<Spelling>>::new();
-    let sound = |(_, draft): &(usize, &Draft)| {
+    let is_valid = |(_, draft): &(usize, &Draft)| {
         draft.parsed.fault.is_none() && draft.parsed.number != DIRECT_LINE
     };
-    for (line, draft) in drafts.iter().enumerate().filter(sound) {
+    for (line, draft) in drafts.iter().enumerate().filter(is_valid) {
         let mut target = None;
         for (index, word) in draft.parsed.words.iter().enumerate() {
             let text = &draft.keys[word.range.clone()];

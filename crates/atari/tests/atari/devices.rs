@@ -41,7 +41,7 @@ fn files_are_renamed_locked_deleted_and_listed() {
         .with("one.txt", [1; 300])
         .with("OLD", "")
         .with("not an atari name", "");
-    assert_eq!(with_files(listing, folder), "167\n* TWO     TXT 003\n999 FREE SECTORS\n");
+    assert_eq!(with_files(listing, folder), "167\n* TWO     TXT 003\n999+FREE SECTORS\n");
 }
 
 #[test]
@@ -80,6 +80,8 @@ fn devices_report_their_errors() {
         ("PLOT 1,1", 133),
         (r#"LPRINT "A""#, 138),
         (r#"OPEN #1,4,0,"K:":PUT #1,1"#, 146),
+        (r#"OPEN #1,8,0,"D3:A""#, 160),
+        (r#"OPEN #1,8,0,"D:A":CLOSE #1:OPEN #1,4,0,"D:A":S=9:POINT #1,S,B"#, 164),
         (r#"OPEN #1,8,0,"D:A":FOR I=1 TO 200000:PUT #1,1:NEXT I"#, 162),
         (r#"OPEN #1,4,0,"D:../SECRET""#, 165),
         (r#"OPEN #1,4,0,"D:NONE""#, 170),
@@ -90,6 +92,35 @@ fn devices_report_their_errors() {
         assert_eq!(error(&format!("10 {statements}")), number, "{statements}");
     }
     assert_eq!(output("10 OPEN #1,4,0,\"K:\":STATUS #1,S:? S"), "1\n");
+}
+
+#[test]
+fn appending_starts_a_new_sector_and_a_deleted_files_place_is_used_again() {
+    let listing = r#"10 DIM L$(20):OPEN #1,8,0,"D:B":PUT #1,1:CLOSE #1:OPEN #1,8,0,"D:A":CLOSE #1
+        20 OPEN #1,9,0,"D:A":NOTE #1,S,B:PUT #1,2:CLOSE #1:? S;" ";B
+        30 XIO 33,#1,0,0,"D:B":OPEN #1,8,0,"D:Z":NOTE #1,S,B:CLOSE #1:? S
+        40 OPEN #1,6,0,"D:*.*":INPUT #1,L$:? L$:INPUT #1,L$:? L$"#;
+    assert_eq!(output(listing), "6 0\n4\n  Z           001\n  A           002\n");
+}
+
+#[test]
+fn get_reports_the_last_byte_of_a_file() {
+    let listing = r#"10 OPEN #1,4,0,"D:F":FOR I=1 TO 250:GET #1,X:IF PEEK(851)<>1 THEN ? I,PEEK(851)
+        20 NEXT I"#;
+    assert_eq!(with_files(listing, MemoryFolder::default().with("F", [0; 250])), "250       3\n");
+}
+
+#[test]
+fn lprint_goes_wherever_the_printers_entry_in_the_table_leads() {
+    assert_eq!(output("10 POKE 795,0:POKE 796,228:LPRINT \"PAPER\",1"), "PAPER     1\n");
+}
+
+#[test]
+fn the_cassette_waits_for_a_key_and_can_only_be_written() {
+    assert_eq!(run("10 CSAVE").stop, Stop::WaitingForKey);
+    let saved = Run::new(load("10 CSAVE"), "\n");
+    assert_eq!((saved.error(), saved.seconds().round()), ((0, 0), 25.0));
+    assert_eq!(Run::new(load("10 CLOAD"), "\n").error(), (138, 10));
 }
 
 #[test]

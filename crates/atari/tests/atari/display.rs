@@ -213,3 +213,28 @@ fn the_display_list_is_described() {
     ];
     assert_eq!(list, expected.map(|(address, meaning)| (address, meaning.to_owned())));
 }
+
+#[test]
+fn attract_mode_comes_only_from_a_count_that_the_program_sets() {
+    let after_ten_minutes = |setting: &str| {
+        output(&format!("10 {setting}\n20 IF PEEK(19)<140 THEN 20\n30 ? PEEK(77);\" \";PEEK(78)"))
+    };
+    assert_eq!(["REM", "POKE 77,100"].map(after_ten_minutes), ["127 254\n", "254 246\n"]);
+}
+
+#[test]
+fn fine_scrolling_moves_the_text_a_scan_line_a_frame() {
+    let mut machine = load(
+        "10 POKE 622,255:GRAPHICS 0:POKE 752,1:POSITION 2,9:? \"-\":POSITION 2,23:? :GOTO 20\n20 GOTO 20",
+    );
+    let mut tops = Vec::new();
+    for frame in 1..40 {
+        machine
+            .run_until(octant_machine::PeriodTime::from_secs_f64(f64::from(frame) * FRAME_SECONDS));
+        let pixels = machine.frame().indices;
+        tops.extend((40..100).find(|&y| pixels[place(19, y)] != pixels[place(100, y)]));
+    }
+    tops.dedup();
+    assert!(tops.len() >= 7 && tops.is_sorted_by(|one, next| one > next), "{tops:?}");
+    assert_eq!(tops.last(), Some(&(tops[0] - 8)));
+}

@@ -1,9 +1,7 @@
 //! Listings in the forms that people have them in.
 
-use std::sync::Arc;
-
 use octant_atari::{lexemes, read_disk, read_listing, spell_out};
-use octant_machine::{LexemeKind, MemoryFolder, Setup};
+use octant_machine::{LexemeKind, Setup, Source};
 
 use crate::support::*;
 
@@ -86,16 +84,45 @@ fn spoiled_names_are_replaced() {
 #[test]
 fn a_save_file_keeps_the_order_of_its_variables() {
     let file = save_file(b"U\xA4\xC1", &[PRINT, 0x81, END_OF_LINE]);
-    let setup = Setup {
-        folder: Arc::new(MemoryFolder::default().with("P.BAS", &file)),
-        ..Setup::default()
-    };
-    let machine =
-        octant_atari::load(&read_listing("disk/P.BAS", &file, None).unwrap(), &setup).unwrap();
+    let source = read_listing("P.BAS", &file, None).unwrap();
+    let machine = octant_atari::load(&source, &Setup::default()).unwrap();
     assert_eq!(
         machine.variables().iter().map(|variable| &variable.name).collect::<Vec<_>>(),
         ["U$", "A"]
     );
+}
+
+#[test]
+fn the_unchanged_lines_of_an_edited_save_file_run_as_stored() {
+    let file = reference("corners/saved_put_semicolon.bas").unwrap();
+    let saved = read_listing("P.BAS", &file, None).unwrap();
+    let text = format!("5 R=7:? R\n{}", saved.text());
+    let edited = Source::new("P.BAS", &text).edited_from(&saved);
+    let run_edited = Run::new(octant_atari::load(&edited, &Setup::default()).unwrap(), "");
+    assert_eq!((run_edited.machine.output().as_str(), run_edited.error()), ("7\nDONE\n", (0, 0)));
+    let sites = &run_edited.machine.sources().sites;
+    assert_eq!(&text[sites[3].span.range()], "PUT #1;65");
+    assert_eq!(run(&text).error(), (17, 10));
+}
+
+#[test]
+fn the_blanks_of_data_are_in_the_text_and_so_survive_any_edit() {
+    for name in ["data_inverse_space", "data_trailing_space"] {
+        for ending in ["bas", "lst"] {
+            let printed = output_of(&reference(&format!("corners/{name}.{ending}")).unwrap());
+            assert_eq!(printed, reference_text(&format!("corners/{name}.out")).unwrap());
+        }
+    }
+    assert_eq!(output_of(b"10 ? \"A\"; \x9B20 ? \"B  \x9B30 REM \x9B40 END \x9B"), "AB  \n");
+}
+
+#[test]
+fn a_protected_save_file_has_its_own_names_in_memory() {
+    // PRINT PEEK(2048), which is the start of the names.
+    let peek = [PRINT, 0x46, 0x3A, 0x0E, 0x41, 0x20, 0x48, 0, 0, 0, 0x2C, END_OF_LINE];
+    let source = read_listing("P.BAS", &save_file(b"\x9B\x9B", &peek), None).unwrap();
+    let run = Run::new(octant_atari::load(&source, &Setup::default()).unwrap(), "");
+    assert_eq!(run.machine.output(), "155\n");
 }
 
 #[test]

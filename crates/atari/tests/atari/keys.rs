@@ -1,6 +1,6 @@
 //! The keyboard, the joystick and waiting for them.
 
-use octant_machine::{Input, Key, Machine, PeriodTime, Stop};
+use octant_machine::{Input, Joystick, Key, Keystroke, Machine, PeriodTime, Stop};
 
 use crate::support::*;
 
@@ -101,4 +101,103 @@ fn enter_and_space_serve_a_program_that_wants_only_start_or_the_trigger() {
         typing("10 IF PEEK(53279)<>6 THEN 10\n20 IF STRIG(0) THEN 20\n30 ? PEEK(764)", "\n "),
         "255\n"
     );
+}
+
+#[test]
+fn a_loop_that_changes_the_chips_is_not_waiting() {
+    let work = ["POKE 53274,50:POKE 53274,200", "POKE 53274,50", "SOUND 0,50,10,8:SOUND 0,60,10,8"];
+    for work in work.into_iter().chain(["POKE 53279,0", "POKE 77,128"]) {
+        let mut machine = load(&format!("10 {work}:IF PEEK(764)=255 THEN 10"));
+        assert_eq!(after(&mut *machine, 5), Stop::Deadline, "{work}");
+    }
+    for work in ["SOUND 0,50,10,8", "POKE 53248,100", "POKE 712,50", "POKE 77,0"] {
+        let mut machine = load(&format!("10 {work}:IF PEEK(764)=255 THEN 10"));
+        assert_eq!(after(&mut *machine, 5), Stop::WaitingForKey, "{work}");
+    }
+}
+
+#[test]
+fn a_loop_that_the_vertical_blank_will_end_is_not_waiting() {
+    assert_eq!(run("10 POKE 632,7\n20 IF STICK(0)=7 THEN 20").stop, Stop::Ended);
+}
+
+#[test]
+fn a_program_waits_only_while_its_interrupts_change_nothing() {
+    let routines = [
+        ("INC 712", Stop::Deadline),
+        ("LDA 20\nSTA $D01A", Stop::Deadline),
+        ("LDA #16\nSTA $D201\nLDA #31\nSTA $D201", Stop::Deadline),
+        ("LDA #50\nSTA $D01A", Stop::WaitingForKey),
+        ("INC 203\nDEC 203", Stop::WaitingForKey),
+    ];
+    for wait in ["IF PEEK(764)=255 THEN 20", "OPEN #1,4,0,\"K:\":GET #1,K"] {
+        for (routine, stop) in &routines {
+            let listing = format!("10 POKE 66,1:POKE 548,0:POKE 549,6:POKE 66,0\n20 {wait}");
+            let mut machine = load_with_code(&listing, &format!("{routine}\nJMP $E462"));
+            assert_eq!(&after(&mut *machine, 5), stop, "{wait} with {routine}");
+            machine.input(Input::Press(Key::Enter.into()));
+            assert_eq!(after(&mut *machine, 1), Stop::Ended);
+        }
+    }
+}
+
+#[test]
+fn break_stops_a_program_unless_it_is_disabled() {
+    let stop_after_break = |listing: &str| {
+        let mut machine = load(listing);
+        after(&mut *machine, 1);
+        machine.input(Input::Press(Key::Function(7).into()));
+        after(&mut *machine, 1)
+    };
+    for statement in ["GOTO 20", "INPUT X", "? 1:GOTO 20"] {
+        assert_eq!(stop_after_break(&format!("10 TRAP 10\n20 {statement}")), Stop::Ended);
+    }
+    assert_eq!(stop_after_break("10 POKE 16,64:POKE 53774,64\n20 GOTO 20"), Stop::Deadline);
+}
+
+#[test]
+fn control_1_pauses_output_and_lets_it_go_on() {
+    let mut machine = load("10 ? 1:GOTO 10");
+    for stop in [Stop::WaitingForKey, Stop::Deadline] {
+        machine.input(Input::Press(Keystroke { key: Key::Char('1'), control: true, alt: false }));
+        assert_eq!(after(&mut *machine, 1), stop);
+    }
+}
+
+#[test]
+fn a_key_goes_through_the_programs_own_interrupt_routine() {
+    let listing = "10 POKE 520,0:POKE 521,6\n20 IF PEEK(764)=255 THEN 20\n30 ? PEEK(203),PEEK(764)";
+    let run = Run::new(load_with_code(listing, "LDA $D209\nSTA 203\nJMP $FC19"), "a");
+    assert_eq!(run.machine.output(), "63        63\n");
+}
+
+/// What a program prints once it has been given some inputs while it waits for `condition` to end.
+fn reading(condition: &str, values: &str, inputs: &[Input]) -> String {
+    let mut machine = load(&format!("10 IF {condition} THEN 10\n20 ? {values}"));
+    assert_eq!(after(&mut *machine, 1), Stop::WaitingForKey);
+    inputs.iter().for_each(|&input| machine.input(input));
+    assert_eq!(after(&mut *machine, 1), Stop::Ended);
+    machine.output().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_second_joystick_is_a_game_pad_or_letters() {
+    let values = "STICK(0),STICK(1),STRIG(0),STRIG(1),PEEK(54016),PEEK(53265),PEEK(764)";
+    let state = Joystick { up: true, right: true, trigger: true, ..Joystick::default() };
+    let keys = ['w', 'D', 'f'].map(|letter| Input::Press(Key::Char(letter).into()));
+    for inputs in [&[Input::Joystick { port: 1, state }][..], &keys] {
+        assert_eq!(reading("STICK(1)=15", values, inputs), "15 6 1 0 111 0 255");
+    }
+}
+
+#[test]
+fn paddles_are_set_directly_or_follow_the_mouse() {
+    let paddle = Input::Paddle { number: 3, position: 40, trigger: true };
+    let values = "PADDLE(3),PEEK(53763),PTRIG(2),PTRIG(3),STICK(1)";
+    assert_eq!(reading("PADDLE(3)=228", values, &[paddle]), "40 40 1 0 7");
+    let mouse = Input::Mouse { x: 335, y: 0, buttons: 1 };
+    let values = "PADDLE(0),PADDLE(1),PTRIG(0),PTRIG(1)";
+    assert_eq!(reading("PTRIG(0)", values, &[mouse]), "1 228 0 1");
+    let inputs = [mouse, Input::Press(Key::Up.into())];
+    assert_eq!(reading("STICK(0)=15", "STICK(0)", &inputs), "14");
 }

@@ -140,8 +140,13 @@ fn the_editor_edits_logical_lines() {
         |statements: &str| run(&format!("10 {statements}")).machine.text_screen()[..3].join("|");
     let long = "FOR I=1 TO 5:? \"ABCDEFGH\";:NEXT I";
     assert_eq!(
-        rows(&format!("{long}:POSITION 2,0:? CHR$(254);")),
+        rows(&format!("{long}:POSITION 3,0:? CHR$(30);CHR$(254);")),
         "  BCDEFGHABCDEFGHABCDEFGHABCDEFGHABCDEFG|  H|"
+    );
+    // POSITION alone leaves the logical column as it was, and the editor stops at the row's end.
+    assert_eq!(
+        rows(&format!("{long}:POSITION 2,0:? CHR$(254);")),
+        "  BCDEFGHABCDEFGHABCDEFGHABCDEFGHABCDEF|  GH|"
     );
     assert_eq!(rows(&format!("{long}:? :? \"NEXT\":POSITION 9,1:? CHR$(156);")), "  NEXT||");
     assert_eq!(rows("POKE 83,5:? \"ABCDEF\""), "  ABCD|  EF|");

@@ -71,12 +71,117 @@ fn machine_code_uses_the_floating_point_package() {
 #[test]
 fn what_is_not_provided_stops_the_program_and_is_named() {
     assert_eq!(
-        unsupported(run("10 X=USR(58457)")),
-        "machine code went to $E459 (SIOV, the serial bus), which Octant does not provide"
+        unsupported(run("10 X=USR(49999)")),
+        "machine code went to $C34F (inside the operating system's ROM), which Octant does not provide"
     );
     assert!(unsupported(run("10 X=USR(28672)")).contains("$7000, where memory is empty"));
     assert!(unsupported(run("10 POKE 1536,2:X=USR(1536)")).contains("jammed"));
-    assert!(unsupported(run("10 POKE 54017,254")).contains("RAM under the ROMs"));
+    assert!(unsupported(run("10 POKE 54017,255")).contains("BASIC's ROM off"));
+    assert!(unsupported(run("10 POKE 54017,252:GOTO 10")).contains("ROM was switched off"));
+}
+
+#[test]
+fn starting_the_computer_or_basic_again_ends_the_run() {
+    for address in [58484, 58487, 40960] {
+        assert_eq!(output(&format!("10 ? 1:X=USR({address}):? 2")), "1\n");
+    }
+}
+
+#[test]
+fn the_system_goes_on_from_a_copy_of_its_rom_whose_characters_can_be_changed() {
+    let code = "
+        PLA
+        SEI
+        LDY #0
+        STY $D40E
+        STY 203
+        LDA #$C0
+PAGE    STA 204
+BYTE    LDA (203),Y
+        DEC $D301
+        STA (203),Y
+        INC $D301
+        INY
+        BNE BYTE
+        INC 204
+        LDA 204
+        BEQ DONE
+        CMP #$D0
+        BNE PAGE
+        LDA #$D8
+        BNE PAGE
+DONE    DEC $D301
+        LDA #$40
+        STA $D40E
+        CLI
+        RTS";
+    let listing = "10 POKE 57344,255:? PEEK(57344):X=USR(1536):POKE 57344,255:? PEEK(57344)
+        20 POKE 20,0
+        30 IF PEEK(20)<5 THEN 30";
+    let run = run_with_code(listing, code);
+    assert_eq!((&run.stop, run.machine.output().as_str()), (&Stop::Ended, "0\n255\n"));
+    let pixels = run.machine.frame().indices;
+    assert_ne!(pixels[place(100, 80)], pixels[place(100, 81)]);
+}
+
+#[test]
+fn a_hook_in_the_editors_table_sees_what_cio_and_basic_print() {
+    // Adds one to each digit, and passes it on to the editor.
+    let code = "
+        .WORD $EF93, $F22D, $F249, PUT-1, $F21D, $F22C
+PUT     CMP #155
+        BEQ PASS
+        CLC
+        ADC #1
+PASS    JMP $F2B0";
+    let listing =
+        r#"10 POKE 801,0:POKE 802,6:OPEN #1,12,0,"E:":? #1;123:? 123:XIO 9,#1,12,0,"456""#;
+    assert_eq!(run_with_code(listing, code).machine.output(), "234\n123\n567\n");
+}
+
+#[test]
+fn a_programs_own_handler_is_read_from_and_can_fail() {
+    let code = "
+        .WORD OK-1, OK-1, GET-1, NONE-1, OK-1, NONE-1
+GET     INC 203
+        LDA 203
+        CMP #52
+        BCC OK
+        LDA #155
+OK      LDY #1
+NONE    RTS
+        *= 1600
+        PLA
+        LDX #'N
+        LDA #6
+        LDY #0
+        JMP $E486";
+    let listing =
+        r#"10 X=USR(1600):POKE 203,48:OPEN #1,12,0,"N2:":INPUT #1,X:? X;" ";PEEK(849):PUT #1,1"#;
+    let run = run_with_code(listing, code);
+    assert_eq!((run.machine.output().as_str(), run.error()), ("123 2\n", (146, 10)));
+}
+
+#[test]
+fn pokeys_timers_interrupt_at_the_rate_that_audctl_gives_them() {
+    let code = "INC 203\nBNE DONE\nINC 204\nDONE PLA\nRTI";
+    // The vector, AUDCTL, the divisors, the bit of IRQEN, and machine cycles between interrupts.
+    let cases = [
+        (528, 0, [99, 0, 0, 0], 1, 100 * 28),
+        (530, 1, [0, 19, 0, 0], 2, 20 * 114),
+        (532, 0x28, [0, 0, 0xE8, 0x03], 4, 1000 + 7),
+    ];
+    for (vector, control, [a, b, c, d], bit, period) in cases {
+        let listing = format!(
+            "10 POKE {vector},0:POKE {vector}+1,6:SOUND 0,{a},0,0:SOUND 1,{b},0,0:SOUND 2,{c},0,0:SOUND 3,{d},0,0
+             20 POKE 53768,{control}:POKE 20,0:POKE 16,192+{bit}:POKE 53774,192+{bit}
+             30 IF PEEK(20)<240 THEN 30
+             40 POKE 16,192:POKE 53774,192:? PEEK(203)+256*PEEK(204)"
+        );
+        let ticks: f64 = run_with_code(&listing, code).machine.output().trim().parse().unwrap();
+        let expected = 240.0 * 29_868.0 / f64::from(period);
+        assert!((ticks / expected - 1.0).abs() < 0.01, "{ticks} interrupts, not {expected}");
+    }
 }
 
 #[test]

@@ -58,10 +58,17 @@ const INTERRUPTS: &str = "
     STA (88),Y
     INY
     BNE FILL
-    RTS";
+    RTS
+    *= 1690
+    INC 204
+    PLA
+    RTI
+    *= 1700
+    INC 205
+    JMP $F2B0";
 
 /// Statements that between them use every resumable part of the machine.
-const STATEMENTS: [&str; 24] = [
+const STATEMENTS: [&str; 31] = [
     "GRAPHICS 7",
     "GRAPHICS 24",
     "GRAPHICS 0",
@@ -86,6 +93,13 @@ const STATEMENTS: [&str; 24] = [
     "POKE ADR(\"X\"),X-INT(X/99)*99",
     "READ X:RESTORE:DATA 7",
     "? #6;CHR$(125)",
+    "SOUND 1,X-INT(X/99)*99,10,8",
+    "POKE 528,154:POKE 529,6:POKE 53760,99:POKE 16,193:POKE 53774,193",
+    "POKE 838,163:POKE 839,6",
+    "POKE 622,255:GRAPHICS 0:POSITION 2,23:? :? CHR$(254)",
+    "POKE 764,12:OPEN #2,8,128,\"C:\"",
+    "POKE 767,255:? 1",
+    "POKE 53277,3:POKE 559,46:POKE 53248,99",
 ];
 
 fn program() -> impl Strategy<Value = String> {
@@ -119,7 +133,7 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn the_state_is_the_same_under_any_slicing_traced_or_not(
+    fn the_state_is_the_same_under_any_slicing_traced_and_heard_or_not(
         listing in program(),
         slices in prop::collection::vec((1..30_000_000u64, any::<bool>()), 1..200),
         keys in prop::collection::vec(select(vec![Key::Char('1'), Key::Enter, Key::Left]), 4),
@@ -131,6 +145,7 @@ proptest! {
             for (nanos, traced) in slices.by_ref().take(50) {
                 let next = deadline.min(sliced.now() + PeriodTime::from_nanos(nanos));
                 reach(&mut *sliced, next, traced.then_some(&mut trace));
+                sliced.take_sound();
             }
             for machine in [&mut whole, &mut sliced] {
                 reach(&mut **machine, deadline, None);
@@ -144,18 +159,35 @@ proptest! {
     }
 
     #[test]
-    fn any_moment_that_was_reached_can_be_reached_again(listing in program(), millis in 0..2000u64) {
-        let mut first = load_with_code(&listing, INTERRUPTS);
-        let mut again = first.snapshot();
-        first.run_until(PeriodTime::from_millis(millis));
-        reach(&mut *again, first.now(), None);
-        prop_assert_eq!(first.state_hash(), again.state_hash());
+    fn a_snapshot_from_the_middle_of_a_run_reaches_every_later_moment_again(
+        listing in program(),
+        steps in prop::collection::vec((1..400_000_000u64, prop::option::of(select(vec![Key::Enter, Key::Left]))), 2..8),
+    ) {
+        let mut machine = load_with_code(&listing, INTERRUPTS);
+        let mut moments = Vec::new();
+        for (nanos, key) in steps {
+            let deadline = machine.now() + PeriodTime::from_nanos(nanos);
+            reach(&mut *machine, deadline, None);
+            key.into_iter().for_each(|key| machine.input(Input::Press(key.into())));
+            moments.push((machine.snapshot(), machine.state_hash(), deadline, key));
+        }
+        // Each snapshot is restored only after the original has run on, which must not change it.
+        for (index, (snapshot, hash, ..)) in moments.iter().enumerate() {
+            let mut restored = snapshot.snapshot();
+            prop_assert_eq!(restored.state_hash(), *hash);
+            for (_, hash, deadline, key) in &moments[index + 1..] {
+                reach(&mut *restored, *deadline, None);
+                key.iter().for_each(|&key| restored.input(Input::Press(key.into())));
+                prop_assert_eq!(restored.state_hash(), *hash);
+            }
+            prop_assert!(restored.frame() == machine.frame());
+        }
     }
 
     #[test]
     fn wild_pokes_stay_inside_the_machine(
         listing in program(),
-        pokes in prop::collection::vec((prop_oneof![0..256u16, 512..1024u16, 2048..2400u16, 0xD000..0xD020u16, 0xD400..0xD410u16], any::<u8>()), 1..12),
+        pokes in prop::collection::vec((prop_oneof![0..256u16, 512..1024u16, 2048..2400u16, 0xD000..0xD020u16, 0xD200..0xD210u16, 0xD300..0xD304u16, 0xD400..0xD410u16], any::<u8>()), 1..12),
     ) {
         let pokes: Vec<_> = pokes.iter().map(|(address, value)| format!("POKE {address},{value}")).collect();
         let mut machine = load_with_code(&format!("{listing}5 {}", pokes.join(":")), INTERRUPTS);

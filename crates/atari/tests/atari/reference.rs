@@ -1,44 +1,80 @@
 //! Everything that was measured with the real ROMs.
 
+use std::collections::HashMap;
+
+use octant_atari::read_listing;
 use octant_machine::{Machine, PeriodTime, Setup, SiteId, Trace, Work};
 
 use crate::support::*;
 
-fn check_cases(folder: &str) {
-    let mut faults = Vec::new();
-    for case in table(&format!("{folder}/cases.tsv")) {
-        let (name, file) = (&case["name"], |ending| format!("{folder}/{}.{ending}", case["name"]));
-        let listing = reference_text(&file("lst")).unwrap();
-        let mut machine = load(&listing);
-        let mut trace = Trace::default();
-        let stop = machine.run_traced(HOUR, &mut trace);
-        let run = Run { machine, stop };
-        let machine = &run.machine;
+type Case = HashMap<String, String>;
 
-        assert_eq!(machine.output(), reference_text(&file("out")).unwrap(), "{name}");
-        let screen = reference_text(&file("screen")).unwrap_or_default();
-        assert_eq!(machine.text_screen(), screen.lines().collect::<Vec<_>>(), "{name}");
-        assert_eq!(
-            run.error(),
-            (case["error"].parse().unwrap(), case["error_line"].parse().unwrap()),
-            "{name}"
-        );
-        if let Some(picture) = reference_picture(&file("png")) {
-            assert_eq!(machine.picture().unwrap().differing_pixels(&picture), Some(0), "{name}");
-        }
-        if machine.picture().is_none() || reference(&file("png")).is_some() {
-            let colours: Vec<_> = machine.colour_registers().iter().map(u8::to_string).collect();
-            assert_eq!(colours.join(","), case["colours_704_712"], "{name}");
-        }
+/// How far out a time may be: by a fraction of it or, if that is more, by some seconds and a frame
+/// for each GRAPHICS, which waits for the beam.
+#[derive(Clone, Copy)]
+struct Tolerance {
+    fraction: f64,
+    seconds: f64,
+}
 
-        let measured: f64 = case["seconds"].parse().unwrap();
-        let allowed = (0.02 * measured).max(FRAME_SECONDS * modes_set(&**machine, &trace) as f64);
-        println!("{name}: {:+.2}%", (run.seconds() / measured - 1.0) * 100.0);
-        if (run.seconds() - measured).abs() > allowed {
-            faults.push(format!("{name} took {:.4} s, not {measured} s", run.seconds()));
-        }
+/// Runs a case from one of its files, and lists how it differs from what was measured.
+fn faults_of(folder: &str, case: &Case, ending: &str, tolerance: Tolerance) -> Vec<String> {
+    let file = |ending: &str| format!("{folder}/{}.{ending}", case["name"]);
+    let source = read_listing("CASE", &reference(&file(ending)).unwrap(), None).unwrap();
+    let mut machine = octant_atari::load(&source, &Setup::default()).unwrap();
+    let mut trace = Trace::default();
+    let stop = machine.run_traced(HOUR, &mut trace);
+    if !stop.is_final() {
+        return vec![format!("{} stopped with {stop:?}", file(ending))];
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    let run = Run { machine, stop };
+    let (machine, mut faults) = (&run.machine, Vec::new());
+    let mut compare = |what: &str, ours: String, measured: &str| {
+        if ours != measured {
+            faults.push(format!("{}: {what} is {ours:?}, not {measured:?}", file(ending)));
+        }
+    };
+    compare("the output", machine.output(), &reference_text(&file("out")).unwrap());
+    let screen = reference_text(&file("screen")).unwrap_or_default();
+    let rows = machine.text_screen().into_iter().map(|row| row + "\n");
+    compare("the screen", rows.collect(), &screen);
+    let (error, line) = run.error();
+    compare(
+        "the error",
+        format!("{error} {line}"),
+        &format!("{} {}", case["error"], case["error_line"]),
+    );
+    let mode: u8 = case["mode"].split('+').next().unwrap().parse().unwrap();
+    let has_picture = matches!(mode, 3..=11 | 14 | 15);
+    if has_picture {
+        let picture = reference_picture(&file("png")).unwrap();
+        let differing = machine.picture().unwrap().differing_pixels(&picture);
+        compare("the count of wrong pixels", format!("{differing:?}"), "Some(0)");
+    }
+    if has_picture || machine.picture().is_none() {
+        let colours: Vec<_> = machine.colour_registers().iter().map(u8::to_string).collect();
+        compare("the colours", colours.join(","), &case["colours_704_712"]);
+    }
+
+    let measured: f64 = case["seconds"].parse().unwrap();
+    let modes = modes_set(&**machine, &trace);
+    println!(
+        "{}: {:+.2}%, {modes} GRAPHICS",
+        file(ending),
+        (run.seconds() / measured - 1.0) * 100.0
+    );
+    let slack = tolerance.seconds + FRAME_SECONDS * modes as f64;
+    if (run.seconds() - measured).abs() > slack.max(tolerance.fraction * measured) {
+        faults.push(format!("{} took {:.4} s, not {measured} s", file(ending), run.seconds()));
+    }
+    faults
+}
+
+fn check_cases(folder: &str, fraction: f64) {
+    let tolerance = Tolerance { fraction, seconds: 0.0 };
+    let cases = table(&format!("{folder}/cases.tsv"));
+    let faults = cases.iter().flat_map(|case| faults_of(folder, case, "lst", tolerance));
+    assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
 }
 
 /// How many GRAPHICS statements were run.
@@ -51,12 +87,33 @@ fn modes_set(machine: &dyn Machine, trace: &Trace) -> u64 {
 
 #[test]
 fn programs_give_the_measured_text_pictures_errors_and_times() {
-    check_cases("programs");
+    check_cases("programs", 0.005);
 }
 
 #[test]
 fn ten_minute_programs_do_too() {
-    check_cases("speed");
+    check_cases("speed", 0.003);
+}
+
+#[test]
+fn the_corners_of_the_system_and_the_hardware_are_as_measured() {
+    let mut faults = Vec::new();
+    for case in table("corners/cases.tsv") {
+        // Where the beam was at RUN is not recorded. That decides when the screen opens and a timer
+        // ticks, and how many cycles the display takes from a run that is shorter than a frame.
+        let seconds = match case["name"].as_str() {
+            "saved_put_semicolon" | "screen_open_vector" | "usr_graphics" => FRAME_SECONDS,
+            "timer1_no_vector" => FRAME_SECONDS + 0.001,
+            _ => 0.0006,
+        };
+        // The measured drive has no seek or rotation times.
+        let fraction = if case["dos"] == "none" { 0.02 } else { f64::INFINITY };
+        let tolerance = Tolerance { fraction, seconds };
+        for ending in case["files"].split(',') {
+            faults.extend(faults_of("corners", &case, ending, tolerance));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 /// The processor cycles of the first statement of the line marked `10`, as the tables measure them.
@@ -253,7 +310,7 @@ fn a_save_file_lists_as_basic_listed_it_and_runs_like_its_source() {
     for (form, program) in FORMS {
         let read = |ending| {
             let bytes = reference(&format!("forms/{form}.{ending}")).unwrap();
-            octant_atari::read_listing(form, &bytes, None).unwrap()
+            read_listing(form, &bytes, None).unwrap()
         };
         assert_eq!(read("BAS"), read("LST"));
         let saved = Run::new(octant_atari::load(&read("BAS"), &Setup::default()).unwrap(), "");

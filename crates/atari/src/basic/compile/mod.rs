@@ -12,7 +12,7 @@ use super::tables::{self, DIRECT_LINE, STARP, STMTAB, VALUE_BYTES, VVTP};
 use super::tokens::{self, Keyword, Operator};
 use crate::costs::{Cycles, statement as cost};
 use crate::hardware::memory::Memory;
-use crate::os::cio::{ICAX3, ICAX5, ICSTA};
+use crate::os::channel::{ICAX3, ICAX5, ICSTA};
 
 /// For each line that came from the source, where its statements are.
 pub type Sites = BTreeMap<u16, Vec<SiteId>>;
@@ -30,7 +30,7 @@ pub fn compile(memory: &Memory, sites: &Sites) -> Program {
         memory,
         tokens: &[],
         end_address: 0,
-        account: 0,
+        cost_at: 0,
     };
     let mut direct = None;
     for (offset, line) in tables::lines(memory.between(start, memory.word(STARP))) {
@@ -56,7 +56,7 @@ struct Compiler<'a> {
     tokens: &'a [u8],
     end_address: u16,
     /// The instruction that costs are added to.
-    account: usize,
+    cost_at: usize,
 }
 
 impl<'a> Compiler<'a> {
@@ -73,7 +73,7 @@ impl<'a> Compiler<'a> {
         for (offset, tokens) in tables::statements(line) {
             let keyword = Keyword::from_token(tokens[0]).unwrap_or(Keyword::BadLine);
             let (start, first) = (self.here(), self.program.statements.len() as u16);
-            self.open_account(Op::Statement { index: first, cost: Cycles(0) });
+            self.start_cost(Op::Statement { index: first, cost: Cycles(0) });
             (self.tokens, self.end_address) =
                 (&tokens[1..], address + (offset + tokens.len()) as u16);
             if self.statement(keyword).is_none() {
@@ -112,7 +112,7 @@ impl<'a> Compiler<'a> {
     fn statement(&mut self, keyword: Keyword) -> Compiled {
         use Keyword::*;
         match keyword {
-            Rem | Data | Cont | Bye | Dos | End | Stop | New | Csave | Cload => {
+            Rem | Data | Cont | Bye | Dos | End | Stop | New => {
                 self.simple(keyword, cost::DISPATCH)
             }
             Deg | Rad => self.simple(keyword, cost::ANGLES),
@@ -154,7 +154,7 @@ impl<'a> Compiler<'a> {
             Graphics | Open | Xio | Close | Status | Note | Point | Get | Put => {
                 self.channel_statement(keyword)
             }
-            List | Enter | Load | Save | Run => self.program_statement(keyword),
+            List | Enter | Load | Save | Run | Csave | Cload => self.program_statement(keyword),
             BadLine => None,
         }
     }
@@ -176,7 +176,7 @@ impl<'a> Compiler<'a> {
                 self.expect(Operator::Then)?;
                 self.emit(Op::If { otherwise: 0, loops: false });
                 if !self.at_end() {
-                    self.open_account(Op::Charge(cost::THEN_LINE));
+                    self.start_cost(Op::Charge(cost::THEN_LINE));
                     self.number()?;
                     self.emit(Op::Goto);
                 }
@@ -221,10 +221,10 @@ impl<'a> Compiler<'a> {
         }
         // Every target up to the chosen one is worked out.
         loop {
-            self.open_account(Op::Charge(cost::ON_TARGET));
+            self.start_cost(Op::Charge(cost::ON_TARGET));
             self.number()?;
             self.emit(Op::OnTarget { calls });
-            if !self.accept(Operator::Comma) {
+            if !self.accept_separator() {
                 break;
             }
         }
@@ -244,7 +244,7 @@ impl<'a> Compiler<'a> {
             let subscripts = self.subscripts()?;
             self.charge(cost::DIM_SECOND * u32::from(subscripts - 1));
             self.emit(Op::Dimension { variable, subscripts });
-            self.accept(Operator::Comma);
+            self.accept_separator();
         }
         Some(())
     }
@@ -252,10 +252,10 @@ impl<'a> Compiler<'a> {
     fn print(&mut self, keyword: Keyword) -> Compiled {
         self.charge(cost::PRINT);
         if keyword == Keyword::Lprint {
-            self.emit(Op::Do(keyword));
-            return Some(());
+            self.transfer(keyword);
+        } else {
+            self.optional_channel()?;
         }
-        self.optional_channel()?;
         self.emit(IoOp::StartPrint);
         let mut ends_line = true;
         while !self.at_end() {
@@ -273,13 +273,16 @@ impl<'a> Compiler<'a> {
                     self.emit(IoOp::PrintNumber);
                 }
                 // What comes after an item is not charged if the item fails.
-                self.open_account(Op::Charge(cost::PRINT_VALUE));
+                self.start_cost(Op::Charge(cost::PRINT_VALUE));
             }
             self.emit(IoOp::Flush);
         }
         if ends_line {
             self.emit(IoOp::PrintEndOfLine);
             self.emit(IoOp::Flush);
+        }
+        if keyword == Keyword::Lprint {
+            self.transfer(Keyword::Close);
         }
         Some(())
     }
@@ -305,7 +308,7 @@ impl<'a> Compiler<'a> {
                     IoOp::Input(variable),
                 ]);
             }
-            if !self.accept(Operator::Comma) {
+            if !self.accept_separator() {
                 break;
             }
         }
@@ -341,7 +344,7 @@ impl<'a> Compiler<'a> {
             Keyword::Status => self.assign_result(IoOp::Field { offset: ICSTA, is_word: false }),
             Keyword::Note => {
                 self.assign_result(IoOp::Field { offset: ICAX3, is_word: true })?;
-                self.expect(Operator::Comma)?;
+                self.accept_separator();
                 self.assign_result(IoOp::Field { offset: ICAX5, is_word: false })
             }
             _ => Some(()),
@@ -351,7 +354,10 @@ impl<'a> Compiler<'a> {
     /// The statements that move a whole program.
     fn program_statement(&mut self, keyword: Keyword) -> Compiled {
         let mut numbers = 0;
-        let mut has_file = false;
+        let mut has_file = matches!(keyword, Keyword::Csave | Keyword::Cload);
+        if has_file {
+            self.transfer(keyword);
+        }
         if keyword == Keyword::List {
             self.charge(cost::LIST);
             self.emit_all([IoOp::SelectEditor, IoOp::PrintEndOfLine, IoOp::Flush]);
@@ -363,13 +369,13 @@ impl<'a> Compiler<'a> {
             } else {
                 numbers += 1;
             }
-            self.accept(Operator::Comma);
+            self.accept_separator();
         }
         (numbers <= 2 * u8::from(keyword == Keyword::List)).then_some(())?;
         match keyword {
             Keyword::List => self.emit_all([IoOp::List { numbers }, IoOp::Flush]),
-            Keyword::Save => self.emit_all([IoOp::Save, IoOp::Flush]),
-            Keyword::Load | Keyword::Run if has_file => {
+            Keyword::Save | Keyword::Csave => self.emit_all([IoOp::Save, IoOp::Flush]),
+            Keyword::Load | Keyword::Cload | Keyword::Run if has_file => {
                 self.emit(IoOp::LoadProgram { runs: keyword == Keyword::Run })
             }
             Keyword::Enter if has_file => self.emit(IoOp::Enter),
@@ -397,13 +403,18 @@ impl<'a> Compiler<'a> {
         self.emit(IoOp::Transfer { may_fail: keyword == Keyword::Status });
     }
 
-    /// Numbers, each with any comma after it.
+    /// Numbers, each with any separator after it.
     fn arguments(&mut self, count: usize) -> Compiled {
         for _ in 0..count {
             self.number()?;
-            self.accept(Operator::Comma);
+            self.accept_separator();
         }
         Some(())
+    }
+
+    /// BASIC does not look at which it is, and other dialects save a semicolon in some places.
+    fn accept_separator(&mut self) -> bool {
+        self.accept(Operator::Comma) || self.accept(Operator::Semicolon)
     }
 
     fn variable(&mut self) -> Option<(u8, Variable)> {
@@ -448,8 +459,8 @@ impl<'a> Compiler<'a> {
         self.program.code.extend(ops.map(Into::into));
     }
 
-    fn open_account(&mut self, op: Op) {
-        self.account = self.program.code.len();
+    fn start_cost(&mut self, op: Op) {
+        self.cost_at = self.program.code.len();
         self.emit(op);
     }
 
@@ -459,7 +470,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn adjust(&mut self, change: impl FnOnce(Cycles) -> Cycles) {
-        if let Op::Statement { cost, .. } | Op::Charge(cost) = &mut self.program.code[self.account]
+        if let Op::Statement { cost, .. } | Op::Charge(cost) = &mut self.program.code[self.cost_at]
         {
             *cost = change(*cost);
         }

@@ -2,19 +2,20 @@
 
 use octant_machine::Probe;
 use octant_machine::atascii::EOL;
+use octant_machine::pokey::{AUDC1, AUDCTL, AUDF1, SKCTL};
 
 use super::{Break, Context, Flow, Interpreter, data};
 use crate::basic::Resume;
 use crate::basic::code::{Address, COMMAND_LOOP, Program, Variable};
-use crate::basic::error::Error;
+use crate::basic::error::{Error, Unsupported};
 use crate::basic::tables::{self, *};
 use crate::basic::tokens::Keyword;
 use crate::costs::statement as cost;
 use crate::hardware::memory::Memory;
 use crate::number::Number;
-use crate::os::cio::{Channel, FORCED_READ, ICAX1};
+use crate::os::Os;
+use crate::os::channel::{Channel, FORCED_READ, ICAX1};
 use crate::os::locations::{COLCRS, COLOR0, DSPFLG, ROWCRS};
-use crate::os::{Missing, Os};
 
 /// An entry of the run-time stack ends with a header: the loop variable's token or `GOSUB`, the
 /// line number, and the statement's offset. A loop's limit and step come before that.
@@ -87,8 +88,12 @@ impl<P: Probe> Context<'_, P> {
     }
 
     fn set(&mut self, address: u16, value: u8) {
-        self.os.vigil.progress |=
+        self.os.idle.progress |=
             std::mem::replace(&mut self.os.board.memory[address], value) != value;
+    }
+
+    fn write_pokey(&mut self, register: u8, value: u8) {
+        self.os.idle.progress |= self.os.board.write_pokey(register, value);
     }
 
     fn set_word(&mut self, address: u16, value: u16) {
@@ -185,11 +190,11 @@ impl Interpreter {
     fn write_header<P: Probe>(&self, address: u16, kind: u8, cx: &mut Context<P>) {
         let [low, high] = cx.program.line_of(self.statement).number.to_le_bytes();
         let header = [kind, low, high, cx.program.statements[usize::from(self.statement)].offset];
-        cx.os.vigil.progress |= cx.os.board.memory.array(address) != header;
+        cx.os.idle.progress |= cx.os.board.memory.array(address) != header;
         cx.os.board.memory.put_array(address, header);
     }
 
-    pub(super) fn obey<P: Probe>(&mut self, keyword: Keyword, cx: &mut Context<P>) -> Flow {
+    pub(super) fn execute<P: Probe>(&mut self, keyword: Keyword, cx: &mut Context<P>) -> Flow {
         match keyword {
             Keyword::Position => {
                 let [column, row] = self.pop_all();
@@ -214,11 +219,7 @@ impl Interpreter {
                 let colour = (cx.integer(hue)? << 4).wrapping_add(cx.integer(luminance)?);
                 cx.set(COLOR0 + u16::from(register), colour as u8);
             }
-            Keyword::Sound => {
-                let [voice, settings @ ..] = self.pop_all::<4>();
-                Some(cx.byte(voice)?).filter(|&voice| voice < 4).ok_or(Error::BAD_VALUE)?;
-                settings.into_iter().try_for_each(|setting| cx.integer(setting).map(drop))?;
-            }
+            Keyword::Sound => self.sound(cx)?,
             Keyword::Trap => {
                 let line = cx.integer(self.pop())?;
                 cx.set_word(TRAPLN, line);
@@ -236,15 +237,29 @@ impl Interpreter {
                     cx.drop_to(entry.start);
                 }
             }
-            _ => return self.obey_command(keyword, cx.program, cx.os),
+            _ => return self.execute_command(keyword, cx.program, cx.os),
         }
         Ok(())
     }
 
-    /// The statements that start, stop or wipe the program.
+    /// A volume above 15 adds to the distortion, as the ROM does not check.
+    fn sound<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
+        cx.serve_interrupts()?;
+        let [voice, pitch, distortion, volume] = self.pop_all();
+        let voice = Some(cx.byte(voice)?).filter(|&voice| voice < 4).ok_or(Error::BAD_VALUE)?;
+        cx.write_pokey(AUDCTL, 0);
+        cx.write_pokey(SKCTL, 3);
+        let pitch = cx.integer(pitch)?;
+        cx.write_pokey(AUDF1 + 2 * voice, pitch as u8);
+        let control = (cx.integer(distortion)? << 4).wrapping_add(cx.integer(volume)?);
+        cx.write_pokey(AUDC1 + 2 * voice, control as u8);
+        Ok(())
+    }
+
+    /// The statements that start, stop or erase the program.
     #[cold]
-    fn obey_command(&mut self, keyword: Keyword, program: &Program, os: &mut Os) -> Flow {
-        os.vigil.progress = true;
+    fn execute_command(&mut self, keyword: Keyword, program: &Program, os: &mut Os) -> Flow {
+        os.idle.progress = true;
         self.io.entering &= matches!(keyword, Keyword::Clr | Keyword::Cont);
         match keyword {
             Keyword::Run => self.next = self.start(program, os),
@@ -255,7 +270,7 @@ impl Interpreter {
                 self.next = line.map_or(self.next, |line| line.code);
             }
             Keyword::End => {
-                close_channels(os);
+                silence_and_close(os);
                 self.note_stop(program, os);
                 return Err(self.finish(Ending::Ready, program, os));
             }
@@ -264,17 +279,13 @@ impl Interpreter {
                 return Err(self.finish(Ending::Stopped, program, os));
             }
             Keyword::New => {
-                close_channels(os);
+                silence_and_close(os);
                 tables::erase_program(&mut os.board.memory);
                 self.sites = Default::default();
                 return Err(Break::Recompile(Resume::Ready));
             }
-            Keyword::Bye => return Err(Break::Over(None)),
-            Keyword::Dos => return Err(Break::Unsupported(Missing::Dos)),
-            Keyword::Lprint | Keyword::Csave | Keyword::Cload => {
-                os.time_out();
-                return Err(Error::NO_ANSWER.into());
-            }
+            Keyword::Bye => return Err(Break::Finished(None)),
+            Keyword::Dos => return Err(Break::Unsupported(Unsupported::Dos)),
             _ => {}
         }
         Ok(())
@@ -283,7 +294,7 @@ impl Interpreter {
     /// What RUN does. Gives the address of the first line.
     pub fn start(&mut self, program: &Program, os: &mut Os) -> Address {
         os.board.clock.charge(cost::RUN);
-        close_channels(os);
+        silence_and_close(os);
         clear_variables(os);
         let memory = &mut os.board.memory;
         memory.put_word(STOPLN, 0);
@@ -301,9 +312,12 @@ impl Interpreter {
     #[cold]
     pub fn raise(&mut self, error: Error, program: &Program, os: &mut Os) -> Break {
         os.board.clock.charge(cost::ERROR);
-        os.vigil.progress = true;
+        os.idle.progress = true;
         self.abandon_statement(error, os);
         self.note_stop(program, os);
+        if error == Error::BREAK {
+            return self.finish(Ending::Stopped, program, os);
+        }
         let memory = &mut os.board.memory;
         memory[DSPFLG] = 0;
         let trap = memory.word(TRAPLN);
@@ -332,8 +346,8 @@ impl Interpreter {
         let place = if number < DIRECT_LINE { format!(" AT LINE {number}") } else { String::new() };
         let message = match ending {
             Ending::Ready if self.io.entering => String::new(),
-            Ending::Error(error) if !types_to_itself => return Break::Over(Some(error)),
-            _ if !types_to_itself => return Break::Over(None),
+            Ending::Error(error) if !types_to_itself => return Break::Finished(Some(error)),
+            _ if !types_to_itself => return Break::Finished(None),
             Ending::Ready => "\nREADY\n".to_owned(),
             Ending::Stopped => format!("\nSTOPPED {place}\n"),
             Ending::Error(error) => format!("\nERROR-   {}{place}\n", error.0),
@@ -344,8 +358,10 @@ impl Interpreter {
     }
 }
 
-fn close_channels(os: &mut Os) {
-    Channel::all().skip(1).for_each(|channel| os.close(channel));
+/// What RUN, END and NEW do first. STOP and errors leave the files open and the voices sounding.
+fn silence_and_close(os: &mut Os) {
+    (AUDC1..AUDCTL).rev().for_each(|register| _ = os.board.write_pokey(register, 0));
+    Channel::all().skip(1).for_each(|channel| os.release(channel));
 }
 
 /// What CLR does.

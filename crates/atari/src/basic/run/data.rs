@@ -12,7 +12,7 @@ use crate::costs::statement as cost;
 use crate::os::Os;
 
 pub fn restore(os: &mut Os, line: u16) {
-    os.vigil.progress = true;
+    os.idle.progress = true;
     os.board.memory.put_word(DATALN, line);
     os.board.memory[DATAD] = 0;
 }
@@ -39,7 +39,7 @@ impl<P: Probe> Context<'_, P> {
         address: u16,
         typed: bool,
     ) -> Flow<Option<u16>> {
-        self.os.vigil.progress = true;
+        self.os.idle.progress = true;
         let is_string = self.os.board.memory[variable] & STRING != 0;
         let field = self.field_at(address, !(is_string && typed));
         if is_string {

@@ -14,9 +14,11 @@ use crate::basic::tables::{self, COLOR, DIRECT_LINE, PTABW, Tables};
 use crate::basic::tokens::Keyword;
 use crate::basic::{Resume, syntax};
 use crate::costs::statement as cost;
-use crate::os::cio::{self, Channel, Status};
+use crate::os::Os;
+use crate::os::channel::{self, Channel};
 use crate::os::locations::{ATACHR, DSPFLG, LBUFF};
-use crate::os::{Os, Unfinished};
+use crate::os::serial::SHORT_GAPS;
+use crate::os::status::{Status, Unfinished};
 
 const LONGEST_RECORD: u16 = 255;
 /// Where a device's name is put to be opened, clear of what STR$ and CHR$ return.
@@ -40,9 +42,9 @@ pub struct State {
 impl<P: Probe> Context<'_, P> {
     fn set_command(&mut self, channel: Channel, command: u8, buffer: Text) {
         let memory = &mut self.os.board.memory;
-        memory[channel.field(cio::ICCOM)] = command;
-        memory.put_word(channel.field(cio::ICBAL), buffer.address);
-        memory.put_word(channel.field(cio::ICBLL), buffer.length);
+        memory[channel.field(channel::ICCOM)] = command;
+        memory.put_word(channel.field(channel::ICBAL), buffer.address);
+        memory.put_word(channel.field(channel::ICBLL), buffer.length);
     }
 
     /// A command that takes a device's name and two auxiliary bytes.
@@ -56,7 +58,7 @@ impl<P: Probe> Context<'_, P> {
         let memory = &mut self.os.board.memory;
         memory.put_bytes(NAME_BUFFER, name);
         memory[NAME_BUFFER + name.len() as u16] = EOL;
-        memory.put_array(channel.field(cio::ICAX1), auxiliary);
+        memory.put_array(channel.field(channel::ICAX1), auxiliary);
         self.set_command(channel, command, Text { address: NAME_BUFFER, length: LONGEST_RECORD });
     }
 
@@ -78,9 +80,9 @@ impl Interpreter {
             }
             IoOp::SelectEditor => (self.channel, self.io.prompts) = (Channel::EDITOR, true),
             IoOp::Prepare(keyword) => self.prepare(keyword, cx)?,
-            IoOp::Transfer { may_fail } => match cx.os.cio(self.channel, &mut 0, cx.probe) {
+            IoOp::Transfer { may_fail } => match cx.os.cio(self.channel, 0, cx.probe) {
                 Err(Unfinished::Failed(_)) if may_fail => {}
-                result => result?,
+                result => _ = result?,
             },
             IoOp::Field { offset, is_word } => {
                 let word = cx.os.board.memory.word(self.channel.field(offset));
@@ -111,7 +113,7 @@ impl Interpreter {
                 } else {
                     self.pending.extend(self.io.prompts.then_some(b'?'));
                     self.io.next_field = Some(LBUFF);
-                    cx.set_read(self.channel, cio::GET_RECORD, LONGEST_RECORD);
+                    cx.set_read(self.channel, channel::GET_RECORD, LONGEST_RECORD);
                 }
             }
             IoOp::Input(variable) => {
@@ -129,7 +131,9 @@ impl Interpreter {
         use Keyword::*;
         match keyword {
             Graphics | Drawto | Locate => self.channel = Channel::SCREEN,
-            List | Enter | Load | Save | Run => self.channel = Channel::SYSTEM,
+            List | Enter | Load | Save | Run | Lprint | Csave | Cload => {
+                self.channel = Channel::SYSTEM
+            }
             _ => {}
         }
         let channel = self.channel;
@@ -137,40 +141,46 @@ impl Interpreter {
             Drawto => {
                 let memory = &mut cx.os.board.memory;
                 memory[ATACHR] = memory[COLOR];
-                memory.put_array(channel.field(cio::ICAX1), [cio::READ | cio::WRITE, 0]);
-                memory[channel.field(cio::ICCOM)] = cio::DRAW;
+                memory
+                    .put_array(channel.field(channel::ICAX1), [channel::READ | channel::WRITE, 0]);
+                memory[channel.field(channel::ICCOM)] = channel::DRAW;
             }
-            Get | Locate => cx.set_read(channel, cio::GET_BYTES, 1),
-            Close => cx.set_read(channel, cio::CLOSE, 0),
-            Note => cx.set_read(channel, cio::NOTE, 0),
-            Status => cx.os.board.memory[channel.field(cio::ICCOM)] = cio::STATUS,
+            Get | Locate => cx.set_read(channel, channel::GET_BYTES, 1),
+            Close => cx.set_read(channel, channel::CLOSE, 0),
+            Note => cx.set_read(channel, channel::NOTE, 0),
+            Status => cx.os.board.memory[channel.field(channel::ICCOM)] = channel::STATUS,
             Point => {
                 let [sector, byte] = self.pop_all();
                 let ([low, high], byte) =
                     (cx.positive(sector)?.to_le_bytes(), cx.positive(byte)? as u8);
-                cx.os.board.memory.put_array(channel.field(cio::ICAX3), [low, high, byte]);
-                cx.set_read(channel, cio::POINT, 0);
+                cx.os.board.memory.put_array(channel.field(channel::ICAX3), [low, high, byte]);
+                cx.set_read(channel, channel::POINT, 0);
             }
             Graphics => {
-                cx.os.close(channel);
+                cx.os.close(channel, cx.probe)?;
                 cx.charge(crate::costs::system::CIO);
                 let mode = cx.integer(self.pop())? as u8;
-                let options = mode & 0xF0 ^ (cio::TEXT_WINDOW | cio::READ | cio::WRITE);
-                cx.set_named_command(channel, cio::OPEN, [options, mode], b"S:");
+                let options = mode & 0xF0 ^ (channel::TEXT_WINDOW | channel::READ | channel::WRITE);
+                cx.set_named_command(channel, channel::OPEN, [options, mode], b"S:");
             }
             Open | Xio => {
                 let [first, second] = self.pop_all();
                 let command =
-                    if keyword == Xio { cx.positive(self.pop())? as u8 } else { cio::OPEN };
+                    if keyword == Xio { cx.positive(self.pop())? as u8 } else { channel::OPEN };
                 let auxiliary = [cx.positive(first)? as u8, cx.positive(second)? as u8];
                 let name = self.pop_name(cx);
                 cx.set_named_command(channel, command, auxiliary, &name);
             }
             _ => {
-                cx.os.close(channel);
-                let access = if matches!(keyword, List | Save) { cio::WRITE } else { cio::READ };
-                let name = self.pop_name(cx);
-                cx.set_named_command(channel, cio::OPEN, [access, 0], &name);
+                cx.os.release(channel);
+                let (auxiliary, name) = match keyword {
+                    Lprint => ([channel::WRITE, 0], b"P:".to_vec()),
+                    Csave => ([channel::WRITE, SHORT_GAPS], b"C:".to_vec()),
+                    Cload => ([channel::READ, SHORT_GAPS], b"C:".to_vec()),
+                    List | Save => ([channel::WRITE, 0], self.pop_name(cx)),
+                    _ => ([channel::READ, 0], self.pop_name(cx)),
+                };
+                cx.set_named_command(channel, channel::OPEN, auxiliary, &name);
             }
         }
         Ok(())
@@ -224,7 +234,7 @@ impl Interpreter {
         }
         cx.charge(listing.spent);
         self.print(&listing.text);
-        // Control characters in strings are to be shown, and not obeyed.
+        // Control characters in strings are to be shown, and not executed.
         cx.os.board.memory[DSPFLG] = 1;
         self.io.listing = true;
         Ok(())
@@ -235,13 +245,11 @@ impl Interpreter {
         let wanted =
             |file: &[u8]| tables::save_file_length(file).unwrap_or(tables::SAVE_HEADER_BYTES);
         while self.pending.len() < wanted(self.pending.make_contiguous()) {
-            cx.set_read(self.channel, cio::GET_BYTES, 1);
-            let byte = &mut 0;
-            cx.os.cio(self.channel, byte, cx.probe)?;
-            self.pending.push_back(*byte);
+            cx.set_read(self.channel, channel::GET_BYTES, 1);
+            self.pending.push_back(cx.os.cio(self.channel, 0, cx.probe)?.byte);
         }
         let file = Vec::from(std::mem::take(&mut self.pending));
-        cx.os.close(self.channel);
+        cx.os.release(self.channel);
         tables::load_save_file(&mut cx.os.board.memory, &file)?;
         control::clear_variables(cx.os);
         self.sites = Arc::default();
@@ -251,17 +259,17 @@ impl Interpreter {
     #[cold]
     fn command<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
         let channel = if self.io.entering { Channel::SYSTEM } else { Channel::EDITOR };
-        cx.set_read(channel, cio::GET_RECORD, LONGEST_RECORD);
-        match cx.os.cio(channel, &mut 0, cx.probe) {
+        cx.set_read(channel, channel::GET_RECORD, LONGEST_RECORD);
+        match cx.os.cio(channel, 0, cx.probe) {
             Err(Unfinished::Failed(Status::END_OF_FILE)) if self.io.entering => {
-                cx.os.close(channel);
+                cx.os.release(channel);
                 self.io.entering = false;
                 return Err(self.finish(Ending::Ready, cx.program, cx.os));
             }
-            result => result?,
+            result => _ = result?,
         }
         let memory = &mut cx.os.board.memory;
-        let length = memory.word(channel.field(cio::ICBLL)).saturating_sub(1);
+        let length = memory.word(channel.field(channel::ICBLL)).saturating_sub(1);
         let text = memory.bytes(LBUFF, length.into()).to_vec();
         cx.os.board.clock.charge(cost::ENTER_CHARACTER * length.into());
         (self.channel, self.next) = (Channel::EDITOR, COMMAND_LOOP);
@@ -280,14 +288,14 @@ impl Interpreter {
         if self.sites.contains_key(&line.number) {
             Arc::make_mut(&mut self.sites).remove(&line.number);
         }
-        let obeys = line.number == DIRECT_LINE && line.fault.is_none();
-        Err(Break::Recompile(if obeys { Resume::DirectLine } else { Resume::Commands }))
+        let executes = line.number == DIRECT_LINE && line.fault.is_none();
+        Err(Break::Recompile(if executes { Resume::DirectLine } else { Resume::Commands }))
     }
 
     /// Drops what a statement that has failed leaves behind.
     pub(super) fn abandon_statement(&mut self, error: Error, os: &mut Os) {
         if error.0 >= 128 && self.channel == Channel::SYSTEM {
-            os.close(Channel::SYSTEM);
+            os.release(Channel::SYSTEM);
         }
         self.depth = 0;
         self.strings.clear();

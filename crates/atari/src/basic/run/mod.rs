@@ -13,12 +13,13 @@ use octant_machine::{Probe, SiteId, Work};
 use super::Resume;
 use super::code::{Address, Op, Program, Text};
 use super::compile::Sites;
-use super::error::Error;
+use super::error::{Error, Unsupported};
 use super::tables::VVTP;
 use crate::costs::{Cycles, statement};
 use crate::number::{MathError, Number};
-use crate::os::cio::Channel;
-use crate::os::{Missing, Os, Unfinished};
+use crate::os::channel::Channel;
+use crate::os::status::Unfinished;
+use crate::os::{Os, keyboard, rom};
 
 /// Why an instruction did not simply lead to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +30,8 @@ pub(super) enum Break {
     Error(Error),
     Call,
     Recompile(Resume),
-    Unsupported(Missing),
-    Over(Option<Error>),
+    Unsupported(Unsupported),
+    Finished(Option<Error>),
 }
 
 type Flow<T = ()> = Result<T, Break>;
@@ -52,7 +53,6 @@ impl From<Unfinished> for Break {
         match unfinished {
             Unfinished::Pending => Self::Retry,
             Unfinished::Failed(status) => Self::Error(Error(status.0)),
-            Unfinished::Unsupported(missing) => Self::Unsupported(missing),
         }
     }
 }
@@ -128,14 +128,22 @@ impl<P: Probe> Context<'_, P> {
 
     /// Lets interrupts that are due happen before something that they could affect or see.
     #[inline(always)]
-    fn catch_up(&self) -> Flow {
+    fn serve_interrupts(&self) -> Flow {
         if self.os.board.clock.event_is_due() { Err(Break::Retry) } else { Ok(()) }
+    }
+
+    /// BASIC can go on only from its ROM, or from a copy of that in the RAM beneath.
+    #[inline]
+    fn check_rom(&self) -> Flow {
+        let (address, revision) = rom::BASIC_REVISION;
+        let is_there = self.os.board.memory[address] == revision;
+        if is_there { Ok(()) } else { Err(Break::Unsupported(Unsupported::BasicSwitchedOff)) }
     }
 
     #[inline(always)]
     fn put_number(&mut self, address: u16, number: Number) {
         let memory = &mut self.os.board.memory;
-        self.os.vigil.progress |= memory.number(address) != number;
+        self.os.idle.progress |= memory.number(address) != number;
         memory.put_number(address, number);
     }
 }
@@ -213,7 +221,7 @@ impl Interpreter {
             Op::Poke { moves } => self.poke(moves, cx)?,
             Op::FinishPoke => self.finish_poke(cx)?,
             Op::Usr { arguments } => self.usr(arguments, cx)?,
-            Op::UsrResult => self.usr_result(cx),
+            Op::UsrResult => self.usr_result(cx)?,
 
             Op::Literal(text) => self.strings.push(text),
             Op::LoadString { string, subscripts } => self.load_string(string, subscripts, cx)?,
@@ -251,7 +259,7 @@ impl Interpreter {
                     self.go_to(number, !calls, cx)?;
                 }
             }
-            Op::Do(keyword) => self.obey(keyword, cx)?,
+            Op::Do(keyword) => self.execute(keyword, cx)?,
             Op::Read { variable, first } => self.read(variable, first, cx)?,
             Op::RestoreAll => data::restore(cx.os, 0),
             Op::Ready => return Err(self.finish(control::Ending::Ready, cx.program, cx.os)),
@@ -267,11 +275,12 @@ impl Interpreter {
             return Err(Break::Retry);
         }
         let statement = &cx.program.statements[usize::from(index)];
-        if cx.os.watched_changed || cx.os.board.memory.array(VVTP) != self.compiled_for {
+        if cx.os.program_text_changed || cx.os.board.memory.array(VVTP) != self.compiled_for {
             let line = cx.program.line_of(index).number;
             return Err(Break::Recompile(Resume::Statement { line, offset: statement.offset }));
         }
         self.statement = index;
+        keyboard::take_break(&mut cx.os.board.memory).or(Err(Error::BREAK))?;
         if let Some(site) = statement.site {
             self.site = Some(site);
             if P::ON {

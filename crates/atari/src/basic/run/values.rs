@@ -52,7 +52,7 @@ impl<P: Probe> Context<'_, P> {
         self.charge(statement::COPY_CHARACTER * count.into());
         self.os.copy(text.address, start.wrapping_add(first), count, self.probe);
         let new_length = (first + count).max(if last.is_some() { length } else { 0 });
-        self.os.vigil.progress |= new_length != length;
+        self.os.idle.progress |= new_length != length;
         self.os.board.memory.put_word(string.wrapping_add(4), new_length);
         Ok(())
     }
@@ -97,8 +97,8 @@ impl Interpreter {
                 cx.compute(|spent| base.power(value, spent))?
             }
             Operator::Rnd => {
-                os.vigil.progress = true;
-                let bits = u16::from_le_bytes([os.board.random(), os.board.random()]);
+                os.idle.progress = true;
+                let bits = u16::from_le_bytes([os.board.pokey.random(), os.board.pokey.random()]);
                 cx.compute(|spent| Number::from_random(bits, spent))?
             }
             Operator::Fre => {
@@ -124,7 +124,7 @@ impl Interpreter {
 
     /// PEEK, or the function for the controllers whose shadow registers begin at `first`.
     pub(super) fn peek<P: Probe>(&mut self, first: Option<u16>, cx: &mut Context<P>) -> Flow {
-        cx.catch_up()?;
+        cx.serve_interrupts()?;
         let argument = self.pop();
         let index = cx.integer(argument)?;
         let address = match first {
@@ -135,7 +135,7 @@ impl Interpreter {
         self.show_current_line(cx);
         let value = cx.os.load(address);
         // The program's own interrupt routines may change anything.
-        cx.os.vigil.progress |= !cx.os.vigil.polled && cx.os.has_interrupt_routines();
+        cx.os.idle.progress |= !cx.os.idle.polled && cx.os.has_interrupt_routines();
         let stack_top = cx.os.board.memory.word(STACK_TOP);
         if cx.os.begins_to_wait(|| u64::from(self.next) << 16 | u64::from(stack_top)) {
             self.push(argument);
@@ -155,9 +155,10 @@ impl Interpreter {
 
     /// The second half of POKE, so that a register is written in the frame that the beam is in.
     pub(super) fn finish_poke<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
-        cx.catch_up()?;
+        cx.serve_interrupts()?;
         let (address, value, from) = self.store;
-        cx.os.store(address, value, from, cx.probe).map_err(Break::Unsupported)
+        cx.os.store(address, value, from, cx.probe);
+        cx.check_rom()
     }
 
     pub(super) fn usr<P: Probe>(&mut self, arguments: u8, cx: &mut Context<P>) -> Flow {
@@ -166,8 +167,9 @@ impl Interpreter {
         Err(Break::Call)
     }
 
-    pub(super) fn usr_result<P: Probe>(&mut self, cx: &mut Context<P>) {
+    pub(super) fn usr_result<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
         self.push(cx.number(cx.os.board.memory.word(FR0)));
+        cx.check_rom()
     }
 
     /// STMCUR is brought up to date only when the program could look at it.
@@ -217,7 +219,7 @@ impl Interpreter {
         }
         cx.charge(statement::DIM_ROOM + cost::SUBSCRIPT_BIT * sizes[0].count_ones());
         let top = cx.reserve(bytes)?;
-        cx.os.vigil.progress = true;
+        cx.os.idle.progress = true;
         let memory = &mut cx.os.board.memory;
         let start = memory.word(RUNSTK);
         memory.move_bytes(start, start.wrapping_add(bytes), top.saturating_sub(start).into());
@@ -274,7 +276,7 @@ impl Interpreter {
         subscripts: u8,
         cx: &mut Context<P>,
     ) -> Flow {
-        cx.catch_up()?;
+        cx.serve_interrupts()?;
         let text = self.pop_string();
         let (first, last) = self.bounds(subscripts, cx.shape(string).sizes[1], cx)?;
         cx.assign_string(string, first, last, text)

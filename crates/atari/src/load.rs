@@ -112,9 +112,9 @@ fn as_stored(line: &TextLine, tokens: &[u8]) -> syntax::Line {
 fn statement_ranges(keys: &[u8], count: usize) -> Vec<Range<usize>> {
     let mut start = keys.iter().position(|&key| key == b' ').map_or(0, |at| at + 1);
     let (mut ranges, mut is_quoted) = (Vec::new(), false);
-    for at in start..keys.len() {
-        is_quoted ^= keys[at] == b'"';
-        let ends = keys[at] == b':' || keys[..=at].ends_with(b" THEN ");
+    for (at, &key) in keys.iter().enumerate() {
+        is_quoted ^= key == b'"';
+        let ends = key == b':' || keys[..=at].ends_with(b" THEN ");
         if ends && !is_quoted && at > start && ranges.len() + 1 < count {
             ranges.push(start..at);
             start = at + 1;

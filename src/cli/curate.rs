@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use octant_archive::{Found, Language, MANIFEST_NAME, Outcome as ImportOutcome, Unattached};
-use octant_host::{Threads, find_listings, open_or_built_in};
+use octant_host::{find_listings, open_or_built_in};
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::args::{AttachArgs, ImportArgs};
-use super::terminal::Progress;
+use super::terminal::with_progress;
 use super::{Context, Outcome, Verdict, print, print_data, report};
 
 pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
@@ -107,13 +107,10 @@ pub(super) fn init(context: &Context, folder: &Path) -> Outcome {
 
 pub(super) fn check(context: &Context) -> Outcome {
     let archive = open_or_built_in(context.path, &context.store)?;
-    let problems = {
-        let progress = Progress::new("checking");
-        let show = |done: usize, all: usize| {
-            progress.show(done as f64 / all as f64, format_args!("{done} of {all}"));
-        };
-        octant_archive::check(&archive, &Threads::reporting(&show))
-    };
+    let problems = with_progress("checking", |threads| octant_archive::check(&archive, threads));
+    for entry in archive.entries().filter(|entry| !entry.uses_from_elsewhere().is_empty()) {
+        report(format!("note: {} takes {}", entry.file, entry.uses_from_elsewhere().join(", ")));
+    }
     problems.iter().for_each(|problem| report(format!("{problem}\n")));
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     print(format!(

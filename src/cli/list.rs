@@ -1,18 +1,20 @@
 //! `octant list` and `octant lineage`: what an exhibit holds.
 
 use octant_archive::{
-    Archive, Entry, Executor, Family, Lineage, Listing, Member, Relation, Version,
+    Archive, Entry, Executor, Family, Language, Lineage, Listing, Member, Relation, Role, Version,
 };
 use octant_host::Threads;
 use octant_machine::Diagnostic;
 use serde_json::{Value, json};
 
+use super::terminal::with_progress;
 use super::{Context, Outcome, Verdict, print, report};
 
 type Row = (Entry, Result<Listing, Diagnostic>);
 
 pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
     let archive = context.archive()?;
+    with_progress("compiling", |threads| archive.survey(threads));
     let threads = Threads::default();
     let entries: Vec<Entry> = archive.entries().collect();
     let rows: Vec<Row> = threads.map(&entries, |entry| (entry.clone(), entry.default_listing()));
@@ -22,7 +24,9 @@ pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
     } else {
         print(table(&archive, &rows))?;
     }
-    rows.iter().filter_map(|(_, listing)| listing.as_ref().err()).for_each(report);
+    archive.problems().iter().filter(|problem| !problem.is_error()).for_each(report);
+    let programs = rows.iter().filter(|(entry, _)| entry.role() == Role::Program);
+    programs.filter_map(|(_, listing)| listing.as_ref().err()).for_each(report);
     archive.lost_versions().iter().for_each(|lost| report(lost.to_diagnostic()));
     let is_whole = archive.problems().iter().all(|problem| !problem.is_error());
     Ok(if is_whole { Verdict::Good } else { Verdict::Trouble })
@@ -32,8 +36,15 @@ fn table(archive: &Archive, rows: &[Row]) -> String {
     let width = rows.iter().map(|(entry, _)| entry.id.chars().count()).max().unwrap_or(0).min(40);
     let line = |(entry, listing): &Row| {
         let date = entry.date.as_ref().map_or("undated".to_owned(), ToString::to_string);
-        let standing = listing.as_ref().map_or("unreadable".to_owned(), Listing::standing);
-        format!("{:width$}  {date:16}  {standing:14}  {}\n", entry.id, entry.title)
+        let standing = match (entry.role(), language(entry)) {
+            (Role::Program, _) => listing.as_ref().map_or("unreadable".into(), Listing::standing),
+            (Role::OtherLanguage, Some(language)) => language.to_string(),
+            (role, _) => role.to_string(),
+        };
+        let users = user_ids(entry).join(", ");
+        let users = if users.is_empty() { users } else { format!(", used by {users}") };
+        let line = format!("{:width$}  {date:16}  {standing:14}  {}{users}", entry.id, entry.title);
+        line.replace('\n', " ") + "\n"
     };
     let mut text: String = rows.iter().map(line).collect();
     let races = archive.races().iter().map(|race| (format!("race:{}", race.id), &race.title));
@@ -42,6 +53,15 @@ fn table(archive: &Archive, rows: &[Row]) -> String {
         text += &format!("{}{id:width$}  {title}\n", if index == 0 { "\n" } else { "" });
     }
     text
+}
+
+/// `None` also for a file that has the extension of Atari BASIC and is in some unknown language.
+fn language(entry: &Entry) -> Option<Language> {
+    entry.language().ok().filter(|language| !language.runs() || entry.role() != Role::OtherLanguage)
+}
+
+fn user_ids(entry: &Entry) -> Vec<String> {
+    entry.used_by().iter().map(|user| user.id.clone()).collect()
 }
 
 fn describe((entry, listing): &Row) -> Value {
@@ -61,7 +81,10 @@ fn describe((entry, listing): &Row) -> Value {
         "id": entry.id,
         "title": entry.title,
         "file": entry.file,
-        "language": shown.map(|listing| listing.language.to_string()),
+        "language": language(entry).map(|language| language.to_string()),
+        "role": entry.role().to_string(),
+        "uses": entry.uses(),
+        "used_by": user_ids(entry),
         "date": entry.date.as_ref().map(ToString::to_string),
         "size": entry.size,
         "author": entry.author,

@@ -104,10 +104,10 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Reports what had to be left out of it.
+    /// Reports the errors for which something was left out of it.
     fn archive(&self) -> Result<Archive, Diagnostic> {
         let archive = open_or_built_in(self.path, &self.store)?;
-        archive.problems().iter().for_each(report);
+        archive.problems().iter().filter(|problem| problem.is_error()).for_each(report);
         Ok(archive)
     }
 

@@ -19,7 +19,7 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
         overrides.preload(&path.display().to_string(), &read_file(path)?, *address)?;
     }
     let started = Instant::now();
-    let Program { listing, mut machine, .. } = listing.load(&overrides)?;
+    let Program { listing, mut machine, files } = listing.load(&overrides)?;
     let progress = Progress::new("running");
     let stop = run_unattended_with(&mut *machine, &args.keys, args.seconds, &mut |now| {
         let share = now.as_secs_f64() / args.seconds.as_secs_f64();
@@ -28,11 +28,12 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     drop(progress);
     let host_time = started.elapsed();
 
+    files.taken_elsewhere().iter().for_each(|path| report(format!("note: it took {path}")));
     machine.warnings().iter().for_each(report);
     listing.damage().iter().for_each(report);
     print_data(machine.output())?;
     if let Stop::Failed(failure) = &stop {
-        report(failure.to_diagnostic(machine.sources()));
+        report(files.explain(failure.to_diagnostic(machine.sources())));
     }
     let write = |path, bytes: &[u8]| write_output(path, bytes, &[listing.entry.archive()]);
     if let Some(path) = &args.png {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use octant_host::Threads;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::{Outcome, Verdict};
@@ -83,6 +84,15 @@ impl Progress {
         bar.set_position((share * PROGRESS_STEPS) as u64);
         bar.set_message(detail.to_string());
     }
+}
+
+/// Runs `work` on every core, with a bar that counts the items.
+pub(super) fn with_progress<T>(verb: &'static str, work: impl FnOnce(&Threads) -> T) -> T {
+    let progress = Progress::new(verb);
+    let show = |done: usize, all: usize| {
+        progress.show(done as f64 / all as f64, format_args!("{done} of {all}"));
+    };
+    work(&Threads::reporting(&show))
 }
 
 impl Drop for Progress {

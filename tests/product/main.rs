@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod containers;
 mod diffs;
 mod exhibit;
 mod exports;

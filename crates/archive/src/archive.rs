@@ -1,4 +1,4 @@
-//! Opening an exhibit, and finding things in it by name.
+//! Opening an exhibit.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 
-use crate::files::BuiltIn;
+use crate::files::{BuiltIn, Subfolder};
 use crate::label::picture_path;
 use crate::manifest::{self, ItemSpans, Manifest};
 use crate::store::Attachments;
-use crate::tree::cannot_read;
+use crate::survey::{Compilation, Users};
+use crate::tree::{cannot_read, is_hidden};
 use crate::{
-    Entry, EntrySpec, Executor, FileInfo, Lane, Listing, Location, Origin, Race, Store, Tour, Tree,
+    Entry, EntrySpec, Executor, FileInfo, Files, Location, Origin, Race, Store, Tour, Tree,
     VersionKind, View, pictures_in, scan,
 };
 
@@ -25,6 +26,23 @@ pub struct Archive {
     pub(crate) catalogue: Arc<Catalogue>,
     published: Option<Published>,
     code_page: Option<CodePage>,
+    pub(crate) derived: Arc<Derived>,
+}
+
+/// What is worked out from the files when it is first asked for. It depends on the code page, and
+/// its messages on whether the archive is being published.
+#[derive(Debug)]
+pub(crate) struct Derived {
+    /// By the entry's index.
+    pub compilations: Vec<OnceLock<Compilation>>,
+    pub users: OnceLock<Users>,
+}
+
+impl Derived {
+    fn new(catalogue: &Catalogue) -> Arc<Self> {
+        let compilations = catalogue.manifest.entries.iter().map(|_| OnceLock::new()).collect();
+        Arc::new(Self { compilations, users: OnceLock::new() })
+    }
 }
 
 /// Which stored versions others may see. By default, none.
@@ -44,7 +62,7 @@ pub(crate) struct Catalogue {
     named_file: Option<(String, Vec<u8>)>,
     /// The manifest's entries that are fit to use.
     usable: Vec<usize>,
-    by_id: HashMap<String, usize>,
+    pub by_id: HashMap<String, usize>,
     problems: Vec<Diagnostic>,
     /// Of a bare folder, once they have been looked for.
     pub near_copies: OnceLock<HashMap<String, String>>,
@@ -70,6 +88,27 @@ impl Archive {
     pub fn scan(tree: Tree, store: &Store, executor: &impl Executor) -> Self {
         let (manifest, problems) = (scan::catalogue(&tree, executor), tree.list().problems.clone());
         Self::new(manifest, ItemSpans::default(), problems, tree, store, None)
+    }
+
+    /// What [`open_container`](crate::open_container) gave, by its manifest if it has one. That may
+    /// lie in a folder that holds everything else, as it does when a folder is zipped.
+    pub fn of_container(
+        files: Box<dyn Files>,
+        mut origin: Origin,
+        store: &Store,
+        executor: &impl Executor,
+    ) -> Result<Self, Diagnostic> {
+        let paths: Vec<String> = files.list().files.into_iter().map(|file| file.path).collect();
+        let holds_all = |prefix: &&str| {
+            (prefix.is_empty() || prefix.ends_with('/'))
+                && paths.iter().all(|path| path.starts_with(prefix) || is_hidden(path))
+        };
+        let mut folders = paths.iter().filter_map(|path| path.strip_suffix(MANIFEST_NAME));
+        let Some(prefix) = folders.find(holds_all).map(str::to_owned) else {
+            return Ok(Self::scan(Tree::new(files, origin), store, executor));
+        };
+        origin.prefix += &prefix;
+        Self::with_manifest(Tree::new(Subfolder { files, prefix }, origin), MANIFEST_NAME, store)
     }
 
     /// One listing, which finds its units and data in `tree`.
@@ -124,18 +163,19 @@ impl Archive {
             near_copies: OnceLock::new(),
             attachments: Mutex::default(),
         };
-        Self { catalogue: Arc::new(catalogue), published: None, code_page }
+        let derived = Derived::new(&catalogue);
+        Self { catalogue: Arc::new(catalogue), published: None, code_page, derived }
     }
 
     /// The same archive as others may see it: its own files, only the stored versions asked for,
     /// and no path of the host in any message.
     pub fn for_publishing(&self, published: Published) -> Self {
-        Self { published: Some(published), ..self.clone() }
+        Self { published: Some(published), derived: Derived::new(&self.catalogue), ..self.clone() }
     }
 
     /// The same archive read in another code page than its manifest's.
     pub fn with_code_page(&self, code_page: Option<CodePage>) -> Self {
-        Self { code_page, ..self.clone() }
+        Self { code_page, derived: Derived::new(&self.catalogue), ..self.clone() }
     }
 
     pub fn code_page(&self) -> Option<CodePage> {
@@ -241,93 +281,6 @@ impl Archive {
             (None, Some(only)) if self.entries().len() == 1 => View::Entry(only.id.clone()),
             (None, _) => View::Gallery,
         }
-    }
-
-    /// By id; failing that, by an id, title or file name that is the same but for letter case.
-    pub fn entry(&self, name: &str) -> Result<Entry, Diagnostic> {
-        if let Some(&index) = self.catalogue.by_id.get(name) {
-            return Ok(Entry::new(self.clone(), index));
-        }
-        let is_called = |entry: &Entry| {
-            [&entry.id, &entry.title, entry.file_name()]
-                .iter()
-                .any(|n| n.eq_ignore_ascii_case(name))
-        };
-        let matches: Vec<Entry> = self.entries().filter(is_called).collect();
-        let message = match matches.as_slice() {
-            [only] => return Ok(only.clone()),
-            [] => format!("there is no entry `{name}`"),
-            [one, other, ..] => format!("`{name}` could be `{}` or `{}`", one.id, other.id),
-        };
-        Err(Diagnostic::error(DiagnosticKind::UnknownName, message)
-            .with_help("`octant list` shows the ids"))
-    }
-
-    /// The entry that `ID` or `ID@VERSION` names, and the version if it gives one. Nothing is read.
-    pub fn locate<'n>(&self, name: &'n str) -> Result<(Entry, Option<&'n str>), Diagnostic> {
-        match (self.entry(name), name.rsplit_once('@')) {
-            (Err(_), Some((id, version))) => Ok((self.entry(id)?, Some(version))),
-            (entry, _) => Ok((entry?, None)),
-        }
-    }
-
-    /// `ID` or `ID@VERSION`.
-    pub fn resolve(&self, name: &str) -> Result<Listing, Diagnostic> {
-        match self.locate(name)? {
-            (entry, Some(version)) => entry.listing_called(version),
-            (entry, None) => entry.default_listing(),
-        }
-    }
-
-    /// A race of the manifest, or one between entries named with commas between them.
-    pub fn race(&self, name: &str) -> Result<Race, Diagnostic> {
-        let race = match self.races().iter().find(|race| race.id.eq_ignore_ascii_case(name)) {
-            Some(race) => race.clone(),
-            None if name.contains(',') => Race::between(name.split(',').map(str::trim)),
-            None => {
-                return Err(Diagnostic::error(
-                    DiagnosticKind::UnknownName,
-                    format!("there is no race `{name}`"),
-                )
-                .with_help("`octant list` shows the races, or name two to eight entries"));
-            }
-        };
-        race.check_size().map(|()| race)
-    }
-
-    pub fn tour(&self, id: &str) -> Result<&Tour, Diagnostic> {
-        let tour = self.tours().iter().find(|tour| tour.id == id && !tour.steps.is_empty());
-        tour.ok_or_else(|| {
-            Diagnostic::error(
-                DiagnosticKind::UnknownName,
-                format!("there is no tour `{id}` with steps"),
-            )
-        })
-    }
-}
-
-impl Race {
-    /// A race that the manifest does not have.
-    pub fn between<'a>(entries: impl IntoIterator<Item = &'a str>) -> Self {
-        let entries: Vec<&str> = entries.into_iter().collect();
-        let lane = |&entry: &&str| Lane { entry: entry.to_owned(), ..Lane::default() };
-        Self {
-            id: entries.join(","),
-            title: "Your race".to_owned(),
-            label: String::new(),
-            lanes: entries.iter().map(lane).collect(),
-        }
-    }
-
-    pub fn check_size(&self) -> Result<(), Diagnostic> {
-        let (count, least, most) = (self.lanes.len(), Self::LANES.start(), Self::LANES.end());
-        if Self::LANES.contains(&count) {
-            return Ok(());
-        }
-        Err(Diagnostic::error(
-            DiagnosticKind::Usage,
-            format!("a race has {least} to {most} lanes, not {count}"),
-        ))
     }
 }
 

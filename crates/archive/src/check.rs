@@ -3,13 +3,16 @@
 use octant_machine::{Diagnostic, DiagnosticKind, Severity};
 
 use crate::fingerprint::checksum;
+use crate::language::extension;
 use crate::{
-    Archive, Entry, Executor, Overrides, Unattached, Values, View, is_web_address, pictures_in,
+    Archive, Entry, Executor, Language, Overrides, Role, Unattached, Values, View,
+    is_container_name, is_web_address, pictures_in,
 };
 
 /// Reads and compiles every entry, and follows every name in the manifest.
 pub fn check(archive: &Archive, executor: &impl Executor) -> Vec<Diagnostic> {
     let mut problems = archive.problems().to_vec();
+    archive.survey(executor);
     let entries: Vec<Entry> = archive.entries().collect();
     problems.extend(executor.map(&entries, check_entry).into_iter().flatten());
     let places = &archive.catalogue.places;
@@ -68,23 +71,20 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
             problems.push(entry.point_at(problem, recorded));
         }
     }
-    let imported = entry.import().map(|_| entry.default_listing());
-    let own = entry.listing(entry.own_version());
-    for listing in std::iter::once(own.clone()).chain(imported) {
-        let listing = match listing {
-            Ok(listing) => listing,
-            Err(problem) => {
-                problems.push(problem);
-                continue;
+    problems.extend(check_own_file(entry));
+    match entry.import().map(|_| entry.default_listing()) {
+        Some(Ok(listing)) => {
+            match listing.load(&Overrides::default()) {
+                Ok(program) => problems.extend_from_slice(program.machine.warnings()),
+                Err(problem) => problems.push(problem),
             }
-        };
-        match listing.load(&Overrides::default()) {
-            Ok(program) => problems.extend_from_slice(program.machine.warnings()),
-            Err(problem) => problems.push(problem),
+            problems.extend(listing.damage());
         }
-        problems.extend(listing.damage());
+        Some(Err(problem)) => problems.push(problem),
+        None => {}
     }
-    if let Ok(own) = own {
+    if let Ok(own) = entry.listing(entry.own_version()) {
+        problems.extend(own.damage().filter(|_| entry.role() == Role::Program));
         for name in entry.parameters.iter().map(|parameter| &parameter.name) {
             if own.place_of(name).is_none() {
                 let problem = Diagnostic::error(
@@ -97,6 +97,28 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
         }
     }
     problems
+}
+
+/// Units and includes are checked as part of the programs that use them.
+fn check_own_file(entry: &Entry) -> Vec<Diagnostic> {
+    let compilation = entry.compilation();
+    let Some(error) = compilation.error.clone() else { return compilation.warnings.clone() };
+    let warning = |problem| vec![Diagnostic { severity: Severity::Warning, ..problem }];
+    let is_lone_fragment = || entry.used_by().is_empty() && extension(&entry.file) == "pas";
+    match entry.role() {
+        // The first release's `init` listed disk images.
+        Role::Program if is_container_name(&entry.file) => {
+            warning(error.with_help(format!("list the programs in it as \"{}/NAME\"", entry.file)))
+        }
+        Role::Program => vec![error],
+        Role::OtherLanguage if entry.language().is_ok_and(Language::runs) => warning(error),
+        Role::Include if is_lone_fragment() => {
+            let name = entry.archive().display_name(&entry.file);
+            let message = format!("{name} has no main program, and no program includes it");
+            vec![Diagnostic::warning(DiagnosticKind::NotAProgram, message)]
+        }
+        Role::Unit | Role::Include | Role::OtherLanguage => Vec::new(),
+    }
 }
 
 /// An entry that does not load is reported once, as an entry, and not for each mention.

@@ -85,9 +85,15 @@ impl Entry {
     }
 
     pub fn language(&self) -> Result<Language, Diagnostic> {
-        match self.language.or_else(|| Language::by_extension(&self.file)) {
-            Some(language) => Ok(language),
-            None => Language::of(&self.archive.display_name(&self.file), &self.read(&self.file)?),
+        match (self.language, Language::by_extension(&self.file)) {
+            (Some(language), _) => Ok(language),
+            (None, Some(language)) if language != Language::AtariBasic => Ok(language),
+            (None, by_extension) => match self.read(&self.file) {
+                Ok(bytes) => {
+                    Language::of(&self.archive.display_name(&self.file), &bytes, self.charset)
+                }
+                Err(problem) => by_extension.ok_or(problem),
+            },
         }
     }
 

@@ -38,14 +38,50 @@ pub trait Files: Debug + Send + Sync {
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 }
 
+impl Files for Box<dyn Files> {
+    fn list(&self) -> FileList {
+        (**self).list()
+    }
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        (**self).read(path)
+    }
+}
+
 /// Reads to the end, unless that is past [`FILE_LIMIT`].
 pub fn read_within_limit(reader: impl io::Read) -> io::Result<Vec<u8>> {
+    read_at_most(reader, FILE_LIMIT)
+}
+
+pub fn read_at_most(reader: impl io::Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    io::Read::read_to_end(&mut reader.take(FILE_LIMIT + 1), &mut bytes)?;
-    if bytes.len() as u64 > FILE_LIMIT {
-        return Err(io::Error::other(format!("it is larger than {} MB", FILE_LIMIT >> 20)));
+    io::Read::read_to_end(&mut reader.take(limit + 1), &mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other(format!("it is larger than {} MB", limit >> 20)));
     }
     Ok(bytes)
+}
+
+/// One folder of other files.
+#[derive(Debug)]
+pub(crate) struct Subfolder {
+    pub files: Box<dyn Files>,
+    /// Ends in `/`.
+    pub prefix: String,
+}
+
+impl Files for Subfolder {
+    fn list(&self) -> FileList {
+        let FileList { files, problems } = self.files.list();
+        let inside = |file: FileInfo| {
+            Some(FileInfo { path: file.path.strip_prefix(&self.prefix)?.to_owned(), ..file })
+        };
+        FileList { files: files.into_iter().filter_map(inside).collect(), problems }
+    }
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.files.read(&format!("{}{path}", self.prefix))
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -16,6 +16,7 @@
 mod archive;
 mod browse;
 mod check;
+mod container;
 mod entry;
 mod executor;
 mod files;
@@ -27,10 +28,12 @@ mod language;
 mod lineage;
 mod listing;
 mod manifest;
+mod names;
 mod parameter;
 mod program;
 mod scan;
 mod store;
+mod survey;
 mod text;
 mod tree;
 mod used_files;
@@ -41,9 +44,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use archive::{Archive, MANIFEST_NAME, Published};
 pub use browse::{SearchIndex, Section};
 pub use check::check;
+pub use container::{CONTAINER_LIMIT, is_container_name, open_container};
 pub use entry::Entry;
 pub use executor::{Executor, Serial};
-pub use files::{FILE_LIMIT, FileInfo, FileList, Files, MemoryFiles, read_within_limit};
+pub use files::{
+    FILE_LIMIT, FileInfo, FileList, Files, MemoryFiles, read_at_most, read_within_limit,
+};
 pub use fingerprint::{checksum, fingerprint};
 pub use import::{Found, Imported, Outcome, attach, listings_in};
 pub use init::manifest_for;
@@ -55,6 +61,7 @@ pub use manifest::{Cue, Date, EntrySpec, Lane, Panel, Race, Step, TimeOfDay, Tou
 pub use parameter::{Parameter, Values};
 pub use program::{Overrides, Program};
 pub use store::{Location, MemoryStorage, Storage, Store, Unattached};
+pub use survey::Role;
 pub use text::{Diff, Fold, Layout, Line, Page, Row, Side, Strictness, patch};
 pub use tree::{Origin, Tree};
 pub use used_files::{Lookup, UsedFiles};

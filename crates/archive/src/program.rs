@@ -46,7 +46,11 @@ impl Listing {
                 .and_then(|caller| caller.load_with(overrides, Some(self), &files))
                 .map(|program| Program { listing: self.clone(), ..program }),
         };
-        (program, files)
+        let explain = |problem: Diagnostic| match problem.kind {
+            DiagnosticKind::MissingFile => files.explain(problem),
+            _ => problem,
+        };
+        (program.map_err(explain), files)
     }
 
     /// `callee` takes the place of the preloaded file that it is a version of.
@@ -85,6 +89,12 @@ impl Listing {
         let machine = match self.language {
             Language::Pascal => octant_pascal::load(&listing.source, &setup)?,
             Language::AtariBasic => octant_atari::load(&listing.source, &setup)?,
+            other @ (Language::QBasic | Language::GwBasic | Language::TurboBasicXl) => {
+                let message =
+                    format!("{} is {other}, which is shown and not run", self.source.name());
+                return Err(Diagnostic::error(DiagnosticKind::OtherLanguage, message)
+                    .with_help("Octant runs Turbo Pascal and Atari BASIC"));
+            }
             Language::Assembly6502 => {
                 let name = self.source.name();
                 return Err(Diagnostic::error(

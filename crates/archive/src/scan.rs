@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use octant_machine::FileIndex;
 
+use crate::container::is_atari_container_name;
 use crate::language::extension;
 use crate::manifest::Manifest;
 use crate::{EntrySpec, Executor, FileInfo, Language, Tree};
 
 /// A file that cannot be read stays in the catalogue, where opening it gives the reason.
 pub(crate) fn catalogue(tree: &Tree, executor: &impl Executor) -> Manifest {
-    let listed = |file: &FileInfo| is_program(tree, &file.path).then(|| entry(file));
+    let listed = |file: &FileInfo| is_source(tree, file).then(|| entry(file));
     let mut entries: Vec<EntrySpec> =
         executor.map(&tree.list().files, listed).into_iter().flatten().collect();
     entries.sort_by(|a, b| a.group.cmp(&b.group));
@@ -29,20 +30,23 @@ pub(crate) fn entry(file: &FileInfo) -> EntrySpec {
     }
 }
 
-/// Units are not programs, and nor are backups of other kinds of file.
-fn is_program(tree: &Tree, file: &str) -> bool {
-    match extension(file).as_str() {
-        "bas" | "lst" => true,
-        "pas" | "bak" => {
-            let Ok(bytes) = tree.read(file) else { return true };
-            Language::of(file, &bytes).is_ok_and(|language| {
-                let is_unit =
-                    |source: octant_machine::Source| octant_pascal::is_unit(source.text());
-                language != Language::Pascal
-                    || !language.read(file, &bytes, None).is_ok_and(is_unit)
-            })
+/// Backups of other kinds of file are not source, and nor are an assembler's includes.
+fn is_source(tree: &Tree, file: &FileInfo) -> bool {
+    /// More than the Atari's memory.
+    const LARGEST_SAVE_FILE: u64 = 1 << 16;
+    let by_content = || tree.read(&file.path).map(|bytes| Language::by_content(&bytes));
+    match extension(&file.path).as_str() {
+        "pas" | "bas" | "lst" | "tur" => true,
+        "bak" => !matches!(by_content(), Ok(None)),
+        "inc" => matches!(by_content(), Ok(Some(Language::Pascal))),
+        "damaged" => false,
+        // On the Atari a program was saved under any name.
+        other => {
+            let is_save_file = |bytes: Vec<u8>| octant_atari::list_turbo_basic(&bytes).is_some();
+            (other.is_empty() || file.path.split('/').rev().skip(1).any(is_atari_container_name))
+                && file.size < LARGEST_SAVE_FILE
+                && tree.read(&file.path).is_ok_and(is_save_file)
         }
-        _ => false,
     }
 }
 

@@ -1,12 +1,17 @@
-//! An archive's files, with their index and the place that they were opened from.
+//! An archive's files, with those of its containers, their index, and where they were opened from.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use octant_machine::{Diagnostic, DiagnosticKind, FileIndex};
+use octant_machine::{Diagnostic, DiagnosticKind, FileIndex, Severity};
 
-use crate::{FileInfo, FileList, Files, Location};
+use crate::container::{self, Allowance};
+use crate::{FileInfo, FileList, Files, Location, is_container_name};
+
+/// Disk images in a ZIP file in a folder are as deep as containers are opened.
+const DEEPEST_CONTAINER: usize = 2;
 
 /// What a host knows of where an archive's files are.
 #[derive(Clone, Debug, Default)]
@@ -25,8 +30,16 @@ pub struct Origin {
 pub struct Tree {
     files: Box<dyn Files>,
     pub(crate) origin: Origin,
-    list: OnceLock<FileList>,
+    is_one_folder: bool,
+    contents: OnceLock<Contents>,
     index: OnceLock<FileIndex>,
+}
+
+#[derive(Debug, Default)]
+struct Contents {
+    list: FileList,
+    /// By their paths, which stand for folders.
+    containers: BTreeMap<String, Box<dyn Files>>,
 }
 
 pub(crate) fn is_hidden(path: &str) -> bool {
@@ -35,17 +48,69 @@ pub(crate) fn is_hidden(path: &str) -> bool {
 
 impl Tree {
     pub fn new(files: impl Files + 'static, origin: Origin) -> Self {
-        Self { files: Box::new(files), origin, list: OnceLock::new(), index: OnceLock::new() }
+        let (contents, index) = Default::default();
+        Self { files: Box::new(files), origin, is_one_folder: false, contents, index }
+    }
+
+    /// For the files beside a listing that was opened alone. Their containers stay shut.
+    pub fn one_folder(files: impl Files + 'static, origin: Origin) -> Self {
+        Self { is_one_folder: true, ..Self::new(files, origin) }
+    }
+
+    pub(crate) fn is_one_folder(&self) -> bool {
+        self.is_one_folder
+    }
+
+    fn contents(&self) -> &Contents {
+        self.contents.get_or_init(|| {
+            let mut contents = Contents::default();
+            let depth = if self.is_one_folder { 0 } else { DEEPEST_CONTAINER };
+            self.add(&mut contents, &*self.files, "", depth, &mut Allowance::default());
+            contents.list.files.sort_by(|a, b| a.path.cmp(&b.path));
+            contents
+        })
+    }
+
+    fn add(
+        &self,
+        contents: &mut Contents,
+        files: &dyn Files,
+        folder: &str,
+        depth: usize,
+        allowance: &mut Allowance,
+    ) {
+        let mut list = files.list();
+        list.files.sort_by(|a, b| a.path.cmp(&b.path));
+        contents.list.problems.extend(list.problems);
+        for file in list.files.into_iter().filter(|file| !is_hidden(&file.path)) {
+            let path = FileIndex::join(folder, &file.path);
+            let name = || format!("{}{path}", self.origin.prefix);
+            if path.ends_with(".DAMAGED") {
+                let message = format!("{} could be read only in part", name());
+                contents.list.problems.push(Diagnostic::warning(DiagnosticKind::Damaged, message));
+            }
+            if depth > 0 && is_container_name(&path) {
+                let bytes = files.read(&file.path).map_err(|error| cannot_read(&name(), &error));
+                match bytes.and_then(|bytes| container::open_within(&name(), &bytes, allowance)) {
+                    Ok(Some(inner)) => {
+                        self.add(contents, &*inner, &path, depth - 1, allowance);
+                        contents.containers.insert(path, inner);
+                        continue;
+                    }
+                    Ok(None) => {}
+                    Err(problem) => {
+                        let warning = Diagnostic { severity: Severity::Warning, ..problem };
+                        contents.list.problems.push(warning);
+                    }
+                }
+            }
+            contents.list.files.push(FileInfo { path, ..file });
+        }
     }
 
     /// In the order of their paths, without dot files and dot folders.
     pub(crate) fn list(&self) -> &FileList {
-        self.list.get_or_init(|| {
-            let mut list = self.files.list();
-            list.files.retain(|file| !is_hidden(&file.path));
-            list.files.sort_by(|a, b| a.path.cmp(&b.path));
-            list
-        })
+        &self.contents().list
     }
 
     pub(crate) fn info(&self, path: &str) -> Option<&FileInfo> {
@@ -61,6 +126,11 @@ impl Tree {
     pub(crate) fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         if path.starts_with('/') || path.split('/').any(|part| part == "..") {
             return Err(io::Error::other("it lies outside the archive's folder"));
+        }
+        for (at, _) in path.rmatch_indices('/').filter(|(at, _)| is_container_name(&path[..*at])) {
+            if let Some(container) = self.contents().containers.get(&path[..at]) {
+                return container.read(&path[at + 1..]);
+            }
         }
         self.files.read(path)
     }

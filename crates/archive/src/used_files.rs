@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use octant_machine::{DirectoryItem, FileIndex, Folder, short_name};
+use octant_machine::{Diagnostic, DiagnosticKind, DirectoryItem, FileIndex, Folder, short_name};
 
+use crate::language::extension;
 use crate::tree::is_hidden;
 use crate::{Archive, Entry, Listing, VersionKind, lock};
 
@@ -118,6 +119,25 @@ impl UsedFiles {
     pub fn taken_elsewhere(&self) -> BTreeSet<String> {
         let taken = self.lookups().into_iter().filter_map(|lookup| lookup.taken);
         taken.filter(|path| FileIndex::split(path).0 != self.folder.home()).collect()
+    }
+
+    /// Adds to a problem that the search could have been wider, if a file that was opened alone
+    /// looked for another in vain.
+    pub fn explain(&self, mut problem: Diagnostic) -> Diagnostic {
+        let is_narrow = self.folder.entry.archive().tree().is_one_folder();
+        let is_missing = problem.kind == DiagnosticKind::MissingFile;
+        // Each standard unit is looked for too, in case the archive has its own.
+        let is_data = |name: &str| !matches!(extension(name).as_str(), "pas" | "tpu" | "obj");
+        let in_vain = |lookup: &Lookup| lookup.taken.is_none() && is_data(&lookup.name);
+        if is_narrow && (is_missing || self.lookups().iter().any(in_vain)) {
+            let advice = "only the program's own folder was searched; `--archive FOLDER` widens \
+                          the search to all of FOLDER";
+            problem.help = Some(match problem.help {
+                Some(help) => format!("{help}\n{advice}"),
+                None => advice.to_owned(),
+            });
+        }
+        problem
     }
 
     /// Whether the program would run differently in `archive`, its own as opened again: its entry,

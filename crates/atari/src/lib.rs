@@ -25,7 +25,10 @@ mod os;
 mod processor;
 mod repair;
 
-pub use listing::{is_disk_image, lexemes, read_disk, read_listing, spell_out};
+pub use listing::{
+    is_cassette, is_disk_image, lexemes, list_turbo_basic, read_cassette, read_disk, read_listing,
+    spell_out,
+};
 pub use load::load;
 pub use processor::assembler::assembly_lexemes;
 pub use repair::{Correction, Repair, repair};

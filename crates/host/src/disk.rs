@@ -3,9 +3,12 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::{SystemTime, UNIX_EPOCH};
 
-use octant_archive::{Date, FileInfo, FileList, Files, Location, read_within_limit};
+use octant_archive::{
+    CONTAINER_LIMIT, Date, FILE_LIMIT, FileInfo, FileList, Files, Location, is_container_name,
+    read_at_most, read_within_limit,
+};
 use octant_machine::{Diagnostic, DiagnosticKind};
 use walkdir::WalkDir;
 
@@ -14,6 +17,13 @@ use crate::names::{descend, path_text};
 /// Reads a whole file, unless it is too large to be anything that Octant opens.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     File::open(path).and_then(read_within_limit).map_err(|error| cannot_read(path, &error))
+}
+
+/// The same with the higher limit of a container, if it has the name of one.
+pub(crate) fn read_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let limit = if is_container_name(&path_text(path)) { CONTAINER_LIMIT } else { FILE_LIMIT };
+    let bytes = File::open(path).and_then(|file| read_at_most(file, limit));
+    bytes.map_err(|error| cannot_read(path, &error))
 }
 
 pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
@@ -42,6 +52,12 @@ pub(crate) fn file_info(path: String, metadata: Option<Metadata>) -> FileInfo {
     };
     let metadata = metadata.as_ref();
     FileInfo { path, size: metadata.map_or(0, Metadata::len), date: metadata.and_then(date) }
+}
+
+/// The moment that [`file_info`] would show as `date`.
+pub(crate) fn system_time(date: &Date) -> Option<SystemTime> {
+    let local: jiff::civil::DateTime = date.to_string().parse().ok()?;
+    Some(local.to_zoned(jiff::tz::TimeZone::system()).ok()?.into())
 }
 
 fn is_hidden(name: &std::ffi::OsStr) -> bool {

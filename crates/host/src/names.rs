@@ -5,14 +5,10 @@ use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use octant_machine::CodePage;
 
-fn name_text(name: &[u8]) -> String {
-    str::from_utf8(name).map_or_else(|_| CodePage::Cp437.decode(name), str::to_owned)
-}
-
 /// A path as text from which [`path_named`] finds the same file again.
 pub fn path_text(path: impl AsRef<OsStr>) -> String {
     let is_separator = |byte: &u8| MAIN_SEPARATOR_STR.as_bytes() == [*byte];
-    let names = path.as_ref().as_encoded_bytes().split(is_separator).map(name_text);
+    let names = path.as_ref().as_encoded_bytes().split(is_separator).map(CodePage::name_text);
     names.collect::<Vec<_>>().join("/")
 }
 

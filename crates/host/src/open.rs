@@ -4,10 +4,11 @@ use std::path::Path;
 
 use octant_archive::{
     Archive, Found, Listing, MANIFEST_NAME, Origin, Store, Tree, listings_in, manifest_for,
+    open_container,
 };
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use crate::disk::{DiskFolder, cannot_read, file_info, location, real_path};
+use crate::disk::{DiskFolder, cannot_read, file_info, location, read_input, real_path};
 use crate::write::write_new;
 use crate::{Threads, path_text, read_file};
 
@@ -15,14 +16,18 @@ pub fn open_or_built_in(path: Option<&Path>, store: &Store) -> Result<Archive, D
     path.map_or_else(|| Ok(Archive::built_in(store)), |path| open(path, store))
 }
 
-/// Opens a manifest, a folder with or without one, or a single listing.
+/// Opens a manifest, a folder with or without one, a container, or a single listing.
 pub fn open(path: &Path, store: &Store) -> Result<Archive, Diagnostic> {
     if path.is_dir() && path.join(MANIFEST_NAME).exists() {
         return Archive::with_manifest(tree(path, true)?, MANIFEST_NAME, store);
     } else if path.is_dir() {
         return open_bare(path, store);
     }
-    let bytes = read_file(path)?;
+    let bytes = read_input(path)?;
+    if let Some(files) = open_container(&path_text(path), &bytes)? {
+        let origin = Origin { folder: None, ..origin(path)? };
+        return Archive::of_container(files, origin, store, &Threads::default());
+    }
     let (folder, name) = (path.parent().unwrap_or(path), file_name(path));
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
         return Archive::with_manifest(tree(folder, true)?, &name, store);
@@ -71,20 +76,22 @@ fn file_name(path: &Path) -> String {
     path_text(path.file_name().unwrap_or_default())
 }
 
+fn origin(path: &Path) -> Result<Origin, Diagnostic> {
+    let root = real_path(path).map_err(|error| cannot_read(path, &error))?;
+    let (name, prefix) = (file_name(&root), path_text(path.join("")));
+    Ok(Origin { name, prefix, location: location(&root), folder: Some(root) })
+}
+
 fn tree(folder: &Path, with_subfolders: bool) -> Result<Tree, Diagnostic> {
-    let root = real_path(folder).map_err(|error| cannot_read(folder, &error))?;
-    let origin = Origin {
-        name: file_name(&root),
-        prefix: path_text(folder.join("")),
-        location: location(&root),
-        folder: Some(root.clone()),
-    };
-    Ok(Tree::new(DiskFolder { root, with_subfolders }, origin))
+    let origin = origin(folder)?;
+    let root = origin.folder.clone().unwrap_or_default();
+    let files = DiskFolder { root, with_subfolders };
+    Ok(if with_subfolders { Tree::new(files, origin) } else { Tree::one_folder(files, origin) })
 }
 
 /// Everything in a file that can be imported. It is an error if there is nothing.
 pub fn find_listings(path: &Path) -> Result<Vec<Found>, Diagnostic> {
-    listings_in(&path_text(path), read_file(path)?)
+    listings_in(&path_text(path), read_input(path)?)
 }
 
 /// Writes `archive.ron` into `folder`, unless there is one, and opens it.

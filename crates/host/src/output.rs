@@ -7,7 +7,7 @@ use std::path::Path;
 use octant_archive::{Archive, Found, Imported, MANIFEST_NAME, Outcome, Store, is_listing_name};
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use crate::disk::real_path;
+use crate::disk::{real_path, system_time};
 use crate::write::{cannot_write, replace, write_new};
 use crate::{open, path_text, read_file};
 
@@ -116,13 +116,19 @@ fn is_own_output(path: &Path) -> bool {
         || (heading.starts_with(b"id,") && heading.ends_with(b",estimated,stop,error"))
 }
 
-/// Writes a file into `folder`, byte for byte. A different file of that name is left alone.
+/// Writes a file into `folder`, byte for byte and with its date. A different file of that name is left alone.
 pub fn write_into(folder: &Path, found: &Found) -> Imported {
     let path = folder.join(&found.name);
     let shown = path_text(&path);
     let is_same = || path.is_file() && read_file(&path).is_ok_and(|bytes| bytes == found.bytes());
-    let outcome = if path.symlink_metadata().is_err() {
-        write_new(&path, found.bytes()).map_or_else(Outcome::Failed, |()| Outcome::Written(shown))
+    let outcome = if let Some(problem) = &found.problem {
+        Outcome::Failed(problem.clone())
+    } else if path.symlink_metadata().is_err() {
+        let date = found.date.as_ref().and_then(system_time);
+        let dated = |date| File::options().write(true).open(&path)?.set_modified(date);
+        write_new(&path, found.bytes())
+            .and_then(|()| date.map_or(Ok(()), dated).map_err(|error| cannot_write(&path, &error)))
+            .map_or_else(Outcome::Failed, |()| Outcome::Written(shown))
     } else if is_same() {
         Outcome::AlreadyWritten(shown)
     } else {

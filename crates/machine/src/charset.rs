@@ -66,6 +66,11 @@ impl CodePage {
         bytes.iter().map(|&byte| self.decode_byte(byte)).collect()
     }
 
+    /// A file's name: UTF-8, or else as it stood on a DOS disk.
+    pub fn name_text(name: &[u8]) -> String {
+        str::from_utf8(name).map_or_else(|_| Self::Cp437.decode(name), str::to_owned)
+    }
+
     /// The byte that shows as `character`, or is that control character.
     pub fn encode_char(self, character: char) -> Option<u8> {
         let byte = match self {

@@ -76,6 +76,8 @@ pub(super) fn listings(name: &str, shown: &str, bytes: &[u8]) -> Result<Vec<Foun
             name: format!("{stem}-{}.{}", index + 1, language.usual_extension()),
             listing: Some((language, Source::new(&origin, &text))),
             origin,
+            date: None,
+            problem: None,
             bytes: text.into_bytes(),
         })
     };

@@ -4,17 +4,23 @@ mod article;
 
 use std::fmt;
 
-use octant_machine::{Diagnostic, DiagnosticKind, Source};
+use octant_machine::{Diagnostic, DiagnosticKind, FileIndex, Source};
 
-use crate::{Archive, Entry, Language, Version, VersionKind, fingerprint};
+use crate::tree::{cannot_read, is_hidden};
+use crate::{
+    Archive, Date, Entry, FileInfo, Language, Version, VersionKind, fingerprint, open_container,
+};
 
 /// A file, or a listing cut out of an article.
 #[derive(Clone, Debug)]
 pub struct Found {
-    /// A plain file name: its own, or one made up for it.
+    /// Its own name, its path in a container, or a name made up for it.
     pub name: String,
     /// Where it was found, for messages.
     pub origin: String,
+    pub date: Option<Date>,
+    /// Why a member of a container could not be unpacked.
+    pub problem: Option<Diagnostic>,
     bytes: Vec<u8>,
     /// `None` for a data file from a disk.
     listing: Option<(Language, Source)>,
@@ -22,10 +28,20 @@ pub struct Found {
 
 impl Found {
     fn file(name: &str, origin: String, bytes: Vec<u8>) -> (Self, Option<Diagnostic>) {
-        let read = Language::of(&origin, &bytes)
+        let read = Language::of(&origin, &bytes, None)
             .and_then(|language| Ok((language, language.read(&origin, &bytes, None)?)));
         let problem = read.as_ref().err().cloned();
-        (Self { name: name.to_owned(), origin, bytes, listing: read.ok() }, problem)
+        (
+            Self {
+                name: name.to_owned(),
+                origin,
+                date: None,
+                problem: None,
+                bytes,
+                listing: read.ok(),
+            },
+            problem,
+        )
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -41,11 +57,17 @@ impl Found {
 /// `shown` is the file's path, as messages give it.
 pub fn listings_in(shown: &str, bytes: Vec<u8>) -> Result<Vec<Found>, Diagnostic> {
     let shown = shown.to_owned();
-    if octant_atari::is_disk_image(&bytes) {
-        let files = octant_atari::read_disk(&shown, &bytes)?.into_iter();
-        let on_disk =
-            |(name, bytes): (String, _)| Found::file(&name, format!("{shown}:{name}"), bytes).0;
-        return Ok(files.map(on_disk).collect());
+    if let Some(files) = open_container(&shown, &bytes)? {
+        let member = |FileInfo { path, date, .. }| {
+            let origin = format!("{shown}:{path}");
+            let (bytes, problem) = match files.read(&path) {
+                Ok(bytes) => (bytes, None),
+                Err(error) => (Vec::new(), Some(cannot_read("it", &error))),
+            };
+            Found { date, problem, ..Found::file(&path, origin, bytes).0 }
+        };
+        let members = files.list().files.into_iter().filter(|file| !is_hidden(&file.path));
+        return Ok(members.map(member).collect());
     }
     let name = shown.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let is_listing =
@@ -58,8 +80,15 @@ pub fn listings_in(shown: &str, bytes: Vec<u8>) -> Result<Vec<Found>, Diagnostic
     }
     match Found::file(&name, shown.clone(), bytes) {
         (_, Some(problem)) if is_listing => Err(problem),
-        // Prose can begin with a number too, but only a period file is not Unicode.
-        (found, None) if is_listing || str::from_utf8(&found.bytes).is_err() => Ok(vec![found]),
+        (found, None) if is_listing => Ok(vec![found]),
+        // Prose can begin with a number too, but only a period file is not Unicode. Other binary
+        // files can begin with zeros as a SAVE file does, but have no lines.
+        (found, None)
+            if str::from_utf8(&found.bytes).is_err()
+                && found.source().is_some_and(|source| !source.text().is_empty()) =>
+        {
+            Ok(vec![found])
+        }
         _ => Err(Diagnostic::error(
             DiagnosticKind::NotAProgram,
             format!("no Turbo Pascal or Atari BASIC listing is in {shown}"),
@@ -109,6 +138,7 @@ impl fmt::Display for Imported {
 /// or its name.
 pub fn attach(archive: &Archive, found: &Found, entry: Option<&Entry>) -> Imported {
     let outcome = match (&found.listing, entry.cloned().or_else(|| owner(archive, found))) {
+        _ if let Some(problem) = &found.problem => Outcome::Failed(problem.clone()),
         (Some((language, source)), Some(entry)) => {
             attach_to(entry, *language, source, &found.bytes).unwrap_or_else(Outcome::Failed)
         }
@@ -127,7 +157,7 @@ fn owner(archive: &Archive, found: &Found) -> Option<Entry> {
     };
     let by_name = |entry: &Entry| {
         let name = entry.original.as_ref().and_then(|original| original.name.as_ref());
-        name.is_some_and(|name| name.eq_ignore_ascii_case(&found.name))
+        name.is_some_and(|name| name.eq_ignore_ascii_case(FileIndex::split(&found.name).1))
     };
     archive.entries().find(by_text).or_else(|| archive.entries().find(by_name))
 }

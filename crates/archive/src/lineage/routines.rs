@@ -21,7 +21,8 @@ pub(super) fn find(text: &str, language: Language, code: &[Word]) -> Vec<(String
     match language {
         Language::Pascal => pascal(text, code),
         Language::AtariBasic => basic(text, code),
-        Language::Assembly6502 => vec![(MAIN.to_owned(), 0..code.len())],
+        Language::GwBasic | Language::TurboBasicXl => basic(text, code),
+        Language::Assembly6502 | Language::QBasic => vec![(MAIN.to_owned(), 0..code.len())],
     }
 }
 

@@ -55,7 +55,8 @@ impl StatementSplitter {
             // A remark stays with what it follows.
             _ if kind == LexemeKind::Comment => false,
             Language::Pascal => self.pascal(kind, word),
-            Language::AtariBasic => {
+            Language::QBasic => false,
+            Language::AtariBasic | Language::GwBasic | Language::TurboBasicXl => {
                 if kind == LexemeKind::LineNumber {
                     (self.indent, self.depth) = (0, word.len().min(5) as u16 + 1);
                 } else {

@@ -1,14 +1,18 @@
 //! Listings as people have them: text in any form, SAVE files and disk images.
 
+mod cassette;
 pub mod dialect;
 mod disk_image;
 mod text;
+mod turbo;
 mod words;
 
 use octant_machine::{Charset, Diagnostic, DiagnosticKind, LexemeKind, Source, atascii};
 
+pub use self::cassette::{is_cassette, read_cassette};
 pub use self::disk_image::{is_disk_image, read_disk};
 pub use self::text::{Text, TextLine};
+pub use self::turbo::list_turbo_basic;
 pub use self::words::{lexemes, spell_out};
 use crate::basic::list::Listing;
 use crate::basic::tables::{self, DIRECT_LINE, Tables};

@@ -1,0 +1,145 @@
+//! What each entry is, and which programs use which files. Both follow from compiling them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+
+use octant_machine::{Diagnostic, DiagnosticKind, FileIndex, LexemeKind};
+
+use crate::language::extension;
+use crate::{Archive, Entry, Executor, Language, Listing, Overrides};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Whether or not it compiles.
+    Program,
+    Unit,
+    Include,
+    /// Source that Octant shows and does not run.
+    OtherLanguage,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Program => "program",
+            Self::Unit => "unit",
+            Self::Include => "include",
+            Self::OtherLanguage => "other language",
+        })
+    }
+}
+
+/// What came of compiling an entry's own file.
+#[derive(Debug)]
+pub(crate) struct Compilation {
+    pub error: Option<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// The units, includes and object files that were taken.
+    pub files: BTreeSet<String>,
+    role: Role,
+}
+
+/// For each file, the indices of the entries whose compilation took it.
+pub(crate) type Users = HashMap<String, Vec<usize>>;
+
+impl Compilation {
+    fn of(entry: &Entry) -> Self {
+        let mut result =
+            Self { error: None, warnings: Vec::new(), files: BTreeSet::new(), role: Role::Program };
+        let own = entry.listing(entry.own_version());
+        match &own {
+            Ok(own) => {
+                let (program, files) = own.try_load(&Overrides::default());
+                result.files =
+                    files.lookups().into_iter().filter_map(|found| found.taken).collect();
+                result.files.remove(&entry.file);
+                match program {
+                    Ok(program) => result.warnings = program.machine.warnings().to_vec(),
+                    Err(problem) => result.error = Some(problem),
+                }
+            }
+            Err(problem) => result.error = Some(problem.clone()),
+        }
+        let pascal = own.as_ref().ok().filter(|own| own.language == Language::Pascal);
+        let is_known = entry.language().is_ok();
+        result.role = match (result.error.as_ref().map(|problem| problem.kind), pascal) {
+            (Some(DiagnosticKind::OtherLanguage), _) if is_known => Role::OtherLanguage,
+            (Some(DiagnosticKind::NotAProgram), Some(_)) if extension(&entry.file) != "inc" => {
+                Role::Unit
+            }
+            (Some(_), Some(own)) if is_fragment(own) => Role::Include,
+            _ => Role::Program,
+        };
+        result
+    }
+}
+
+/// Declarations with no main program after them.
+fn is_fragment(listing: &Listing) -> bool {
+    let text = listing.source.text();
+    let mut lexemes = listing.language.lexemes(text);
+    lexemes.retain(|lexeme| !matches!(lexeme.kind, LexemeKind::Comment | LexemeKind::Directive));
+    let words: Vec<String> = lexemes.iter().map(|l| text[l.span.range()].to_lowercase()).collect();
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let declares = matches!(
+        words[..],
+        ["const" | "type" | "var" | "procedure" | "function" | "overlay", .., ";"]
+    );
+    extension(&listing.entry.file) == "inc"
+        || (declares && !words.windows(2).any(|pair| pair == ["end", "."]))
+}
+
+impl Archive {
+    /// Compiles every entry, so that [`Entry::used_by`] has its answers. A window does it in the
+    /// background.
+    pub fn survey(&self, executor: &impl Executor) {
+        if self.derived.users.get().is_some() {
+            return;
+        }
+        let entries: Vec<Entry> = self.entries().collect();
+        executor.map(&entries, |entry| _ = entry.compilation());
+        let mut users = Users::new();
+        for entry in &entries {
+            for file in &entry.compilation().files {
+                users.entry(file.clone()).or_default().push(entry.index());
+            }
+        }
+        let _ = self.derived.users.set(users);
+    }
+}
+
+impl Entry {
+    pub(crate) fn compilation(&self) -> &Compilation {
+        self.archive().derived.compilations[self.index()].get_or_init(|| Compilation::of(self))
+    }
+
+    /// The first call compiles the entry. A file that is statements alone is known as an include
+    /// only after [`Archive::survey`] has found a program that uses it.
+    pub fn role(&self) -> Role {
+        let own = self.compilation();
+        let is_included = own.error.is_some() && !self.used_by().is_empty();
+        if own.role == Role::Program && is_included { Role::Include } else { own.role }
+    }
+
+    /// [`Entry::role`] if that needs no compiling any more.
+    pub fn known_role(&self) -> Option<Role> {
+        self.archive().derived.compilations[self.index()].get().map(|_| self.role())
+    }
+
+    /// The units, includes and object files that it is compiled with, by their paths.
+    pub fn uses(&self) -> Vec<&str> {
+        self.compilation().files.iter().map(String::as_str).collect()
+    }
+
+    /// Those of [`Entry::uses`] that do not lie beside it.
+    pub fn uses_from_elsewhere(&self) -> Vec<&str> {
+        let home = FileIndex::split(&self.file).0;
+        self.uses().into_iter().filter(|path| FileIndex::split(path).0 != home).collect()
+    }
+
+    /// The programs that are compiled with this file. Empty until [`Archive::survey`] has run.
+    pub fn used_by(&self) -> Vec<Self> {
+        let users = self.archive().derived.users.get().and_then(|users| users.get(&self.file));
+        users.into_iter().flatten().map(|&index| Self::new(self.archive().clone(), index)).collect()
+    }
+}

@@ -53,6 +53,35 @@ impl Slot {
     pub const ZERO: Self = Self { index: 15, shift: 0 };
 }
 
+/// A [`Slot`]'s index in a form that needs no bounds check.
+#[derive(Clone, Copy)]
+pub(crate) enum Index {
+    Ax,
+    Cx,
+    Dx,
+    Bx,
+    Sp,
+    Bp,
+    Si,
+    Di,
+    Es,
+    Cs,
+    Ss,
+    Ds,
+    Fs,
+    Gs,
+    Unused,
+    Zero,
+}
+
+impl Index {
+    pub fn of(index: u8) -> Self {
+        use Index::*;
+        [Ax, Cx, Dx, Bx, Sp, Bp, Si, Di, Es, Cs, Ss, Ds, Fs, Gs, Unused, Zero]
+            [usize::from(index & 15)]
+    }
+}
+
 impl From<Reg> for Slot {
     #[inline(always)]
     fn from(register: Reg) -> Self {
@@ -134,6 +163,31 @@ impl Cpu {
     #[inline(always)]
     pub fn word(&self, index: u8) -> u16 {
         self.words[usize::from(index & 15)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, index: Index) -> u16 {
+        self.words[index as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_at(&mut self, index: Index, word: u16) {
+        self.words[index as usize] = word;
+    }
+
+    #[inline(always)]
+    pub(crate) fn upper_at(&self, index: Index) -> u16 {
+        self.upper[index as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_upper_at(&mut self, index: Index, word: u16) {
+        self.upper[index as usize] = word;
+    }
+
+    /// The general and segment registers.
+    pub(crate) fn registers(&self) -> [[u16; 16]; 2] {
+        [self.words, self.upper]
     }
 
     /// The linear address at which a segment begins.

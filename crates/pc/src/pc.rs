@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use octant_machine::{
-    Counters, Diagnostic, DiagnosticKind, Input, Preload, Probe, Setup, SiteId, Work,
+    Counters, Diagnostic, DiagnosticKind, Input, Preload, Probe, Setup, SiteId, SoundLog, Work,
 };
 
-use crate::bios::{self, Served};
+use crate::bios::Served;
 use crate::board::{Board, Pause};
 use crate::clock::Clock;
 use crate::costs::firmware;
@@ -15,8 +15,8 @@ use crate::devices::Irq;
 use crate::dos::Dos;
 use crate::map::{RAM_END, RAM_SIZE, rom, vector};
 use crate::timing::{MODELS, Model};
-use crate::vga;
-use crate::x86::{self, CodeSites, DecodeCache};
+use crate::x86::{CodeSites, DecodeCache};
+use crate::{bios, vga, x86};
 
 const INT_OPCODE: u8 = 0xCD;
 
@@ -90,6 +90,11 @@ impl Pc {
         board.schedule();
     }
 
+    /// The log of what drives the speaker.
+    pub fn speaker(&mut self) -> &mut SoundLog {
+        &mut self.board.pit.speaker
+    }
+
     pub fn set_code_sites(&mut self, sites: Arc<CodeSites>) {
         self.decoded = DecodeCache::new(sites);
     }
@@ -118,6 +123,7 @@ impl Pc {
             if let Some(ending) = &self.board.ending {
                 return Err(ending.clone());
             }
+            self.board.idle.sleep_if_due(self.board.clock.now());
             if self.board.idle.take_unreported_wait() {
                 return Err(Pause::WaitingForKey);
             }

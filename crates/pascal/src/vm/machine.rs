@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use octant_machine::{
     Cell, Counters, Diagnostic, Frame, Input, Machine, NoProbe, PeriodTime, Picture, SiteId,
-    SourceMap, StateHasher, Stop, Trace, Variable, VideoMemory,
+    SoundUpdate, SourceMap, StateHasher, Stop, Trace, Variable, VideoMemory,
 };
 
 use super::Vm;
@@ -29,6 +29,15 @@ impl Machine for Vm {
 
     fn wants_key(&self) -> bool {
         self.pc.board.wants_key()
+    }
+
+    fn take_sound(&mut self) -> SoundUpdate {
+        let now = self.now();
+        self.pc.speaker().take(now)
+    }
+
+    fn stop_sound_log(&mut self) {
+        self.pc.speaker().stop();
     }
 
     fn snapshot(&self) -> Box<dyn Machine> {

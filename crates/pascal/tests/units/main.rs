@@ -4,6 +4,7 @@ mod crt;
 mod dos;
 mod firmware;
 mod graph;
+mod idle;
 mod jmodex;
 mod keyboard;
 mod x86;

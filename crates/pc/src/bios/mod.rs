@@ -118,6 +118,8 @@ pub fn serve<P: Probe>(board: &mut Board, number: u8, probe: &mut P) -> Served {
         0x33 => mouse::mouse_service(board),
         // "I am idle", to a multitasker.
         0x28 => {}
+        // Timer handlers chain to this.
+        vector::USER_TICK => {}
         _ => {
             board.idle.note_activity();
             match number {
@@ -136,7 +138,7 @@ pub fn serve<P: Probe>(board: &mut Board, number: u8, probe: &mut P) -> Served {
                 0x1A => time::time_service(board),
                 // These return at once on a plain PC. So the multiplex interrupt and the EMS
                 // vector find no XMS, Windows, CD-ROM or expanded memory.
-                0x01..=0x04 | 0x1B | vector::USER_TICK | 0x23 | 0x2F | 0x67 => {}
+                0x01..=0x04 | 0x1B | 0x23 | 0x2F | 0x67 => {}
                 0x05 | 0x17 => board.unsupported(format!("the printer (interrupt {number:02X}h)")),
                 _ => board.unknown_service(number),
             }

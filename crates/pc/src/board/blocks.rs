@@ -8,7 +8,7 @@ use octant_machine::{PeriodTime, Probe, Work};
 use super::Board;
 use super::memory::is_video;
 use crate::address::Size;
-use crate::map::RAM_END;
+use crate::map::{FIRMWARE_DATA_END, RAM_END};
 use crate::timing::{Model, Repeated};
 use crate::{FarPtr, vga};
 
@@ -179,7 +179,7 @@ impl Board {
 
     fn flat(&self, start: u32, bytes: usize) -> Option<Flat> {
         let end = start + bytes as u32;
-        if end <= RAM_END {
+        if start >= FIRMWARE_DATA_END && end <= RAM_END {
             Some(Flat::Ram(start as usize))
         } else if start >= RAM_END && end - RAM_END <= self.vga.flat_window() {
             Some(Flat::Video((start - RAM_END) as usize))

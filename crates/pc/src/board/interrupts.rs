@@ -32,7 +32,7 @@ impl Board {
     }
 
     pub(crate) fn next_event(&self) -> PeriodTime {
-        let devices = [self.pit.next_tick(), self.keyboard.next_send()];
+        let devices = [self.pit.next_tick(), self.keyboard.next_send(), self.idle.sleep_at()];
         devices.into_iter().flatten().fold(self.deadline, PeriodTime::min)
     }
 

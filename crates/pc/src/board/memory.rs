@@ -5,7 +5,7 @@ use octant_machine::{PeriodTime, Probe, Work};
 use super::Board;
 use crate::address::{Size, whole_byte};
 use crate::cpu::{Reg, Seg};
-use crate::map::{FIRMWARE_DATA_END, RAM_END, RAM_SIZE, VIDEO_END};
+use crate::map::{FIRMWARE_DATA_END, RAM_END, RAM_SIZE, VIDEO_END, data};
 use crate::timing::Repeated;
 use crate::vga::{Mix, Surface};
 use crate::{ADDRESS_MASK, FarPtr, vga};
@@ -123,7 +123,12 @@ impl Board {
     pub fn load(&mut self, address: u32) -> u8 {
         match address & ADDRESS_MASK {
             address @ RAM_END..VIDEO_END => self.vga.read(address),
-            address => self.peek8(address),
+            address => {
+                if (data::TICKS..data::TICKS + 4).contains(&address) {
+                    self.idle.note_activity();
+                }
+                self.peek8(address)
+            }
         }
     }
 

@@ -23,6 +23,7 @@ use crate::vga::Vga;
 
 pub use blocks::{Block, Source};
 pub use idle::IdleDetector;
+pub(crate) use idle::SLEEP_DELAY;
 pub use interrupts::Pause;
 pub(crate) use memory::PUSH_ORDER;
 

@@ -74,14 +74,17 @@ impl Board {
 
     fn write_port(&mut self, port: u16, value: u8) {
         let now = self.clock.now();
-        self.idle.note_activity();
+        // Ending an interrupt changes nothing that shows.
+        if port != PIC_COMMAND {
+            self.idle.note_activity();
+        }
         match port {
             VGA_FIRST..=VGA_LAST => return self.vga.write_port(port, value, now),
             PIC_COMMAND => self.pic.write_command(value),
             PIC_MASK => self.pic.mask = value,
             PIT_CHANNEL_0..=PIT_CHANNEL_2 => self.pit.write(port - PIT_CHANNEL_0, value, now),
             PIT_CONTROL => self.pit.write_control(value, now),
-            SYSTEM_CONTROL => self.pit.set_system_control(value),
+            SYSTEM_CONTROL => self.pit.set_system_control(value, now),
             KEYBOARD_DATA => self.keyboard.write_command(),
             CMOS_INDEX => self.cmos.index = value,
             _ => return,

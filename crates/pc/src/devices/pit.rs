@@ -1,11 +1,14 @@
 //! The 8254 timer. Counts are worked out from the clock when they are read.
 
-use octant_machine::PeriodTime;
+use octant_machine::{PeriodTime, SoundLog, SoundRegister};
 
 pub(crate) const PIT_HERTZ: u64 = 1_193_182;
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 const LONGEST_PERIOD: u64 = 0x1_0000;
 const SQUARE_WAVE: u8 = 3;
+const SPEAKER_CHANNEL: usize = 2;
+/// The BIOS leaves the speaker's channel set for its beep, at 896 Hz.
+const BEEP_PERIOD: u16 = 0x533;
 /// Channel 1 refreshes memory every 18 pulses.
 const REFRESH_PULSES: u64 = 18;
 
@@ -66,8 +69,10 @@ impl Channel {
 pub struct Pit {
     channels: [Channel; 3],
     next_tick: Option<PeriodTime>,
-    /// Port 61h's gate and speaker bits. The speaker is silent.
+    /// Port 61h's gate and speaker bits.
     system_control: u8,
+    /// All that decides what the speaker does.
+    pub speaker: SoundLog,
 }
 
 impl Default for Pit {
@@ -81,7 +86,11 @@ impl Default for Pit {
             reads_high_next: false,
             latch: None,
         };
-        Self { channels: [channel; 3], next_tick: Some(time_of(LONGEST_PERIOD)), system_control: 0 }
+        let mut speaker = SoundLog::default();
+        speaker.write(SoundRegister::TimerMode, SQUARE_WAVE.into(), PeriodTime::ZERO);
+        speaker.write(SoundRegister::TimerCount, BEEP_PERIOD, PeriodTime::ZERO);
+        let channels = [channel, channel, Channel { period: BEEP_PERIOD.into(), ..channel }];
+        Self { channels, next_tick: Some(time_of(LONGEST_PERIOD)), system_control: 0, speaker }
     }
 }
 
@@ -112,6 +121,11 @@ impl Pit {
         };
         channel.mode = control >> 1 & 7;
         (channel.written_low, channel.reads_high_next, channel.latch) = (None, false, None);
+        if usize::from(control >> 6) == SPEAKER_CHANNEL {
+            // Modes 6 and 7 are 2 and 3 again.
+            let mode = if channel.is_periodic() { channel.mode & 3 } else { channel.mode };
+            self.speaker.write(SoundRegister::TimerMode, mode.into(), now);
+        }
     }
 
     pub fn write(&mut self, number: u16, value: u8, now: PeriodTime) {
@@ -126,6 +140,8 @@ impl Pit {
         channel.start = pulses_at(now);
         if number == 0 {
             self.next_tick = Some(time_of(channel.start + channel.period));
+        } else if usize::from(number) == SPEAKER_CHANNEL {
+            self.speaker.write(SoundRegister::TimerCount, u16::from_le_bytes(count), now);
         }
     }
 
@@ -145,7 +161,8 @@ impl Pit {
         self.system_control | refresh << 4 | u8::from(self.channels[2].output(now)) << 5
     }
 
-    pub fn set_system_control(&mut self, value: u8) {
+    pub fn set_system_control(&mut self, value: u8, now: PeriodTime) {
         self.system_control = value & 0x0F;
+        self.speaker.write(SoundRegister::SpeakerPort, (value & 3).into(), now);
     }
 }

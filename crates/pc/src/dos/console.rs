@@ -71,7 +71,6 @@ impl Dos {
         count: u16,
         probe: &mut P,
     ) -> Result<Option<u16>, DosError> {
-        board.idle.note_activity();
         let bytes = match self.files.device(handle)? {
             None => self.files.read(handle, count)?,
             Some(Device::Console) => return Ok(self.read_console(board, to, count, echo, probe)),
@@ -92,7 +91,6 @@ impl Dos {
         echo: impl Fn(&mut Board, &[u8], &mut P),
         probe: &mut P,
     ) -> Option<u16> {
-        board.idle.note_activity();
         if self.console.entered.is_empty() {
             let line = self.edit_line(board, LONGEST_LINE, &echo, probe)?;
             echo(board, b"\r\n", probe);
@@ -156,6 +154,7 @@ impl Dos {
 }
 
 fn deliver<P: Probe>(board: &mut Board, bytes: &[u8], to: FarPtr, probe: &mut P) -> u16 {
+    board.idle.note_activity();
     board.clock.charge(firmware::SERVICE + bytes.len() as u32);
     board.store_bytes(to, bytes, probe);
     bytes.len() as u16

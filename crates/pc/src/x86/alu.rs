@@ -64,7 +64,7 @@ impl Flags {
         let both = (u64::from(a) << size.bits() | u64::from(filler)) << (2 * size.spare_bits());
         self.carry = both << (count - 1) >> 63 != 0;
         let shifted = self.result((both << count >> (64 - size.bits())) as u32, size);
-        self.overflow = self.carry != self.sign;
+        (self.overflow, self.carries) = (self.carry != self.sign, 0);
         shifted
     }
 
@@ -74,6 +74,7 @@ impl Flags {
         let both = u64::from(filler) << size.bits() | u64::from(a);
         self.carry = both >> (count - 1) & 1 != 0;
         let shifted = self.result((both >> count) as u32, size);
+        self.carries = 0;
         self.overflow = size.sign_extend(shifted ^ (both >> (count - 1)) as u32) < 0;
         shifted
     }

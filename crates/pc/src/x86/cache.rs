@@ -4,7 +4,6 @@
 //! used. So stores need tell nobody, and self-modifying code just works.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use octant_machine::SiteId;
 
@@ -39,36 +38,8 @@ pub(super) type Entries = [Entry; ENTRIES];
 /// Which statement each instruction of inline assembler is, by its linear address.
 pub type CodeSites = BTreeMap<u32, SiteId>;
 
-/// It is filled on demand, so a copy of a computer starts without one.
-#[derive(Default)]
-pub(crate) struct DecodeCache {
-    entries: Option<Box<Entries>>,
-    sites: Arc<CodeSites>,
-}
-
-impl Clone for DecodeCache {
-    fn clone(&self) -> Self {
-        Self::new(Arc::clone(&self.sites))
-    }
-}
-
-impl DecodeCache {
-    pub fn new(sites: Arc<CodeSites>) -> Self {
-        Self { entries: None, sites }
-    }
-
-    pub fn site_at(&self, place: FarPtr) -> Option<SiteId> {
-        self.sites.get(&place.linear()).copied()
-    }
-
-    #[inline]
-    pub(super) fn parts(&mut self) -> (&mut Entries, &CodeSites) {
-        (self.entries.get_or_insert_with(empty), &self.sites)
-    }
-}
-
 #[cold]
-fn empty() -> Box<Entries> {
+pub(super) fn empty() -> Box<Entries> {
     let op = decode(&[0; WINDOW], 0, &MODELS[0]);
     let never_matching = Entry {
         head: 1,
@@ -120,12 +91,7 @@ fn tail(board: &Board, address: u32, length: u8) -> u64 {
 #[inline(never)]
 fn refill(board: &Board, entry: &mut Entry, sites: &CodeSites, place: FarPtr) {
     let address = place.linear();
-    let mut op = decode(&board.peek::<WINDOW>(address), place.offset, board.model);
-    if op.kind == Kind::JumpIf && polling_loop_before(board, &op, place).is_some() {
-        let (body_cost, test_cost) = polling_loop_nanos(board, &op, place);
-        (op.kind, op.detail) =
-            (Kind::Poll, Detail::Poll { body_cost: body_cost as u16, test_cost: test_cost as u16 });
-    }
+    let op = decode_at(board, place);
     let head_mask = low_bytes(op.length);
     *entry = Entry {
         head: u64::from_le_bytes(board.peek(address)) & head_mask,
@@ -162,4 +128,14 @@ fn polling_loop_nanos(board: &Board, op: &Op, place: FarPtr) -> (u32, u32) {
         at = at.plus(step.length.into());
     }
     (whole, after_reading)
+}
+
+pub(super) fn decode_at(board: &Board, place: FarPtr) -> Op {
+    let mut op = decode(&board.peek::<WINDOW>(place.linear()), place.offset, board.model);
+    if op.kind == Kind::JumpIf && polling_loop_before(board, &op, place).is_some() {
+        let (body_cost, test_cost) = polling_loop_nanos(board, &op, place);
+        (op.kind, op.detail) =
+            (Kind::Poll, Detail::Poll { body_cost: body_cost as u16, test_cost: test_cost as u16 });
+    }
+    op
 }

@@ -1,4 +1,4 @@
-//! The core's loop, and the instructions that inner loops are made of.
+//! The interpreter, and the instructions that inner loops are made of.
 
 use octant_machine::Probe;
 
@@ -13,45 +13,24 @@ use crate::map::vector;
 use crate::timing::Repeated;
 use crate::vga::STATUS_PORT;
 
-/// Runs at least one instruction. Returns `true` at a trap, and `false` when the clock is due.
-pub(crate) fn run<P: Probe>(
-    board: &mut Board,
-    cache: &mut cache::DecodeCache,
-    probe: &mut P,
-) -> bool {
-    let (entries, sites) = cache.parts();
-    let mut guess = board.cpu.location().linear() as u16;
-    loop {
-        let place = board.cpu.location();
-        let entry = cache::fetch(board, entries, sites, guess, place);
-        let op = &entry.op;
-        if op.kind == Kind::Trap {
-            break true;
-        }
-        if P::ON
-            && let Some(site) = entry.site
-        {
-            // A `rep` that was stopped part way is still the same statement.
-            if op.repeats && board.cpu.repeating_at == Some(place) {
-                probe.resume(site, board.clock.now());
-            } else {
-                probe.statement(site, board.clock.now());
-            }
-        }
-        (board.cpu.ip, guess) = (entry.next_ip, entry.next_entry);
-        // A `rep` that was stopped part way has paid for starting.
-        if !(op.repeats && board.cpu.repeating_at == Some(place)) {
-            board.clock.spend(op.cost);
-        }
-        // Three copies of the code, in each of which the size is a constant.
-        match op.size {
-            Size::Word => execute(board, op, Size::Word, place, probe),
-            Size::Byte => execute(board, op, Size::Byte, place, probe),
-            Size::Dword => execute(board, op, Size::Dword, place, probe),
-        }
-        if board.clock.due() {
-            break false;
-        }
+/// Runs the instruction `op`, which is at `place`.
+#[inline(never)]
+pub(super) fn execute_at<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
+    execute_inline(board, op, place, probe);
+}
+
+#[inline(always)]
+pub(super) fn execute_inline<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
+    board.cpu.ip = place.offset.wrapping_add(op.length.into());
+    // A `rep` that was stopped part way has paid for starting.
+    if !(op.repeats && board.cpu.repeating_at == Some(place)) {
+        board.clock.spend(op.cost);
+    }
+    // Three copies of the code, in each of which the size is a constant.
+    match op.size {
+        Size::Word => execute(board, op, Size::Word, place, probe),
+        Size::Byte => execute(board, op, Size::Byte, place, probe),
+        Size::Dword => execute(board, op, Size::Dword, place, probe),
     }
 }
 

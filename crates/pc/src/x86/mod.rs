@@ -1,6 +1,7 @@
 //! A real-mode x86 core, from the 8086's instructions to the 386's.
 //!
-//! iced-x86 decodes an instruction once, into an [`op::Op`] that is kept in a cache. There are no
+//! iced-x86 decodes an instruction once, into an [`op::Op`] that is kept in a cache. The
+//! interpreter runs those, and code that runs often becomes [`threaded`] code. There are no
 //! segment limits, no protected mode and no coprocessor.
 
 mod alu;
@@ -11,8 +12,9 @@ mod execute;
 mod op;
 mod operands;
 mod rare;
+mod run;
 mod strings;
+mod threaded;
 
 pub use cache::CodeSites;
-pub(crate) use cache::DecodeCache;
-pub(crate) use execute::run;
+pub(crate) use run::{DecodeCache, run};

@@ -3,4 +3,5 @@
 
 mod models;
 mod support;
+mod threaded;
 mod vga;

@@ -1,0 +1,299 @@
+//! The steps that move and compute.
+//!
+//! A handler's constant parameters choose its code when it is compiled. Each takes only plain RAM,
+//! and hands any other address to a `general` one, so that it needs no stack frame.
+
+use super::control::branch;
+use super::step::{Block, Exit, Step, is_plain, load, next, own_step, store};
+use crate::address::Size;
+use crate::board::Board;
+use crate::cpu::{Flags, Index, Reg, Seg};
+use crate::x86::op::Kind;
+
+pub(super) const KINDS: [Kind; 17] = {
+    use Kind::*;
+    [Mov, Add, Adc, Sub, Sbb, Cmp, And, Or, Xor, Test, Inc, Dec, Neg, Not, Shl, Shr, Sar]
+};
+pub(super) const SIZES: [Size; 3] = [Size::Byte, Size::Word, Size::Dword];
+
+// Where an operand is.
+pub(super) const REGISTER: u8 = 0;
+pub(super) const MEMORY: u8 = 1;
+/// The first operand is the register that was last written, whose word comes as an argument.
+pub(super) const LAST: u8 = 2;
+pub(super) const IMMEDIATE: u8 = 2;
+/// The second operand is a byte, extended to the first one's word.
+pub(super) const REGISTER_BYTE: u8 = 3;
+pub(super) const MEMORY_BYTE: u8 = 4;
+
+// What becomes of the flags.
+pub(super) const UNUSED: u8 = 0;
+pub(super) const KEPT: u8 = 1;
+/// They are kept, and the step ends with `jz` or `jnz`.
+pub(super) const TESTED: u8 = 2;
+
+#[inline(always)]
+fn apply(kind: Kind, flags: &mut Flags, a: u32, b: u32, size: Size) -> u32 {
+    // Says so to the optimiser: a shift's count is never 0 here.
+    let count = (b & 31).max(1);
+    match kind {
+        Kind::Add => flags.add(a, b, false, size),
+        Kind::Adc => flags.add(a, b, flags.carry, size),
+        Kind::Sub | Kind::Cmp => flags.subtract(a, b, false, size),
+        Kind::Sbb => flags.subtract(a, b, flags.carry, size),
+        Kind::And | Kind::Test => flags.logic(a & b, size),
+        Kind::Or => flags.logic(a | b, size),
+        Kind::Xor => flags.logic(a ^ b, size),
+        Kind::Inc => flags.step(a, false, size),
+        Kind::Dec => flags.step(a, true, size),
+        Kind::Neg => flags.subtract(0, a, false, size),
+        Kind::Not => !a & size.mask(),
+        Kind::Shl => flags.shift_left(a, 0, count, size),
+        Kind::Shr => flags.shift_right(a, 0, count, size),
+        Kind::Sar => flags.shift_right(a, (size.sign_extend(a) >> 31) as u32, count, size),
+        _ => b,
+    }
+}
+
+#[inline(always)]
+fn part(board: &Board, word: u32, index: Index, shift: u8, size: Size) -> u32 {
+    match size {
+        Size::Byte => word >> (shift & 8) & 0xFF,
+        Size::Word => word,
+        Size::Dword => word | u32::from(board.cpu.upper_at(index)) << 16,
+    }
+}
+
+#[inline(always)]
+fn second_register(board: &Board, step: &Step, size: Size) -> u32 {
+    part(board, board.cpu.at(step.second).into(), step.second, step.second_shift, size)
+}
+
+/// Writes into a register whose word was `word`, and returns the new one.
+#[inline(always)]
+fn set_register(
+    board: &mut Board,
+    index: Index,
+    shift: u8,
+    word: u32,
+    size: Size,
+    value: u32,
+) -> u32 {
+    let word = match size {
+        Size::Byte => word & !(0xFF << (shift & 8)) | value << (shift & 8),
+        _ => value & 0xFFFF,
+    };
+    board.cpu.set_at(index, word as u16);
+    if size == Size::Dword {
+        board.cpu.set_upper_at(index, (value >> 16) as u16);
+    }
+    word
+}
+
+pub(super) fn compute<
+    const KIND: usize,
+    const SIZE: usize,
+    const FIRST: u8,
+    const SECOND: u8,
+    const FLAGS: u8,
+>(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    mut last: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let (kind, size) = (const { KINDS[KIND] }, const { SIZES[SIZE] });
+    let writes = !matches!(kind, Kind::Cmp | Kind::Test);
+    let address = step.address(board);
+    if (FIRST == MEMORY || SECOND == MEMORY || SECOND == MEMORY_BYTE) && !is_plain(address)
+        || FIRST == MEMORY && writes && block.is_near(address)
+    {
+        std::hint::cold_path();
+        return match kind {
+            Kind::Mov if FIRST == MEMORY => general_store::<SIZE>(board, steps, block, last, jumps),
+            _ => general::<FIRST, SECOND, FLAGS>(board, steps, block, last, jumps),
+        };
+    }
+    let b = match SECOND {
+        REGISTER => second_register(board, step, size),
+        REGISTER_BYTE => second_register(board, step, Size::Byte),
+        MEMORY => load(board, address, size),
+        MEMORY_BYTE => load(board, address, Size::Byte),
+        _ => step.immediate,
+    };
+    let word = if FIRST == LAST { last & 0xFFFF } else { board.cpu.at(step.first).into() };
+    let a = if FIRST == MEMORY {
+        load(board, address, size)
+    } else {
+        part(board, word, step.first, step.first_shift, size)
+    };
+    let result = match FLAGS {
+        UNUSED => apply(kind, &mut board.cpu.flags.clone(), a, b, size),
+        _ => apply(kind, &mut board.cpu.flags, a, b, size),
+    };
+    if writes && FIRST == MEMORY {
+        store(board, address, size, result);
+    } else if writes {
+        last = set_register(board, step.first, step.first_shift, word, size, result);
+    }
+    if FLAGS == TESTED {
+        return branch(board, step, rest, block, last, jumps, (result == 0) == step.jump.on_zero);
+    }
+    next(board, rest, block, last, jumps)
+}
+
+/// [`compute`] at any address.
+#[inline(never)]
+fn general<const FIRST: u8, const SECOND: u8, const FLAGS: u8>(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    mut last: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let (kind, size, address) = (step.op.kind, step.op.size, step.address(board));
+    if SECOND == MEMORY_BYTE && kind == Kind::Mov && step.immediate != 0 {
+        // The register was cleared first, and the idle detector may look at it.
+        board.cpu.set_at(step.first, 0);
+    }
+    let b = match SECOND {
+        MEMORY => step.read(board, address, size),
+        MEMORY_BYTE => step.read(board, address, Size::Byte),
+        REGISTER => second_register(board, step, size),
+        _ => step.immediate,
+    };
+    let word = board.cpu.at(step.first).into();
+    let a = if FIRST == MEMORY {
+        step.read(board, address, size)
+    } else {
+        part(board, word, step.first, step.first_shift, size)
+    };
+    let result = match FLAGS {
+        UNUSED => apply(kind, &mut board.cpu.flags.clone(), a, b, size),
+        _ => apply(kind, &mut board.cpu.flags, a, b, size),
+    };
+    if matches!(kind, Kind::Cmp | Kind::Test) {
+    } else if FIRST != MEMORY {
+        last = set_register(board, step.first, step.first_shift, word, size, result);
+    } else if let Some(exit) = step.write(board, block, address, size, result) {
+        return exit;
+    }
+    if FLAGS == TESTED {
+        return branch(board, step, rest, block, last, jumps, (result == 0) == step.jump.on_zero);
+    }
+    next(board, rest, block, last, jumps)
+}
+
+/// `mov` to any address, which is mostly the screen.
+#[inline(never)]
+fn general_store<const SIZE: usize>(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    last: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let size = const { SIZES[SIZE] };
+    let value = second_register(board, step, size) | step.immediate;
+    match step.write(board, block, step.address(board), size, value) {
+        Some(exit) => exit,
+        None => next(board, rest, block, last, jumps),
+    }
+}
+
+pub(super) fn load_address(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    _: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let offset = step.offset(board);
+    board.cpu.set_at(step.first, offset);
+    next(board, rest, block, offset.into(), jumps)
+}
+
+/// Moves SI or DI on, and returns where it pointed.
+#[inline(always)]
+fn string_address(board: &mut Board, segment: u16, index: Reg, size: Size) -> u32 {
+    let (offset, bytes) = (board.cpu.get(index), size.bytes() as u16);
+    board.cpu.set(
+        index,
+        offset.wrapping_add(if board.cpu.flags.backward { bytes.wrapping_neg() } else { bytes }),
+    );
+    (u32::from(segment) << 4) + u32::from(offset)
+}
+
+/// `lods`. With `ANYWHERE` it is its own general handler.
+#[inline(never)]
+pub(super) fn load_string<const SIZE: usize, const ANYWHERE: bool>(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    last: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let (size, segment) = (const { SIZES[SIZE] }, board.cpu.at(step.segment));
+    if !ANYWHERE && !is_plain((u32::from(segment) << 4) + u32::from(board.cpu.get(Reg::Si))) {
+        return load_string::<SIZE, true>(board, steps, block, last, jumps);
+    }
+    let address = string_address(board, segment, Reg::Si, size);
+    let value = if ANYWHERE { step.read(board, address, size) } else { load(board, address, size) };
+    let last = set_register(board, Index::Ax, 0, board.cpu.get(Reg::Ax).into(), size, value);
+    next(board, rest, block, last, jumps)
+}
+
+#[inline(never)]
+pub(super) fn store_string<const SIZE: usize, const ANYWHERE: bool>(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    last: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let (size, segment) = (const { SIZES[SIZE] }, board.cpu.segment(Seg::Es));
+    let address = (u32::from(segment) << 4) + u32::from(board.cpu.get(Reg::Di));
+    if !ANYWHERE && (!is_plain(address) || block.is_near(address)) {
+        return store_string::<SIZE, true>(board, steps, block, last, jumps);
+    }
+    string_address(board, segment, Reg::Di, size);
+    let value = board.cpu.read(Reg::Ax, size);
+    if !ANYWHERE {
+        store(board, address, size, value);
+    } else if let Some(exit) = step.write(board, block, address, size, value) {
+        return exit;
+    }
+    next(board, rest, block, last, jumps)
+}
+
+/// Of a word in a register, or a constant.
+pub(super) fn push(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    last: u32,
+    jumps: u32,
+) -> Exit {
+    let (step, rest) = own_step!(steps);
+    board.push(board.cpu.at(step.second) | step.immediate as u16);
+    if block.is_near(board.stack_top().linear()) {
+        board.clock.spend(step.elapsed);
+        board.cpu.ip = step.next_ip;
+        return Exit::Left;
+    }
+    next(board, rest, block, last, jumps)
+}
+
+pub(super) fn pop(board: &mut Board, steps: &[Step], block: &Block, _: u32, jumps: u32) -> Exit {
+    let (step, rest) = own_step!(steps);
+    let word = board.pop();
+    board.cpu.set_at(step.first, word);
+    next(board, rest, block, word.into(), jumps)
+}

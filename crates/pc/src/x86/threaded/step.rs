@@ -1,0 +1,176 @@
+//! What a block is made of, and what all steps share.
+
+use octant_machine::NoProbe;
+
+use crate::address::{ADDRESS_MASK, Size};
+use crate::board::Board;
+use crate::cpu::Index;
+use crate::map::{FIRMWARE_DATA_END, RAM_END};
+use crate::x86::op::Op;
+
+/// A step's call of the next is a jump in an optimised build. In any other it takes stack, so a
+/// block returns to its caller after this many jumps backwards.
+pub(super) const JUMPS_PER_CALL: u32 = if cfg!(debug_assertions) { 1 } else { 12 };
+
+pub(super) struct Block {
+    pub steps: Box<[Step]>,
+    /// The linear address and the bytes of its instructions.
+    pub address: u32,
+    pub code: Box<[u8]>,
+    /// The most nanoseconds that it can take without jumping backwards.
+    pub longest: i64,
+}
+
+impl Block {
+    #[inline]
+    pub fn is_current(&self, board: &Board) -> bool {
+        board.ram()[self.address as usize..][..self.code.len()] == *self.code
+    }
+
+    /// Whether a store of up to four bytes there may change it.
+    #[inline(always)]
+    pub fn is_near(&self, address: u32) -> bool {
+        address.wrapping_sub(self.address).wrapping_add(3) < self.code.len() as u32 + 3
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    /// CS:IP and the clock are up to date.
+    Left,
+    /// At this step.
+    Continue(u8),
+}
+
+/// The arguments after the board are the steps from this one on, their block, the word of the
+/// register that was last written, and how many more jumps backwards may be made.
+pub(super) type Handler = fn(&mut Board, &[Step], &Block, u32, u32) -> Exit;
+
+/// One instruction, or a few that act as one.
+///
+/// Times are nanoseconds from the start of the block, with no jump taken. While a block runs, the
+/// clock stands at that start, and jumps within the block move it by the difference.
+pub(super) struct Step {
+    pub run: Handler,
+    pub immediate: u32,
+    pub displacement: u16,
+    pub segment: Index,
+    pub base: Index,
+    pub index: Index,
+    pub first: Index,
+    pub second: Index,
+    /// 8 for a register's upper byte.
+    pub first_shift: u8,
+    pub second_shift: u8,
+    /// Before it.
+    pub started: u32,
+    /// When it uses memory.
+    pub elapsed: u32,
+    pub ip: u16,
+    pub next_ip: u16,
+    pub jump: Jump,
+    pub op: Box<Op>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jump {
+    /// What taking it charges.
+    pub cost: i32,
+    pub ip: u16,
+    /// The step there, if it is in the block.
+    pub step: Option<u8>,
+    pub backward: bool,
+    /// For `jz` and `jnz` that are joined to the instruction before.
+    pub on_zero: bool,
+}
+
+#[inline(always)]
+pub(super) fn next(
+    board: &mut Board,
+    steps: &[Step],
+    block: &Block,
+    last: u32,
+    jumps: u32,
+) -> Exit {
+    // A block's last step never goes on.
+    let Some(step) = steps.first() else { return Exit::Left };
+    (step.run)(board, steps, block, last, jumps)
+}
+
+/// Splits off a handler's own step. It cannot fail, and says so without a call that would need a
+/// stack frame.
+macro_rules! own_step {
+    ($steps:ident) => {{
+        let [step, _, ..] = $steps else { return Exit::Left };
+        (step, &$steps[1..])
+    }};
+}
+pub(super) use own_step;
+
+impl Step {
+    #[inline(always)]
+    pub fn offset(&self, board: &Board) -> u16 {
+        board
+            .cpu
+            .at(self.base)
+            .wrapping_add(board.cpu.at(self.index))
+            .wrapping_add(self.displacement)
+    }
+
+    #[inline(always)]
+    pub fn address(&self, board: &Board) -> u32 {
+        (u32::from(board.cpu.at(self.segment)) << 4) + u32::from(self.offset(board))
+    }
+
+    /// Reads memory of any kind, with the clock at this step.
+    #[inline(always)]
+    pub fn read(&self, board: &mut Board, address: u32, size: Size) -> u32 {
+        board.clock.spend(self.elapsed);
+        let value = board.read(address, size);
+        board.clock.left += i64::from(self.elapsed);
+        value
+    }
+
+    /// Writes likewise, and leaves the block if that may have changed it.
+    #[inline(always)]
+    pub fn write(
+        &self,
+        board: &mut Board,
+        block: &Block,
+        address: u32,
+        size: Size,
+        value: u32,
+    ) -> Option<Exit> {
+        board.clock.spend(self.elapsed);
+        board.write(address, size, value, &mut NoProbe);
+        if block.is_near(address & ADDRESS_MASK) {
+            board.cpu.ip = self.next_ip;
+            return Some(Exit::Left);
+        }
+        board.clock.left += i64::from(self.elapsed);
+        None
+    }
+}
+
+/// Whether nothing but memory answers there.
+#[inline(always)]
+pub(super) fn is_plain(address: u32) -> bool {
+    (FIRMWARE_DATA_END..RAM_END).contains(&address)
+}
+
+/// Of an address that [`is_plain`].
+#[inline(always)]
+pub(super) fn load(board: &Board, address: u32, size: Size) -> u32 {
+    let at = &board.ram()[address as usize..];
+    match size {
+        Size::Byte => at[0].into(),
+        Size::Word => u16::from_le_bytes([at[0], at[1]]).into(),
+        Size::Dword => u32::from_le_bytes([at[0], at[1], at[2], at[3]]),
+    }
+}
+
+#[inline(always)]
+pub(super) fn store(board: &mut Board, address: u32, size: Size, value: u32) {
+    let bytes = size.bytes() as usize;
+    board.ram_mut()[address as usize..][..bytes].copy_from_slice(&value.to_le_bytes()[..bytes]);
+}

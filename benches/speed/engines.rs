@@ -7,31 +7,16 @@ use octant_archive::{Overrides, Store};
 
 use crate::{Bench, median, ms, reference, table};
 
-/// Where each emulator's times are, the column that holds them, and the programs' extension.
-const BASELINES: [(&str, &str, &str, &str); 2] = [
-    ("atari800", "atari/speed/baseline.tsv", "host_cpu_seconds_best", "lst"),
-    ("DOSBox", "pascal/speed/cases.tsv", "cpu_s_median", "pas"),
-];
-
-pub fn against_emulators(bench: &Bench) {
-    table(&["Program", "Octant", "Emulator", "Ratio"]);
-    for (emulator, file, column, extension) in BASELINES {
-        let baseline = fs::read_to_string(reference(file)).unwrap();
-        let mut rows = baseline.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-        let column = rows.next().unwrap().iter().position(|&heading| heading == column).unwrap();
-        for row in rows {
-            let name = format!("{}.{extension}", row[0]);
-            let Ok(text) = fs::read_to_string(reference(file).with_file_name(&name)) else {
-                continue;
-            };
-            bench.write(&name, &text);
-            let ours = bench.time(if extension == "lst" { 21 } else { 5 }, &format!("run {name}"));
-            let theirs: f64 = row[column].parse().unwrap();
-            println!(
-                "| `{name}` | {} | {emulator}, {theirs:.2} s | {:.1} |",
-                ms(ours),
-                theirs / ours.as_secs_f64()
-            );
+pub fn flat_out(bench: &Bench) {
+    table(&["Program", "Whole process"]);
+    for (folder, extension, runs) in [("atari/speed", "lst", 21), ("pascal/speed", "pas", 5)] {
+        let files = fs::read_dir(reference(folder)).unwrap().map(|file| file.unwrap().path());
+        let mut programs: Vec<_> = files.filter(|path| path.extension().unwrap() == extension).collect();
+        programs.sort();
+        for path in programs {
+            let name = path.file_name().unwrap().to_string_lossy();
+            bench.write(&name, &fs::read_to_string(&path).unwrap());
+            println!("| `{name}` | {} |", ms(bench.time(runs, &format!("run {name}"))));
         }
     }
     println!();

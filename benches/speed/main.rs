@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 type Section = fn(&Bench);
 
 const SECTIONS: [(&str, Section); 6] = [
-    ("engines", engines::against_emulators),
+    ("engines", engines::flat_out),
     ("compiling", engines::compiling),
     ("history", history::rewinding),
     ("probe", history::probing),

@@ -11,7 +11,8 @@ pub fn flat_out(bench: &Bench) {
     table(&["Program", "Whole process"]);
     for (folder, extension, runs) in [("atari/speed", "lst", 21), ("pascal/speed", "pas", 5)] {
         let files = fs::read_dir(reference(folder)).unwrap().map(|file| file.unwrap().path());
-        let mut programs: Vec<_> = files.filter(|path| path.extension().unwrap() == extension).collect();
+        let mut programs: Vec<_> =
+            files.filter(|path| path.extension().unwrap() == extension).collect();
         programs.sort();
         for path in programs {
             let name = path.file_name().unwrap().to_string_lossy();

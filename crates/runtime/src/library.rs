@@ -17,6 +17,7 @@ pub struct Library {
     pub float_result: [u8; 10],
     crt: crt::Crt,
     graph: graph::State,
+    graph3: graph::graph3::State,
     jmodex: jmodex::State,
     tasks: Tasks,
 }
@@ -105,6 +106,7 @@ impl Library {
             Routine::Crt(routine) => self.crt.call(board, &pc.dos, routine, probe),
             Routine::Dos(routine) => dos::call(board, routine, probe),
             Routine::Graph(routine) => self.graph.call(board, &mut pc.dos, routine, probe),
+            Routine::Graph3(routine) => self.graph3.call(board, routine, probe),
             Routine::Jmodex(routine) => self.jmodex.call(board, routine, probe),
             primitive => return self.call_primitive(pc, primitive, probe).map(|()| Progress::Done),
         };

@@ -28,6 +28,7 @@ registry! {
     "Dos" => Dos(dos::Routine),
     "jmodex" => Jmodex(jmodex::Routine),
     "Graph" => Graph(graph::Routine),
+    "Graph3" => Graph3(graph::graph3::Routine),
     "System" => Control(system::Control),
     "System" => Strings(system::strings::Strings),
     "System" => Sets(system::sets::Sets),

@@ -20,6 +20,7 @@ pub static BUILTIN_UNITS: &[BuiltinUnit] = &[
     BuiltinUnit { name: "Crt", source: include_str!("crt/crt.pas") },
     BuiltinUnit { name: "Dos", source: include_str!("dos/dos.pas") },
     BuiltinUnit { name: "Graph", source: include_str!("graph/graph.pas") },
+    BuiltinUnit { name: "Graph3", source: include_str!("graph/graph3/graph3.pas") },
     BuiltinUnit { name: "jmodex", source: include_str!("jmodex/jmodex.pas") },
     BuiltinUnit { name: "Overlay", source: include_str!("overlay.pas") },
     BuiltinUnit { name: "Printer", source: include_str!("printer.pas") },

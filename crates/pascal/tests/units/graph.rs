@@ -1,11 +1,9 @@
-use octant_machine::{FailureKind, Stop};
-
-use crate::{LIMIT, draws, finish, is_refused, load, prints};
+use crate::{draws, finish, is_refused, load, prints};
 
 fn in_graph(statements: &str) -> String {
     format!(
         "uses Graph;
-        var driver, mode, i: Integer; arc: ArcCoordsType; buffer: array[0..99] of Byte;
+        var driver, mode, i: Integer; buffer: array[0..99] of Byte;
         begin driver := Detect; InitGraph(driver, mode, ''); SetColor(1); {statements} end."
     )
 }
@@ -26,7 +24,7 @@ fn each_driver_has_its_modes() {
           Try(InstallUserDriver('vga256', nil), 0)
         end.",
         "CGA 319 199 3\nCGA 639 479 1\nEGAVGA 639 199 15\nEGAVGA 639 349 15\n\
-         Graphics hardware not detected\nVGA256 319 199 255",
+         Graphics hardware not detected\n 319 199 255",
     );
 }
 
@@ -51,60 +49,11 @@ fn an_installed_driver_is_detected_by_the_programs_function_even_if_that_is_nest
 }
 
 #[test]
-fn an_svga_driver_is_named() {
+fn a_driver_that_is_not_built_in_is_named() {
     let source = "uses Graph; var d, m: Integer;
-        begin d := InstallUserDriver('Svga256', nil); m := 2;
+        begin d := InstallUserDriver('Plotter', nil); m := 2;
         InitGraph(d, m, '') end.";
-    is_refused(source, 3, "mode 2 of the graphics driver SVGA256");
-}
-
-#[test]
-fn drawing_before_init_graph_halts() {
-    let mut machine = load("uses Graph; begin Line(0, 0, 9, 9) end.");
-    let stop = machine.run_until(LIMIT);
-    assert!(
-        matches!(&stop, Stop::Failed(failure) if failure.kind == FailureKind::Halt(1)),
-        "{stop:?}"
-    );
-    assert!(machine.output().contains("use InitGraph"));
-}
-
-#[test]
-fn angles_go_anticlockwise_from_three_o_clock() {
-    draws(
-        &in_graph(
-            "SetFillStyle(SolidFill, 2); PieSlice(4, 4, 0, 90, 4); SetColor(3);
-            Graph.Arc(4, 4, 180, 270, 4)",
-        ),
-        &[
-            "....11...",
-            "....1211.",
-            "....1221.",
-            "....12221",
-            "3...11111",
-            "3........",
-            ".3.......",
-            ".33......",
-            "...33....",
-        ],
-    );
-    prints(
-        &in_graph(
-            "Ellipse(100, 100, 60, 180, 40, 20); GetArcCoords(arc);
-            with arc do Write(XStart, ' ', YStart, ' ', XEnd, ' ', YEnd)",
-        ),
-        "120 83 60 100",
-    );
-}
-
-#[test]
-fn a_filled_ellipse_has_about_the_area_of_one() {
-    let lit = finish(load(&in_graph("FillEllipse(320, 240, 200, 100)")), "")
-        .picture()
-        .unwrap()
-        .lit_pixels();
-    let area = std::f64::consts::PI * 200.5 * 100.5;
-    assert!((lit as f64 / area - 1.0).abs() < 0.005, "{lit} for {area}");
+    is_refused(source, 3, "the graphics driver PLOTTER");
 }
 
 #[test]
@@ -115,14 +64,6 @@ fn a_flood_fill_goes_round_an_island_and_ends_though_its_pattern_has_holes() {
             FloodFill(1, 1, 1)",
         ),
         &["1111111.", "1222221.", "1.111.1.", "1.1.1.1.", "1211121.", "1222221.", "1111111."],
-    );
-}
-
-#[test]
-fn a_3d_bar_has_a_filled_front_and_a_wire_side_and_top() {
-    draws(
-        &in_graph("SetFillStyle(SolidFill, 2); Bar3D(0, 3, 3, 5, 4, TopOn)"),
-        &["....1111", "...1..11", ".11.11.1", "1111..1.", "122111..", "1111...."],
     );
 }
 
@@ -171,29 +112,4 @@ fn the_palette_leads_through_the_dac() {
         "",
     );
     assert_eq!(machine.frame().to_image().pixels[..2], [[170, 0, 0], [0, 255, 85]]);
-}
-
-#[test]
-fn text_stays_in_the_box_that_its_size_and_justification_give() {
-    for style in ["DefaultFont, HorizDir, 3", "TriplexFont, HorizDir, 4", "SmallFont, HorizDir, 9"]
-    {
-        let machine = finish(
-            load(&in_graph(&format!(
-                "SetTextStyle({style}); SetTextJustify(RightText, BottomText);
-                OutTextXY(400, 200, 'Egypt');
-                RestoreCrtMode; Write(TextWidth('Egypt'), ' ', TextHeight('Egypt'))"
-            ))),
-            "",
-        );
-        let size: Vec<usize> =
-            machine.output().split(' ').map(|number| number.parse().unwrap()).collect();
-        let values = machine.picture().unwrap().values;
-        let lit: Vec<_> = (0..values.len())
-            .filter(|&at| values[at] != 0)
-            .map(|at| (at % 640, at / 640))
-            .collect();
-        let (columns, rows) = (400 - size[0]..=400, 200 - size[1]..=200);
-        assert!(lit.len() > size[0], "{style}");
-        assert!(lit.iter().all(|(x, y)| columns.contains(x) && rows.contains(y)), "{style}");
-    }
 }

@@ -4,6 +4,8 @@ mod crt;
 mod dos;
 mod firmware;
 mod graph;
+mod graph_fonts;
+mod graph_reference;
 mod idle;
 mod jmodex;
 mod keyboard;

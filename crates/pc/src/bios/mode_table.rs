@@ -48,7 +48,7 @@ pub fn video_mode(board: &Board) -> u8 {
 pub fn surface(board: &Board, page: u8) -> Option<Surface> {
     let mode = describe(video_mode(board))?;
     let packing = mode.packing?;
-    let paged = packing == Packing::Planar && mode.page_size <= 0x8000;
+    let paged = packing == Packing::Planar;
     let start = if paged { mode.page_size.wrapping_mul(page.into()) } else { 0 };
     Some(Surface { packing, width: 8 * u16::from(mode.columns), height: mode.height, start })
 }

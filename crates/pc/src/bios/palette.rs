@@ -13,7 +13,7 @@ use crate::vga::Attribute;
 pub const EGA_ATTRIBUTES: [u8; 16] = [0, 1, 2, 3, 4, 5, 20, 7, 56, 57, 58, 59, 60, 61, 62, 63];
 
 /// The same on a 200-line monitor, where bit 4 is intensity.
-pub(super) fn ega_200_attributes() -> [u8; 16] {
+pub fn ega_200_attributes() -> [u8; 16] {
     array::from_fn(|colour| (colour & 7 | (colour & 8) << 1) as u8)
 }
 

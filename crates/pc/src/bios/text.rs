@@ -8,7 +8,7 @@ use super::mode_table;
 use crate::FarPtr;
 use crate::board::Board;
 use crate::costs::firmware;
-use crate::map::{data, vector};
+use crate::map::{data, rom, vector};
 use crate::timing::Repeated;
 use crate::vga::{Mix, Packing, Sequencer, Surface};
 
@@ -127,6 +127,12 @@ fn glyph(board: &Board, surface: Surface, character: u8) -> impl Iterator<Item =
         }
     };
     (0..character_height(board)).map(move |y| board.peek8(first.plus(y).linear()))
+}
+
+/// A glyph of 8 by 8 pixels: the ROM's, or above 127 from the table at vector 1Fh.
+pub fn small_glyph(board: &Board, character: u8) -> [u8; 8] {
+    let table = if character < 128 { rom::CGA_FONT } else { board.vector(vector::UPPER_FONT) };
+    board.peek(table.plus(8 * u16::from(character % 128)).linear())
 }
 
 fn corner(board: &Board, at: Position) -> (u16, u16) {
@@ -297,7 +303,7 @@ pub(super) fn fit_rows(board: &mut Board, height: u8) {
 }
 
 pub fn use_small_font(board: &mut Board) {
-    load_text_font(board, crate::map::rom::FONT_8, 8, 0..256, 0);
+    load_text_font(board, rom::FONT_8, 8, 0..256, 0);
     fit_rows(board, 8);
 }
 

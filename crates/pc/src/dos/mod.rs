@@ -5,6 +5,7 @@ mod console;
 mod error;
 mod files;
 mod names;
+mod segment;
 mod services;
 
 use std::sync::Arc;

@@ -22,8 +22,9 @@ pub enum Packing {
 }
 
 /// How a new pixel combines with the old one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mix {
+    #[default]
     Copy,
     Xor,
     Or,

@@ -1,38 +1,51 @@
-//! Circles, ellipses, arcs and sectors.
+//! Circles, ellipses, arcs and sectors. Offsets from a centre have y upwards.
 
 use octant_pc::vga::Mix;
 
-use super::Point;
-use super::pen::{Pen, Stroke};
+use super::job::Paint;
+use super::lines::{SOLID, Stroke};
+use super::pen::Pen;
+use super::{Point, costs};
 
-/// From (0, `b`) for as long as the curve is shallow, by the midpoint method.
-fn shallow_part(a: i32, b: i32) -> Vec<Point> {
-    let (a2, b2) = (i128::from(a).pow(2), i128::from(b).pow(2));
-    let (mut x, mut y) = (0, i128::from(b));
-    let mut error = 4 * b2 - 4 * a2 * y + a2;
+/// A sweep of at least this many degrees whose ends meet is the whole ellipse.
+const NEARLY_WHOLE: u16 = 350;
+
+/// A quarter of an ellipse from (0, `b`) to (`a`, 0). A radius of 0 counts as 1.
+fn quadrant(radii: Point) -> Vec<Point> {
+    let [a, b] = radii.map(|radius| i64::from(radius.max(1)));
+    let scale = 100 * a.max(b).pow(2);
+    let (across, up) = (scale / (a * a), scale / (b * b));
+    let (mut x, mut y) = (0, b);
     let mut points = Vec::new();
-    while b2 * x <= a2 * y && x <= a.into() {
+    while across * x < up * y {
         points.push([x as i32, y as i32]);
-        if error > 0 {
-            y -= 1;
-            error -= 8 * a2 * y;
-        }
+        y -= i64::from(2 * across * (x + 1).pow(2) + up * (2 * y * y - 2 * y + 1) >= 2 * scale);
         x += 1;
-        error += 4 * b2 * (2 * x + 1);
+    }
+    while y >= 0 {
+        points.push([x as i32, y as i32]);
+        x += i64::from(across * (2 * x * x + 2 * x + 1) + 2 * up * (y - 1).pow(2) <= 2 * scale);
+        y -= 1;
     }
     points
 }
 
-/// A quarter of an ellipse from (0, `b`) to (`a`, 0), each pixel touching the one before.
-fn quadrant([a, b]: Point) -> Vec<Point> {
-    let mut points = shallow_part(a, b);
-    for [y, x] in shallow_part(b, a).into_iter().rev() {
-        while let Some(&[last_x, last_y]) = points.last().filter(|last| last[0] < x || last[1] > y)
-        {
-            points.push([last_x + i32::from(last_x < x), last_y - i32::from(last_y > y)]);
-        }
+/// In 32768ths, truncated.
+fn sine(degrees: u32) -> i64 {
+    let within = degrees % 180;
+    // The nudge makes the sine of 30 degrees exactly a half.
+    let size = 32768.0 * libm::sin(f64::from(within.min(180 - within)).to_radians()) + 1e-6;
+    if degrees % 360 < 180 { size as i64 } else { -(size as i64) }
+}
+
+/// A number that grows with an offset's angle, which Graph compares in place of the angle.
+fn turn([x, y]: Point) -> i32 {
+    match (x >= 0, y >= 0) {
+        (true, true) => y - x,
+        (false, true) => 2000 - x - y,
+        (false, false) => 4000 + x - y,
+        (true, false) => 6000 + x + y,
     }
-    points
 }
 
 /// Part of an ellipse, anticlockwise from three o'clock.
@@ -41,9 +54,8 @@ pub(super) struct Arc {
     centre: Point,
     radii: Point,
     /// In degrees.
+    start: u32,
     sweep: u16,
-    /// The cosine and sine of each end's angle.
-    ends: [[f64; 2]; 2],
 }
 
 impl Arc {
@@ -52,112 +64,114 @@ impl Arc {
             0 if start != end => 360,
             sweep => sweep as u16,
         };
-        let direction = |degrees: u16| {
-            let (sine, cosine) = libm::sincos(f64::from(degrees % 360).to_radians());
-            [cosine, sine]
-        };
-        Self { centre, radii: radii.map(i32::from), sweep, ends: [start, end].map(direction) }
+        Self { centre, radii: radii.map(i32::from), start: start.into(), sweep }
     }
 
-    /// The centre and the two ends.
-    pub fn centre_and_ends(&self) -> [Point; 3] {
-        let [start, end] = self.ends.map(|direction| {
-            self.place(
-                [0, 1].map(|axis| (direction[axis] * f64::from(self.radii[axis])).round() as i32),
-            )
-        });
-        [self.centre, start, end]
+    /// A sector's angles are taken modulo 360, but for an end of 360, and then sorted.
+    pub fn of_sector(centre: Point, radii: [u16; 2], [start, end]: [u16; 2]) -> Self {
+        let mut angles = [start % 360, if end == 360 { end } else { end % 360 }];
+        angles.sort_unstable();
+        Self::new(centre, radii, angles)
     }
 
-    /// Offsets from the centre have y upwards.
+    fn quadrants(self) -> impl Iterator<Item = Self> {
+        (0..4).filter_map(move |quadrant| {
+            let start = self.start.max(90 * quadrant);
+            let end = (self.start + u32::from(self.sweep)).min(90 * quadrant + 90);
+            (start < end).then(|| Self { start, sweep: (end - start) as u16, ..self })
+        })
+    }
+
+    /// The offset that is `degrees` past the start.
+    fn offset_at(&self, degrees: u16) -> Point {
+        let angle = self.start + u32::from(degrees);
+        let [a, b] = self.radii.map(i64::from);
+        [(a * sine(angle + 90)) >> 15, (b * sine(angle)) >> 15].map(|along| along as i32)
+    }
+
     fn place(&self, [x, y]: Point) -> Point {
         [self.centre[0] + x, self.centre[1] - y]
     }
 
-    fn covers(&self, [x, y]: Point) -> bool {
-        const SLACK: f64 = 1e-9;
-        let [x, y] = [(x, 0), (y, 1)]
-            .map(|(along, axis)| f64::from(along) / f64::from(self.radii[axis].max(1)));
-        let [past_start, past_end] = self.ends.map(|[cosine, sine]| cosine * y - sine * x);
-        match self.sweep {
-            0 => false,
-            1..=180 => past_start > -SLACK && past_end < SLACK,
-            181..360 => past_start > -SLACK || past_end < SLACK,
-            _ => true,
+    pub fn is_empty(&self) -> bool {
+        self.sweep == 0
+    }
+
+    pub fn centre_and_ends(&self) -> [Point; 3] {
+        [[0, 0], self.offset_at(0), self.offset_at(self.sweep)].map(|offset| self.place(offset))
+    }
+
+    /// Its pixels as Graph finds them, each mirrored four ways.
+    fn offsets(&self) -> Vec<Point> {
+        let ends = [0, self.sweep].map(|degrees| self.offset_at(degrees));
+        let is_whole = ends[0] == ends[1] && self.sweep >= NEARLY_WHOLE;
+        if self.sweep <= 1 || ends[0] == ends[1] && !is_whole {
+            return vec![ends[1]; self.sweep.min(1).into()];
         }
+        let [first, last] = ends.map(turn);
+        let covers = |&offset: &Point| match turn(offset) {
+            _ if is_whole => true,
+            turn if first <= last => first <= turn && turn <= last,
+            turn => first <= turn || turn <= last,
+        };
+        let mirrored = |[x, y]: Point| [[x, y], [-x, y], [-x, -y], [x, -y]];
+        quadrant(self.radii).into_iter().flat_map(mirrored).filter(covers).collect()
     }
 }
 
 impl Pen {
-    /// Curves have a thickness, and neither a pattern nor a write mode.
+    /// A thin curve has neither a pattern nor a write mode. A thick one is a thick solid line
+    /// for each degree.
     pub fn arc(&mut self, arc: Arc) {
-        if arc.radii == [0, 0] {
-            return;
+        if self.settings.is_thick() {
+            let points: Vec<Point> =
+                (0..=arc.sweep).map(|degrees| arc.place(arc.offset_at(degrees))).collect();
+            return self.outline(&points, Stroke { pattern: SOLID, ..self.styled() });
         }
-        let [a, b] = arc.radii.map(i64::from);
-        let sides = if self.settings.is_thick() { -1..=1 } else { 0..=0 };
-        for [x, y] in quadrant(arc.radii) {
-            let shallow = b * b * i64::from(x) <= a * a * i64::from(y);
-            let mirrored = [
-                ([x, y], true),
-                ([-x, y], x != 0),
-                ([x, -y], y != 0),
-                ([-x, -y], x != 0 && y != 0),
-            ];
-            self.ponder(1);
-            for ([x, y], _) in
-                mirrored.into_iter().filter(|&(offset, new)| new && arc.covers(offset))
-            {
-                for side in sides.clone() {
-                    self.dot(
-                        arc.place(if shallow { [x, y + side] } else { [x + side, y] }),
-                        Mix::Copy,
-                    );
-                }
+        let offsets = arc.offsets();
+        let ink = Paint::Pattern { bits: 0xFF, colour: self.settings.colour & self.max_colour };
+        let nanos = self.nanos(costs::CURVE_PIXEL);
+        for at in offsets.into_iter().map(|offset| arc.place(offset)) {
+            if self.clip.contains(at) {
+                self.run(at, 1, ink, Mix::Copy, nanos);
+            } else {
+                self.charge(costs::CURVE_PIXEL, 1);
             }
         }
     }
 
-    pub fn fill_arc(&mut self, arc: Arc) {
-        let mut half_widths = vec![0; arc.radii[1] as usize + 1];
-        for [x, y] in quadrant(arc.radii) {
-            half_widths[y as usize] = x;
-        }
-        let [centre_x, centre_y] = arc.centre;
-        for y in self.visible(1, centre_y - arc.radii[1]..=centre_y + arc.radii[1]) {
-            let reach = half_widths[centre_y.abs_diff(y) as usize];
-            let columns = self.visible(0, centre_x - reach..=centre_x + reach);
-            let covered: Vec<i32> =
-                columns.filter(|x| arc.covers([x - centre_x, centre_y - y])).collect();
-            for run in covered.chunk_by(|left, right| left + 1 == *right) {
-                self.fill_row(y, run[0]..=run[run.len() - 1]);
+    pub fn fill_ellipse(&mut self, arc: Arc) {
+        let points = quadrant(arc.radii);
+        for row in points.chunk_by(|a, b| a[1] == b[1]) {
+            let [x, y] = row[row.len() - 1];
+            for [right, y] in [[x, y], [x, -y]].map(|offset| arc.place(offset)) {
+                self.charge(costs::SHAPE_ROW, row.len() as u32);
+                self.fill_row(y, right - 2 * x..=right);
             }
         }
         self.arc(arc);
     }
 
+    /// A quadrant at a time, the centre and the arc's pixels are filled as a polygon and the
+    /// pixels joined by lines. Then lines go from the centre to the ends.
     pub fn sector(&mut self, arc: Arc) {
-        self.fill_arc(arc);
         let [centre, start, end] = arc.centre_and_ends();
-        self.polyline(&[start, centre, end], Stroke { mix: Mix::Copy, ..self.styled() });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #[test]
-        fn a_quadrant_has_no_gap_for_a_flood_fill_to_leak_through(a in 0..300, b in 0..300) {
-            let points = quadrant([a, b]);
-            prop_assert_eq!((points[0], points[points.len() - 1]), ([0, b], [a, 0]));
-            for pair in points.windows(2) {
-                let step = [pair[1][0] - pair[0][0], pair[0][1] - pair[1][1]];
-                prop_assert!(matches!(step, [1, 0] | [0, 1] | [1, 1]), "{pair:?}");
-            }
+        for part in arc.quadrants() {
+            let mut offsets = part.offsets();
+            self.charge(costs::CURVE_PIXEL, offsets.len() as u32);
+            let first = turn(part.offset_at(0));
+            offsets.sort_by_key(|&offset| (turn(offset) < first, turn(offset)));
+            // A pixel that is level with the centre counts twice, once for each of its mirrors.
+            offsets.dedup_by(|a, b| a == b && a[1] != 0);
+            let pixels = offsets.into_iter().map(|offset| arc.place(offset));
+            let polygon: Vec<Point> = [centre].into_iter().chain(pixels).chain([centre]).collect();
+            self.fill_polygon(&polygon);
+            self.polyline(&polygon[1..polygon.len() - 1], self.styled());
         }
+        if arc.is_empty() {
+            return self.line(centre, centre, self.styled());
+        }
+        self.line(centre, start, self.styled());
+        self.line(centre, end, self.styled());
     }
 }

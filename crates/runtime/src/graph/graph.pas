@@ -152,16 +152,14 @@ function TextWidth(TextString: string): Word;
 
 implementation
 
-const
-  { The number of a driver that the program installs, and of a font. }
-  UserDriver = 16;
-  UserFont = 11;
-
 var
+  { The last driver that was installed with a function to detect it. }
+  UserDriver: Integer;
   UserDetect: function: Integer;
 
-procedure Start(var Driver, Mode: Integer); external;
-procedure NameUserDriver(Name: string); external;
+procedure Start(var Driver, Mode: Integer; Path: string); external;
+function NameUserDriver(Name: string): Integer; external;
+function FailedFile: string; external;
 
 procedure DetectGraph(var GraphDriver, GraphMode: Integer);
 begin
@@ -175,7 +173,7 @@ begin
   DetectedByUser := UserDetect
 end;
 
-{ The drivers and fonts are built in, so no path is searched and nothing needs registering. }
+{ The drivers are built in, so the path only serves to find fonts. }
 procedure InitGraph(var GraphDriver, GraphMode: Integer; PathToDriver: string);
 var
   { Programs pass one variable for both. }
@@ -189,31 +187,22 @@ begin
     if Mode >= 0 then Driver := UserDriver
   end;
   if Driver = Detect then DetectGraph(Driver, Mode);
-  Start(Driver, Mode);
+  Start(Driver, Mode, PathToDriver);
   GraphMode := Mode;
   GraphDriver := Driver
 end;
 
-function RegisterBGIfont(Font: Pointer): Integer;
-begin
-  RegisterBGIfont := TriplexFont
-end;
-
-function RegisterBGIdriver(Driver: Pointer): Integer;
-begin
-  RegisterBGIdriver := grOk
-end;
-
 function InstallUserDriver(DriverFileName: string; AutoDetectPtr: Pointer): Integer;
+var
+  Number: Integer;
 begin
-  NameUserDriver(DriverFileName);
-  @UserDetect := AutoDetectPtr;
-  InstallUserDriver := UserDriver
-end;
-
-function InstallUserFont(FontFileName: string): Integer;
-begin
-  InstallUserFont := UserFont
+  Number := NameUserDriver(DriverFileName);
+  if (Number >= 0) and (AutoDetectPtr <> nil) then
+  begin
+    UserDriver := Number;
+    @UserDetect := AutoDetectPtr
+  end;
+  InstallUserDriver := Number
 end;
 
 { Fills take none of the program's memory, and never run out. }
@@ -228,12 +217,21 @@ begin
   Str(ErrorCode, Number);
   case ErrorCode of
     grOk: GraphErrorMsg := 'No error';
-    grNoInitGraph: GraphErrorMsg := 'Graphics not installed';
+    grNoInitGraph: GraphErrorMsg := '(BGI) graphics not installed';
     grNotDetected: GraphErrorMsg := 'Graphics hardware not detected';
-    grInvalidDriver: GraphErrorMsg := 'Invalid device driver';
+    grFileNotFound: GraphErrorMsg := 'Device driver file not found ()';
+    grInvalidDriver: GraphErrorMsg := 'Invalid device driver file ()';
+    grNoLoadMem: GraphErrorMsg := 'Not enough memory to load driver';
+    grNoScanMem: GraphErrorMsg := 'Out of memory in scan fill';
+    grNoFloodMem: GraphErrorMsg := 'Out of memory in flood fill';
+    grFontNotFound: GraphErrorMsg := 'Font file not found (' + FailedFile + ')';
+    grNoFontMem: GraphErrorMsg := 'Not enough memory to load font';
     grInvalidMode: GraphErrorMsg := 'Invalid graphics mode for selected driver';
     grError: GraphErrorMsg := 'Graphics error';
+    grIOerror: GraphErrorMsg := 'Graphics I/O error';
+    grInvalidFont: GraphErrorMsg := 'Invalid font file (' + FailedFile + ')';
     grInvalidFontNum: GraphErrorMsg := 'Invalid font number';
+    grInvalidVersion: GraphErrorMsg := 'Invalid version';
   else
     GraphErrorMsg := 'Graphics error (' + Number + ')'
   end

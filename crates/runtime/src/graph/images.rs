@@ -3,8 +3,7 @@
 //! One begins with its width and height less one, as words. Rows follow, each a whole number of
 //! bytes. In the 16-colour modes a row is its four planes, the highest first.
 
-use octant_pc::vga::{Packing, Surface};
-
+use super::device::Device;
 use super::settings::Bounds;
 
 pub(super) const HEADER: u16 = 4;
@@ -22,13 +21,13 @@ pub(super) struct Layout {
 
 impl Layout {
     /// `None` if the image would not fit in a segment.
-    pub fn new(surface: Surface, bounds: Bounds) -> Option<Self> {
+    pub fn new(device: &Device, bounds: Bounds) -> Option<Self> {
         let [width, height] =
             [0, 1].map(|axis| (bounds.last[axis] - bounds.first[axis]) as usize + 1);
-        let planes = if surface.packing == Packing::Planar { 4 } else { 1 };
+        let planes = if device.max_colour == 15 { 4 } else { 1 };
         let layout =
-            Self { width, height, planes, bits: surface.bits_per_pixel() as usize / planes };
-        (layout.size() <= 0xFFFF).then_some(layout)
+            Self { width, height, planes, bits: device.max_colour.count_ones() as usize / planes };
+        (width.saturating_mul(height) < 1 << 20 && layout.size() <= 0xFFFF).then_some(layout)
     }
 
     fn plane_bytes(&self) -> usize {
@@ -39,8 +38,10 @@ impl Layout {
         self.plane_bytes() * self.planes * self.height
     }
 
+    /// Whatever the mode, it allows for rows of a multiple of eight pixels.
     pub fn size(&self) -> usize {
-        usize::from(HEADER) + self.data_bytes() + SPARE
+        let row = self.width.div_ceil(8) * self.bits * self.planes;
+        usize::from(HEADER) + row * self.height + SPARE
     }
 
     /// For each plane of a pixel: its byte, its shift in that byte, and its shift in the colour.

@@ -12,6 +12,8 @@ pub(super) enum Paint {
     Pattern { bits: u8, colour: u8 },
     /// The job's image, from this pixel on.
     Image(u32),
+    /// Where the pattern has a bit, the table's entry for the colour that is there.
+    Recolour { bits: u8, table: [u8; 4] },
 }
 
 /// Pixels of one row of the screen.
@@ -24,6 +26,7 @@ pub(super) struct Run {
     pub mix: Mix,
     /// Before the first pixel.
     pub setup_nanos: u32,
+    pub pixel_nanos: u32,
 }
 
 #[derive(Clone, Hash)]
@@ -32,25 +35,31 @@ pub(crate) struct Job {
     /// The next run is the last.
     pub(super) runs: Vec<Run>,
     pub(super) image: Arc<[u8]>,
-    pub(super) nanos_per_byte: u32,
 }
 
 impl Job {
     pub fn size(&self) -> usize {
         size_of_val(&self.runs[..])
     }
-}
 
-impl Job {
     /// A step is the pixels of a run that share a byte of a plane.
     pub(crate) fn advance<P: Probe>(&mut self, board: &mut Board, probe: &mut P) -> bool {
         let began = board.clock.now();
         while let Some(run) = self.runs.last_mut() {
             board.clock.spend(std::mem::take(&mut run.setup_nanos));
-            board.clock.spend(self.nanos_per_byte);
-            for _ in 0..run.length.min(8 - run.x % 8) {
+            let pixels = run.length.min(8 - run.x % 8);
+            board.clock.spend(u32::from(pixels) * run.pixel_nanos);
+            for _ in 0..pixels {
                 let colour = match &mut run.paint {
                     Paint::Pattern { bits, colour } => *colour * (*bits << (run.x % 8) >> 7),
+                    Paint::Recolour { bits, table } => {
+                        let old = board.vga.pixel(self.surface, run.x, run.y);
+                        if *bits << (run.x % 8) >> 7 == 0 {
+                            old
+                        } else {
+                            table[usize::from(old & 3)]
+                        }
+                    }
                     Paint::Image(next) => {
                         *next += 1;
                         self.image[*next as usize - 1]

@@ -1,27 +1,31 @@
 //! The unit Graph, with its drivers and fonts built in.
 //!
-//! Lines, circles, patterns, polygons and flood fills were derived from pictures that the real
-//! unit drew. The rest follows its manual.
+//! Its rules were fitted to what the real unit drew and answered. `docs/graph.md` lists them.
 
 mod costs;
 mod curves;
+mod device;
 mod drawing;
-mod driver;
+mod drivers;
 mod fills;
+mod fonts;
+pub(super) mod graph3;
 mod images;
 mod job;
+mod lines;
+mod palette;
 mod pen;
 mod settings;
-mod strokes;
 mod text;
 
 use octant_machine::Probe;
 use octant_pc::dos::Dos;
-use octant_pc::{Board, Pause, Reg, bios};
+use octant_pc::{Board, Pause, Reg};
 
 use crate::arguments::{string_argument, take_words};
 use crate::task::Task;
-use driver::Device;
+use device::Device;
+use fonts::Fonts;
 use settings::Settings;
 
 pub(super) use job::Job;
@@ -29,6 +33,10 @@ pub(super) use job::Job;
 routines!(Routine:
     Start,
     NameUserDriver,
+    InstallUserFont,
+    RegisterBgiFont,
+    RegisterBgiDriver,
+    FailedFile,
     GraphResult,
     GetModeRange,
     CloseGraph,
@@ -104,10 +112,13 @@ routines!(Routine:
 
 /// Values of `GraphResult`.
 mod result {
+    pub const NOT_INITIALISED: i16 = -1;
     pub const NOT_DETECTED: i16 = -2;
     pub const INVALID_DRIVER: i16 = -4;
+    pub const FONT_NOT_FOUND: i16 = -8;
     pub const INVALID_MODE: i16 = -10;
     pub const ERROR: i16 = -11;
+    pub const INVALID_FONT: i16 = -13;
     pub const INVALID_FONT_NUMBER: i16 = -14;
 }
 
@@ -121,19 +132,35 @@ fn point(x: u16, y: u16) -> Point {
 #[derive(Clone, Default, Hash)]
 pub(super) struct State {
     result: i16,
-    user_driver: Vec<u8>,
-    /// From `InitGraph` to `CloseGraph`.
-    session: Option<Session>,
-}
-
-#[derive(Clone, Copy, Hash)]
-struct Session {
+    /// From `InitGraph` to `CloseGraph`. The device and the settings outlast that.
+    is_open: bool,
     device: Device,
     settings: Settings,
+    /// The names given to `InstallUserDriver`.
+    user_drivers: Vec<Vec<u8>>,
+    fonts: Fonts,
 }
 
 /// Why a routine did nothing: the value for `GraphResult`.
 type ErrorCode = i16;
+type Outcome = Result<Option<Task>, ErrorCode>;
+
+impl Routine {
+    /// The others stop the program unless `InitGraph` has been called.
+    fn works_without_driver(self) -> bool {
+        use Routine::*;
+        matches!(self, Start | CloseGraph | RestoreCrtMode | SetGraphMode | GetGraphMode)
+            || matches!(
+                self,
+                NameUserDriver | InstallUserFont | RegisterBgiFont | RegisterBgiDriver
+            )
+            || matches!(self, GraphResult | FailedFile | GetModeRange | GetDriverName)
+            || matches!(self, GetX | GetY | GetMaxX | GetMaxY | GetColor | GetBkColor | GetPalette)
+            || matches!(self, GetViewSettings | GetLineSettings | GetFillSettings | GetFillPattern)
+            || matches!(self, GetTextSettings | GetArcCoords | GetAspectRatio)
+            || matches!(self, SetAspectRatio | SetUserCharSize | SetViewPort)
+    }
+}
 
 impl State {
     pub(super) fn call<P: Probe>(
@@ -143,49 +170,64 @@ impl State {
         routine: Routine,
         probe: &mut P,
     ) -> Option<Task> {
-        board.clock.charge(costs::CALL);
-        let outcome = match (routine, self.session) {
-            (Routine::GraphResult, _) => {
-                let result = std::mem::take(&mut self.result);
-                board.cpu.set(Reg::Ax, result as u16);
+        use Routine::*;
+        if !self.is_open && !routine.works_without_driver() {
+            let message = b"BGI Error: Graphics not initialized (use InitGraph)\r\n";
+            dos.write_console(board, message, probe);
+            board.end(Pause::Exit(1));
+            // Its arguments are still on the stack, so it must not return.
+            return Some(Task::ReadKey);
+        }
+        board.clock.spend(costs::time(board.model, costs::CALL));
+        let outcome = match routine {
+            PutPixel => return self.put_pixel(board, probe),
+            GraphResult => {
+                board.cpu.set(Reg::Ax, std::mem::take(&mut self.result) as u16);
                 Ok(None)
             }
-            (Routine::NameUserDriver, _) => {
-                self.user_driver = string_argument(board);
+            NameUserDriver | InstallUserFont | RegisterBgiFont | RegisterBgiDriver => {
+                let number = self.install(board, routine).unwrap_or_else(|code| {
+                    self.result = code;
+                    code
+                });
+                board.cpu.set(Reg::Ax, number as u16);
                 Ok(None)
             }
-            (Routine::Start, _) => self.start_graph(board, probe).map(|()| None),
-            (Routine::GetModeRange, session) => {
-                driver::report_mode_range(board, session, probe).map(|()| None)
-            }
-            (Routine::CloseGraph, session) => {
-                self.session = None;
-                if let Some(session) = session {
-                    bios::set_video_mode(board, session.device.text_mode, probe);
-                }
+            FailedFile => {
+                return_string(board, self.fonts.failed_file(), probe);
                 Ok(None)
             }
-            (Routine::RestoreCrtMode, None) => Ok(None),
-            (_, Some(mut session)) => {
-                let outcome = self.call_driver(board, routine, &mut session, probe);
-                self.session = Some(session);
-                outcome
+            GetTextSettings | SetTextJustify | SetTextStyle | SetUserCharSize | TextWidth
+            | TextHeight => self.call_text(board, dos, routine, probe).map(|()| None),
+            SetBkColor | GetBkColor | SetPalette | SetAllPalette | GetPalette
+            | GetDefaultPalette | SetRGBPalette | GetPaletteSize => {
+                self.device.call_palette(board, routine, probe);
+                Ok(None)
             }
-            (_, None) => {
-                dos.write_console(
-                    board,
-                    b"BGI Error: graphics not initialized (use InitGraph)\r\n",
-                    probe,
-                );
-                board.end(Pause::Exit(1));
-                // Its arguments are still on the stack, so it must not return.
-                Ok(Some(Task::ReadKey))
-            }
+            _ => self.call_device(board, routine, probe),
         };
         outcome.unwrap_or_else(|code| {
             self.result = code;
             None
         })
+    }
+
+    /// Returns the number of the driver or font.
+    fn install(&mut self, board: &mut Board, routine: Routine) -> Result<i16, ErrorCode> {
+        match routine {
+            Routine::NameUserDriver => {
+                drivers::install(&mut self.user_drivers, &string_argument(board))
+            }
+            Routine::InstallUserFont => self.fonts.install(&string_argument(board)),
+            Routine::RegisterBgiFont => {
+                let image = board.pop_far();
+                self.fonts.register(&board.load_bytes(image, 0x1_0000 - usize::from(image.offset)))
+            }
+            _ => {
+                let image = board.pop_far();
+                drivers::register(board.peek(image.linear()))
+            }
+        }
     }
 }
 
@@ -198,4 +240,17 @@ fn point_argument(board: &mut Board) -> Point {
 fn corner_arguments(board: &mut Board) -> [Point; 2] {
     let second = point_argument(board);
     [point_argument(board), second]
+}
+
+/// Stores a string function's result, whose pointer stays on the stack.
+fn return_string<P: Probe>(board: &mut Board, text: &[u8], probe: &mut P) {
+    let result = board.peek32(board.stack_top().linear()).into();
+    board.store_bytes(result, &[&[text.len() as u8], text].concat(), probe);
+}
+
+/// A driver's or font's file name in capitals, without folder or extension.
+fn stem(name: &[u8]) -> Vec<u8> {
+    let file = name.rsplit(|byte| b"\\/:".contains(byte)).next().unwrap_or_default();
+    let stem = file.split(|&byte| byte == b'.').next().unwrap_or_default().trim_ascii();
+    stem[..stem.len().min(8)].to_ascii_uppercase()
 }

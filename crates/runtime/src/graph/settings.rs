@@ -4,13 +4,10 @@ use octant_machine::Probe;
 use octant_pc::vga::Mix;
 use octant_pc::{Board, Reg};
 
-use super::driver::Device;
+use super::device::Device;
 use super::text::TextStyle;
-use super::{
-    ErrorCode, Point, Routine, Session, corner_arguments, drawing, point_argument, result,
-};
-use crate::arguments::{store_words, string_argument, take_words};
-use crate::task::Task;
+use super::{Outcome, Point, Routine, State, corner_arguments, point_argument, result};
+use crate::arguments::{store_words, take_words};
 
 /// A line's pixels, from bit 0 up. The fifth style is the program's own.
 const LINE_PATTERNS: [u16; 4] = [0xFFFF, 0xCCCC, 0xFC78, 0xF8F8];
@@ -35,7 +32,7 @@ const SOLID_FILL: u16 = 1;
 const USER_FILL: u16 = 12;
 
 /// A rectangle of the screen. Both corners are inside it.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, Default, Hash)]
 pub(super) struct Bounds {
     pub first: Point,
     pub last: Point,
@@ -62,11 +59,12 @@ impl Bounds {
     }
 }
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, Default, Hash)]
 pub(super) struct Settings {
     pub viewport: Bounds,
     pub clips: bool,
     pub position: Point,
+    /// As it was given, even if the mode has fewer. So is the fill's.
     pub colour: u8,
     pub mix: Mix,
     /// Style, the program's pattern, and thickness.
@@ -83,23 +81,17 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn new(device: &Device) -> Self {
-        let flattening = match (device.surface.width, device.surface.height) {
-            (320, _) => 8333,
-            (_, 200) => 4500,
-            (_, 350) => 7750,
-            _ => 10_000,
-        };
         Self {
             viewport: Bounds::of(device),
             clips: true,
             position: [0, 0],
-            colour: device.max_colour.min(15),
+            colour: device.max_colour,
             mix: Mix::Copy,
             line: [0, 0, 1],
             fill_style: SOLID_FILL,
-            fill_colour: device.max_colour.min(15),
+            fill_colour: device.max_colour,
             user_fill: [0xFF; 8],
-            aspect: [flattening, 10_000],
+            aspect: [device.aspect, 10_000],
             arc: [[0, 0]; 3],
             text: TextStyle::default(),
         }
@@ -110,7 +102,7 @@ impl Settings {
     }
 
     pub fn is_thick(&self) -> bool {
-        self.line[2] >= 3
+        self.line[2] == 3
     }
 
     pub fn fill_pattern(&self) -> [u8; 8] {
@@ -120,6 +112,14 @@ impl Settings {
     /// The current position is a pair of Pascal's integers.
     pub fn move_by(&mut self, by: Point) {
         self.position = [0, 1].map(|axis| i32::from((self.position[axis] + by[axis]) as i16));
+    }
+
+    /// What may be drawn on, relative to the viewport.
+    pub fn clip(&self, device: &Device) -> Bounds {
+        let clip = if self.clips { self.viewport } else { Bounds::of(device) };
+        let [first, last] = [clip.first, clip.last]
+            .map(|at| [0, 1].map(|axis| at[axis] - self.viewport.first[axis]));
+        Bounds { first, last }
     }
 
     pub fn on_screen(&self, [x, y]: Point) -> Point {
@@ -136,87 +136,80 @@ fn answer_in_record<P: Probe>(board: &mut Board, words: &[u16], probe: &mut P) {
     store_words(board, record, words, probe);
 }
 
-pub(super) fn call_settings<P: Probe>(
-    board: &mut Board,
-    routine: Routine,
-    session: &mut Session,
-    probe: &mut P,
-) -> Result<Option<Task>, ErrorCode> {
-    let Session { device, settings } = session;
-    let allowed = |valid: bool| valid.then_some(()).ok_or(result::ERROR);
-    match routine {
-        Routine::GetX => board.cpu.set(Reg::Ax, settings.position[0] as u16),
-        Routine::GetY => board.cpu.set(Reg::Ax, settings.position[1] as u16),
-        Routine::MoveTo => settings.position = point_argument(board),
-        Routine::MoveRel => settings.move_by(point_argument(board)),
-        Routine::SetViewPort => {
-            let (clips, [first, last]) = (board.pop() as u8 != 0, corner_arguments(board));
-            allowed(
-                Bounds::of(device).contains(last) && Bounds { first: [0, 0], last }.contains(first),
-            )?;
-            (settings.viewport, settings.clips, settings.position) =
-                (Bounds { first, last }, clips, [0, 0]);
+impl State {
+    pub(super) fn call_settings<P: Probe>(
+        &mut self,
+        board: &mut Board,
+        routine: Routine,
+        probe: &mut P,
+    ) -> Outcome {
+        let Self { device, settings, .. } = self;
+        let allowed = |valid: bool| valid.then_some(()).ok_or(result::ERROR);
+        match routine {
+            Routine::GetX => board.cpu.set(Reg::Ax, settings.position[0] as u16),
+            Routine::GetY => board.cpu.set(Reg::Ax, settings.position[1] as u16),
+            Routine::MoveTo => settings.position = point_argument(board),
+            Routine::MoveRel => settings.move_by(point_argument(board)),
+            Routine::SetViewPort => {
+                let (clips, [first, last]) = (board.pop() as u8 != 0, corner_arguments(board));
+                allowed(
+                    Bounds::of(device).contains(last)
+                        && Bounds { first: [0, 0], last }.contains(first),
+                )?;
+                (settings.viewport, settings.clips, settings.position) =
+                    (Bounds { first, last }, clips, [0, 0]);
+            }
+            Routine::GetViewSettings => {
+                let record = board.pop_far();
+                store_words(
+                    board,
+                    record,
+                    &words(&[settings.viewport.first, settings.viewport.last]),
+                    probe,
+                );
+                board.store_bytes(record.plus(8), &[settings.clips.into()], probe);
+            }
+            Routine::SetColor => settings.colour = board.pop() as u8,
+            Routine::GetColor => board.cpu.set(Reg::Ax, settings.colour.into()),
+            Routine::SetWriteMode => {
+                settings.mix = if board.pop() & 1 != 0 { Mix::Xor } else { Mix::Copy }
+            }
+            Routine::SetLineStyle => {
+                let line = take_words(board);
+                allowed(line[0] <= USER_LINE)?;
+                settings.line = line;
+            }
+            Routine::GetLineSettings => answer_in_record(board, &settings.line, probe),
+            Routine::SetFillStyle => {
+                let [style, colour] = take_words(board);
+                allowed(style < USER_FILL && colour <= 0xFF)?;
+                (settings.fill_style, settings.fill_colour) = (style, colour as u8);
+            }
+            Routine::SetFillPattern => {
+                let (colour, pattern) = (board.pop(), board.pop_far());
+                allowed(colour <= device.max_colour.into())?;
+                settings.user_fill = board.peek(pattern.linear());
+                (settings.fill_style, settings.fill_colour) = (USER_FILL, colour as u8);
+            }
+            Routine::GetFillSettings => {
+                answer_in_record(board, &[settings.fill_style, settings.fill_colour.into()], probe)
+            }
+            Routine::GetFillPattern => {
+                let pattern = board.pop_far();
+                board.store_bytes(pattern, &settings.user_fill, probe);
+            }
+            Routine::GetArcCoords => answer_in_record(board, &words(&settings.arc), probe),
+            Routine::SetAspectRatio => {
+                let aspect = take_words(board);
+                allowed(aspect[1] != 0)?;
+                settings.aspect = aspect;
+            }
+            Routine::GetAspectRatio => {
+                answer_in_record(board, &[settings.aspect[1]], probe);
+                answer_in_record(board, &[settings.aspect[0]], probe);
+            }
+            _ => return self.call_drawing(board, routine, probe),
         }
-        Routine::GetViewSettings => {
-            let record = board.pop_far();
-            store_words(
-                board,
-                record,
-                &words(&[settings.viewport.first, settings.viewport.last]),
-                probe,
-            );
-            board.store_bytes(record.plus(8), &[settings.clips.into()], probe);
-        }
-        Routine::SetColor => settings.colour = board.pop() as u8 & device.max_colour,
-        Routine::GetColor => board.cpu.set(Reg::Ax, settings.colour.into()),
-        Routine::SetWriteMode => {
-            settings.mix = if board.pop() & 1 != 0 { Mix::Xor } else { Mix::Copy }
-        }
-        Routine::SetLineStyle => {
-            let line = take_words(board);
-            allowed(line[0] <= USER_LINE)?;
-            settings.line = line;
-        }
-        Routine::GetLineSettings => answer_in_record(board, &settings.line, probe),
-        Routine::SetFillStyle => {
-            let [style, colour] = take_words(board);
-            allowed(style <= USER_FILL)?;
-            (settings.fill_style, settings.fill_colour) = (style, colour as u8 & device.max_colour);
-        }
-        Routine::SetFillPattern => {
-            let (colour, pattern) = (board.pop(), board.pop_far());
-            settings.user_fill = board.peek(pattern.linear());
-            (settings.fill_style, settings.fill_colour) =
-                (USER_FILL, colour as u8 & device.max_colour);
-        }
-        Routine::GetFillSettings => {
-            answer_in_record(board, &[settings.fill_style, settings.fill_colour.into()], probe)
-        }
-        Routine::GetFillPattern => {
-            let pattern = board.pop_far();
-            board.store_bytes(pattern, &settings.user_fill, probe);
-        }
-        Routine::GetArcCoords => answer_in_record(board, &words(&settings.arc), probe),
-        Routine::SetAspectRatio => {
-            let aspect = take_words(board);
-            allowed(aspect[1] != 0)?;
-            settings.aspect = aspect;
-        }
-        Routine::GetAspectRatio => {
-            answer_in_record(board, &[settings.aspect[1]], probe);
-            answer_in_record(board, &[settings.aspect[0]], probe);
-        }
-        Routine::GetTextSettings => answer_in_record(board, &settings.text.record(), probe),
-        Routine::SetTextJustify => settings.text.justify(take_words(board))?,
-        Routine::SetTextStyle => settings.text.choose(take_words(board))?,
-        Routine::SetUserCharSize => settings.text.scale_by(take_words(board))?,
-        Routine::TextWidth | Routine::TextHeight => {
-            let [width, height] = settings.text.measure(&string_argument(board));
-            board
-                .cpu
-                .set(Reg::Ax, if routine == Routine::TextWidth { width } else { height } as u16);
-        }
-        _ => return drawing::call_drawing(board, routine, session, probe),
+        Ok(None)
     }
-    Ok(None)
 }

@@ -1,16 +1,9 @@
-//! A stroked alphabet drawn for Octant, to stand in for Borland's fonts.
+//! A square stroked alphabet drawn for Octant, and accents for any alphabet.
 //!
 //! A glyph is polylines with spaces between them. A point is two base-17 digits, across and down.
 //! Capitals run from 0 to `c`, small letters from 4, and descenders reach `g`.
 
-use super::Point;
-
-/// Of a line of text, in the glyphs' units.
-pub(super) const HEIGHT: i32 = 18;
-/// The blank units above the capitals, and between two glyphs.
-const HEADROOM: i32 = 2;
-const GAP: i32 = 3;
-const SPACE_WIDTH: i32 = 8;
+const CAPITALS: f32 = 12.0;
 
 /// From `!` to `~`.
 const GLYPHS: [&str; 94] = [
@@ -110,15 +103,35 @@ const GLYPHS: [&str; 94] = [
     "081636587886",                        // ~
 ];
 
-/// A character that the alphabet lacks has no strokes.
-pub(super) fn of(character: u8) -> impl Iterator<Item = impl Iterator<Item = Point>> {
-    let glyph = GLYPHS.get(usize::from(character.wrapping_sub(b'!'))).map_or("", |glyph| glyph);
-    let digit = |digit: u8| char::from(digit).to_digit(17).unwrap_or(0) as i32;
-    glyph.split_whitespace().map(move |stroke| {
-        stroke.as_bytes().as_chunks().0.iter().map(move |&[x, y]| [digit(x), digit(y) + HEADROOM])
-    })
+/// Points in heights of a capital, up from the baseline, and whether a line leads to each.
+fn points(glyph: &str) -> impl Iterator<Item = ([f32; 2], bool)> {
+    let units = |digit: u8| char::from(digit).to_digit(17).unwrap_or(0) as f32 / CAPITALS;
+    let point = move |(index, &[x, y]): (usize, &[u8; 2])| ([units(x), 1.0 - units(y)], index > 0);
+    glyph
+        .split(' ')
+        .flat_map(move |line| line.as_bytes().as_chunks().0.iter().enumerate().map(point))
 }
 
-pub(super) fn width(character: u8) -> i32 {
-    of(character).flatten().map(|[x, _]| x + GAP).max().unwrap_or(SPACE_WIDTH)
+pub(super) fn outline(character: char) -> Vec<([f32; 2], bool)> {
+    let glyph = GLYPHS.get((character as usize).wrapping_sub('!' as usize));
+    glyph.map(|glyph| points(glyph).collect()).unwrap_or_default()
+}
+
+/// A combining mark, for a letter with this middle and top.
+pub(super) fn accent(mark: char, middle: f32, top: f32) -> impl Iterator<Item = ([f32; 2], bool)> {
+    // Each is drawn round column 2, over a letter whose top is the baseline.
+    let (glyph, raised) = match mark {
+        '\u{300}' => ("183a", top),
+        '\u{301}' => ("1a38", top),
+        '\u{302}' => ("0a284a", top),
+        '\u{303}' => ("0a193a49", top),
+        '\u{306}' | '\u{30C}' => ("082a48", top),
+        '\u{307}' => ("292a", top),
+        '\u{308}' => ("090a 494a", top),
+        '\u{30A}' => ("2b1a293a2b", top),
+        '\u{30B}' => ("0a28 2a48", top),
+        '\u{327}' => ("2c3e1f", 0.0),
+        _ => ("3c2e4f", 0.0),
+    };
+    points(glyph).map(move |([x, y], draws)| ([x - 2.0 / CAPITALS + middle, y + raised], draws))
 }

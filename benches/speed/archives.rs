@@ -39,6 +39,16 @@ pub fn scaling(bench: &Bench) {
     };
     for scale in [1, 10] {
         write_folder(bench, &format!("folder{scale}"), 1000 * scale);
+        for index in 0..1000 * scale {
+            bench.write(&format!("flat{scale}/P{index}.PAS"), "uses Crt; begin WriteLn(1) end.");
+            let (folder, unit) = (index / 10, format!("U{}", index % 100));
+            bench.write(
+                &format!("tree{scale}/{folder}/P{index}.PAS"),
+                &format!("uses {unit}; begin end."),
+            );
+            let source = format!("unit {unit}; interface implementation end.");
+            bench.write(&format!("tree{scale}/units/{unit}.PAS"), &source);
+        }
         let old = pascal_program(500 * scale);
         bench.write(&format!("old{scale}.pas"), &old);
         bench.write(
@@ -64,6 +74,12 @@ pub fn scaling(bench: &Bench) {
         bench.time(3, &format!("lineage --archive folder{scale}"))
     });
     row("`octant check` of it", &|scale| bench.time(1, &format!("check folder{scale}")));
+    row("`octant check` of 1,000 one-line programs in one folder", &|scale| {
+        bench.time(1, &format!("check flat{scale}"))
+    });
+    row("The same in 100 folders, each with a unit from another", &|scale| {
+        bench.time(1, &format!("check tree{scale}"))
+    });
     row("`octant diff` of 5,000 lines, a few changed", &|scale| {
         bench.time(5, &format!("diff old{scale}.pas edited{scale}.pas"))
     });

@@ -3,6 +3,8 @@
 use std::fs;
 use std::process::Command;
 
+use octant_archive::{Archive, Serial, Store};
+
 use crate::common::*;
 
 const PLOT: &str = "10 GRAPHICS 8:COLOR 1:PLOT 1,1\n";
@@ -207,4 +209,17 @@ fn patch_turns_one_file_into_the_other_byte_for_byte() {
         finish(patch.args(["a.pas", "p"]).current_dir(sandbox.path(""))).exits(0);
         assert_eq!(fs::read(sandbox.path("a.pas")).unwrap(), new);
     }
+}
+
+#[test]
+fn a_patch_to_an_edit_changes_only_the_edited_lines_of_a_dos_file() {
+    let files = octant_archive::MemoryFiles::default()
+        .with("a.pas", b"begin\r\nWrite('\xC9');\r\nWrite(1)\r\nend.\r\n\x1A");
+    let tree = octant_archive::Tree::new(files, Default::default());
+    let archive = Archive::scan(tree, &Store::in_memory(), &Serial);
+    let old = archive.resolve("a.pas").unwrap();
+    let edit = old.entry.save_edit(&old.source.text().replace('1', "'╗'"), None).unwrap();
+    let patch = octant_archive::patch(&old, &old.entry.listing(edit).unwrap()).unwrap();
+    let hunk = b" begin\r\n Write('\xC9');\r\n-Write(1)\r\n+Write('\xBB')\r\n end.\r\n \x1A\n";
+    assert!(patch.windows(hunk.len()).any(|part| part == hunk), "{}", patch.escape_ascii());
 }

@@ -73,6 +73,7 @@ fn only_an_assignment_or_a_declaration_is_a_parameter() {
         ("b.lst", "10 IF R=0 AND R=0 THEN LET R=-5\n20 PRINT R\n", "7\n"),
         ("a.pas", "var r: Word; begin if r = 0 then Write('Z'); r := 50; Write(r) end.", "Z7"),
         ("b.pas", "const b = 1; r: Integer = 50; begin Write(r = 50, r) end.", "FALSE7"),
+        ("d.lst", "10 FOR R=1 TO 2:PRINT R;:NEXT R:R=5:PRINT R\n", "127\n"),
         ("c.pas", "type r = 1..9; var p: record r: r end; begin p.r := 2 end.", ""),
         ("c.lst", "10 IF R=0 THEN 10\n", ""),
     ];

@@ -63,6 +63,8 @@ pub(crate) struct Catalogue {
     /// The manifest's entries that are fit to use.
     usable: Vec<usize>,
     pub by_id: HashMap<String, usize>,
+    /// By id, title and file name in lower case, once a name has been no id.
+    pub by_any_name: OnceLock<HashMap<String, Vec<usize>>>,
     problems: Vec<Diagnostic>,
     /// Of a bare folder, once they have been looked for.
     pub near_copies: OnceLock<HashMap<String, String>>,
@@ -159,6 +161,7 @@ impl Archive {
             named_file,
             usable,
             by_id,
+            by_any_name: OnceLock::new(),
             problems,
             near_copies: OnceLock::new(),
             attachments: Mutex::default(),
@@ -285,13 +288,14 @@ impl Archive {
 }
 
 fn fill_in_names(entry: &mut EntrySpec) {
+    if entry.id.is_empty() {
+        entry.id = entry.file.replace('\\', "/");
+    }
     // Manifests written on Windows have backslashes.
     let preloads = entry.preload.iter_mut().map(|preload| &mut preload.file);
     for file in preloads.chain(entry.files.values_mut()).chain([&mut entry.file]) {
-        *file = file.replace('\\', "/");
-    }
-    if entry.id.is_empty() {
-        entry.id = entry.file.clone();
+        let parts: Vec<&str> = file.split(['/', '\\']).filter(|&part| part != ".").collect();
+        *file = parts.join("/");
     }
     if entry.title.is_empty() {
         entry.title = entry.file_name().to_owned();

@@ -114,7 +114,8 @@ fn check_own_file(entry: &Entry) -> Vec<Diagnostic> {
         Role::OtherLanguage if entry.language().is_ok_and(Language::runs) => warning(error),
         Role::Include if is_lone_fragment() => {
             let name = entry.archive().display_name(&entry.file);
-            let message = format!("{name} has no main program, and no program includes it");
+            let message =
+                format!("{name} has no main program, and nothing that compiles includes it");
             vec![Diagnostic::warning(DiagnosticKind::NotAProgram, message)]
         }
         Role::Unit | Role::Include | Role::OtherLanguage => Vec::new(),

@@ -1,5 +1,7 @@
 //! Finding entries, races and tours by name.
 
+use std::collections::HashMap;
+
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::{Archive, Entry, Lane, Listing, Race, Tour};
@@ -10,12 +12,20 @@ impl Archive {
         if let Some(&index) = self.catalogue.by_id.get(name) {
             return Ok(Entry::new(self.clone(), index));
         }
-        let is_called = |entry: &Entry| {
-            [&entry.id, &entry.title, entry.file_name()]
-                .iter()
-                .any(|n| n.eq_ignore_ascii_case(name))
-        };
-        let matches: Vec<Entry> = self.entries().filter(is_called).collect();
+        let by_any_name = self.catalogue.by_any_name.get_or_init(|| {
+            let mut all: HashMap<String, Vec<usize>> = HashMap::new();
+            for entry in self.entries() {
+                for name in [&entry.id, &entry.title, entry.file_name()] {
+                    let indices = all.entry(name.to_lowercase()).or_default();
+                    if indices.last() != Some(&entry.index()) {
+                        indices.push(entry.index());
+                    }
+                }
+            }
+            all
+        });
+        let indices = by_any_name.get(&name.to_lowercase()).into_iter().flatten().take(2);
+        let matches: Vec<Entry> = indices.map(|&index| Entry::new(self.clone(), index)).collect();
         let message = match matches.as_slice() {
             [only] => return Ok(only.clone()),
             [] => format!("there is no entry `{name}`"),

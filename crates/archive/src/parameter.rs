@@ -84,7 +84,12 @@ impl Words<'_> {
         (digits.kind == LexemeKind::Number).then(|| self.lexemes[index].span.to(digits.span))
     }
 
+    /// Where a loop starts its counter counts only if nothing else sets the variable.
     fn assigned_to(&self, name: &str) -> Option<Span> {
+        self.first_assigned(name, false).or_else(|| self.first_assigned(name, true))
+    }
+
+    fn first_assigned(&self, name: &str, by_loop: bool) -> Option<Span> {
         let mut in_constants = false;
         (0..self.lexemes.len()).find_map(|index| {
             let before = index.wrapping_sub(1);
@@ -93,7 +98,10 @@ impl Words<'_> {
             } else if self.is(index, &["type", "var", "begin", "procedure", "function", "asm"]) {
                 in_constants = false;
             }
-            if self.lexemes[index].kind == LexemeKind::Text || !self.is(index, &[name]) {
+            if self.lexemes[index].kind == LexemeKind::Text
+                || !self.is(index, &[name])
+                || self.is(before, &["FOR", "F.", "FO."]) != by_loop
+            {
                 return None;
             }
             let sign = match self.language {
@@ -106,8 +114,9 @@ impl Words<'_> {
                 }
                 Language::AtariBasic if self.is(index + 1, &["="]) => {
                     let begins_statement = self.lexemes.get(before).is_none_or(|lexeme| {
-                        lexeme.kind == LexemeKind::LineNumber
-                            || self.is(before, &[":", "THEN", "LET", "LE.", "FOR", "F.", "FO."])
+                        by_loop
+                            || lexeme.kind == LexemeKind::LineNumber
+                            || self.is(before, &[":", "THEN", "LET", "LE."])
                     });
                     begins_statement.then_some(1)?
                 }

@@ -74,19 +74,20 @@ impl Compilation {
     }
 }
 
-/// Declarations with no main program after them.
+/// Whole declarations or statements, or only directives, with no heading and no main program.
 fn is_fragment(listing: &Listing) -> bool {
     let text = listing.source.text();
     let mut lexemes = listing.language.lexemes(text);
     lexemes.retain(|lexeme| !matches!(lexeme.kind, LexemeKind::Comment | LexemeKind::Directive));
     let words: Vec<String> = lexemes.iter().map(|l| text[l.span.range()].to_lowercase()).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    let declares = matches!(
-        words[..],
-        ["const" | "type" | "var" | "procedure" | "function" | "overlay", .., ";"]
-    );
+    let is_partial = match words[..] {
+        [] => text.contains("{$"),
+        ["program" | "uses" | "begin", ..] => false,
+        [.., last] => last == ";",
+    };
     extension(&listing.entry.file) == "inc"
-        || (declares && !words.windows(2).any(|pair| pair == ["end", "."]))
+        || (is_partial && !words.windows(2).any(|pair| pair == ["end", "."]))
 }
 
 impl Archive {

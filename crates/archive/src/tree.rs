@@ -90,8 +90,7 @@ impl Tree {
                 contents.list.problems.push(Diagnostic::warning(DiagnosticKind::Damaged, message));
             }
             if depth > 0 && is_container_name(&path) {
-                let bytes = files.read(&file.path).map_err(|error| cannot_read(&name(), &error));
-                match bytes.and_then(|bytes| container::open_within(&name(), &bytes, allowance)) {
+                match container::open_among(files, &file, &name(), allowance) {
                     Ok(Some(inner)) => {
                         self.add(contents, &*inner, &path, depth - 1, allowance);
                         contents.containers.insert(path, inner);

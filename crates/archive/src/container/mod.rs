@@ -6,7 +6,8 @@ mod zip;
 use octant_machine::{Diagnostic, DiagnosticKind, FileIndex};
 
 use crate::language::extension;
-use crate::{Files, MemoryFiles};
+use crate::tree::cannot_read;
+use crate::{FILE_LIMIT, FileInfo, Files, MemoryFiles};
 
 /// Of a container that is opened or imported by itself. One in a folder is a file like any other.
 pub const CONTAINER_LIMIT: u64 = 256 << 20;
@@ -78,7 +79,28 @@ pub fn open_container(name: &str, bytes: &[u8]) -> Result<Option<Box<dyn Files>>
     open_within(name, bytes, &mut Allowance::default())
 }
 
-pub(crate) fn open_within(
+/// The same for one of an archive's files, which is read only if it may open.
+pub(crate) fn open_among(
+    files: &dyn Files,
+    file: &FileInfo,
+    name: &str,
+    allowance: &mut Allowance,
+) -> Result<Option<Box<dyn Files>>, Diagnostic> {
+    let bytes = match refusal(&extension(name)) {
+        Some(_) => Vec::new(),
+        None if file.size > FILE_LIMIT => {
+            let message =
+                format!("{name} is over {} MB, so it is not opened here", FILE_LIMIT >> 20);
+            return Err(Diagnostic::error(DiagnosticKind::Limit, message).with_help(
+                "open it by itself, or unpack it with `octant import FILE --into DIR`",
+            ));
+        }
+        None => files.read(&file.path).map_err(|error| cannot_read(name, &error))?,
+    };
+    open_within(name, &bytes, allowance)
+}
+
+fn open_within(
     name: &str,
     bytes: &[u8],
     allowance: &mut Allowance,

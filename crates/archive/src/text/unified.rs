@@ -1,12 +1,13 @@
 //! Diffs as one column of text.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
 use octant_machine::Diagnostic;
 
 use super::{Diff, Row};
-use crate::Listing;
+use crate::{Listing, VersionKind};
 
 /// A patch that `patch` and `git apply` take, turning one file into the other byte for byte. Files
 /// that are not lines of bytes, such as SAVE files, ATASCII and UTF-16, are compared as their text.
@@ -18,6 +19,8 @@ pub fn patch(old: &Listing, new: &Listing) -> Result<Vec<u8>, Diagnostic> {
     };
     if ![old, new].into_iter().zip(&sides).all(has_own_lines) {
         sides = [old, new].map(|listing| listing.source.text().into());
+    } else if matches!(new.version.kind, VersionKind::Edited | VersionKind::Repaired) {
+        sides[1] = saved_like(old, &sides[0], new.source.text());
     }
     let [before, after] = sides
         .each_ref()
@@ -37,6 +40,24 @@ pub fn patch(old: &Listing, new: &Listing) -> Result<Vec<u8>, Diagnostic> {
         }
     }
     Ok(patch)
+}
+
+/// `text` with the line ends and character set of `old`, since an edit has none of its own.
+fn saved_like(old: &Listing, bytes: &[u8], text: &str) -> Vec<u8> {
+    let mut raw_lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let kept: HashMap<&str, &[u8]> =
+        old.source.text().split_inclusive('\n').zip(&mut raw_lines).collect();
+    let line_end = if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    let page = str::from_utf8(bytes).is_err().then(|| old.entry.code_page().unwrap_or_default());
+    let mut saved = Vec::new();
+    for line in text.split_inclusive('\n') {
+        let changed = line.replace('\n', line_end);
+        let in_page = page.and_then(|page| changed.chars().map(|c| page.encode_char(c)).collect());
+        saved.extend(kept.get(line).map(|raw| raw.to_vec()).or(in_page).unwrap_or(changed.into()));
+    }
+    // What follows the text, such as Ctrl-Z.
+    saved.extend(raw_lines.flatten());
+    saved
 }
 
 /// `patch` ends a name at its first space, unless a tab follows it.

@@ -112,11 +112,7 @@ fn only_a_change_to_what_a_program_used_outdates_it() {
 fn the_reference_folders_run_as_they_were_found() {
     let cases = std::fs::read_to_string(reference("folders/cases.tsv")).unwrap();
     let sandbox = Sandbox::new();
-    for case in cases
-        .lines()
-        .skip(1)
-        .filter(|case| !case.starts_with("cyrillic") && !case.starts_with("program-or"))
-    {
+    for case in cases.lines().skip(1) {
         let [folder, program, prints, why] = case.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{case}")
         };

@@ -198,8 +198,3 @@ pub fn code_words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|lexeme| !matches!(lexeme.kind, LexemeKind::Comment | LexemeKind::Directive))
         .map(|lexeme| &text[lexeme.span.range()])
 }
-
-/// Whether a text is a unit, and so cannot run by itself.
-pub fn is_unit(text: &str) -> bool {
-    code_words(text).next().and_then(Keyword::find) == Some(Keyword::Unit)
-}

@@ -1,4 +1,4 @@
-//! A Turbo Pascal 7 compiler, and the machine that runs its output on an emulated PC.
+//! A compiler for Turbo Pascal 7 and 3, and the machine that runs its output on an emulated PC.
 //!
 //! ```
 //! use octant_machine::{PeriodTime, Setup, Source, Stop};
@@ -27,16 +27,14 @@ mod types;
 mod vm;
 
 use octant_machine::{Diagnostic, Machine, Setup, Source};
-use octant_pc::Pc;
 
-pub use lexer::{is_unit, lexemes};
+pub use lexer::lexemes;
+pub use octant_pc::load_executable;
 
 /// Compiles a program, with the units and include files that it names from `setup.folder`, and
 /// loads it into a PC.
 pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
-    let mut pc = Pc::new(setup)?;
     // The compiler recurses as deep as the program nests, so it gets a stack of a known size.
-    let program =
-        stacker::grow(compiler::STACK_SIZE, || compiler::compile(source, setup, &mut pc))?;
+    let (program, pc) = stacker::grow(compiler::STACK_SIZE, || compiler::compile(source, setup))?;
     Ok(Box::new(vm::Vm::new(program, pc)))
 }

@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use octant_runtime::arithmetic::{Function, Operator, SetBits};
+use octant_runtime::real::Extended;
 use octant_runtime::{Fault, Native};
 
 use crate::bytecode::{Comparison, Label, Slot};
@@ -15,7 +16,7 @@ use crate::types::{Repr, TypeId};
 pub enum Constant {
     /// Also a pointer whose segment is known.
     Ordinal(i32),
-    Real(f64),
+    Real(Extended),
     Text(Rc<[u8]>),
     Set(Rc<SetBits>),
     /// A pointer that the linker completes.
@@ -92,7 +93,7 @@ impl Expr {
         }
     }
 
-    pub fn real(&self) -> Option<f64> {
+    pub fn real(&self) -> Option<Extended> {
         match self.kind {
             Kind::Constant(Constant::Real(value)) => Some(value),
             _ => None,

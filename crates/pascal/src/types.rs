@@ -110,8 +110,9 @@ macro_rules! standard_types {
 }
 
 // Those without a name are written with keywords, or only arise in expressions. LITERAL is an
-// integer constant, whose type in an operation depends on its value. NEAR_ROUTINE is a routine that
-// has an address but cannot be called through it.
+// integer constant, whose type in an operation depends on its value. NATURAL is what an operation on
+// bytes gives: an integer that goes with a word too. NEAR_ROUTINE is a routine that has an address
+// but cannot be called through it.
 standard_types! {
     UNTYPED "" 0 TypeKind::Untyped;
     SHORTINT "ShortInt" 1 ordinal(Family::Integer, -128, 127);
@@ -120,6 +121,7 @@ standard_types! {
     WORD "Word" 2 ordinal(Family::Integer, 0, 65_535);
     LONGINT "LongInt" 4 ordinal(Family::Integer, i32::MIN, i32::MAX);
     LITERAL "" 4 ordinal(Family::Integer, i32::MIN, i32::MAX);
+    NATURAL "" 2 ordinal(Family::Integer, -32_768, 32_767);
     BOOLEAN "Boolean" 1 ordinal(Family::Boolean, 0, 1);
     BYTE_BOOL "ByteBool" 1 ordinal(Family::Boolean, 0, 255);
     WORD_BOOL "WordBool" 2 ordinal(Family::Boolean, 0, 65_535);

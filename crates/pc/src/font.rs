@@ -1,8 +1,9 @@
-//! Code page 437 and its glyphs. They come from the fonts font8x8 and Spleen, not from a ROM.
+//! The glyphs of the code pages. They come from the fonts font8x8 and Spleen, not from a ROM.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use font8x8::UnicodeFonts;
+use octant_machine::CodePage;
 use yore::code_pages::{CP437, CP437G};
 
 /// The byte that shows as `character`, or is that control character.
@@ -16,6 +17,11 @@ pub fn from_cp437(byte: u8) -> char {
 }
 
 /// A byte as the screen shows it.
+pub fn shown_in(page: CodePage, byte: u8) -> char {
+    if (0x80..0xFF).contains(&byte) { page.decode_byte(byte) } else { shown_as(byte) }
+}
+
+/// The same in code page 437.
 pub fn shown_as(byte: u8) -> char {
     if byte == 0 || byte == 0xFF { ' ' } else { CP437G.decode_byte(byte) }
 }
@@ -27,13 +33,28 @@ pub struct Fonts {
     pub large: [[u8; 16]; 256],
 }
 
+pub fn fonts(page: CodePage) -> &'static Fonts {
+    static MADE: [OnceLock<Fonts>; CodePage::ALL.len()] = [const { OnceLock::new() }; _];
+    let index = CodePage::ALL.iter().position(|&known| known == page).unwrap_or(0);
+    MADE[index].get_or_init(|| make_fonts(page))
+}
+
 /// A glyph that one font lacks is scaled from the other.
-pub static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
+fn make_fonts(page: CodePage) -> Fonts {
     let spleen = spleen_glyphs();
     let mut fonts = Fonts { small: [[0; 8]; 256], medium: [[0; 14]; 256], large: [[0; 16]; 256] };
     for code in 0..256 {
-        let character = shown_as(code as u8);
-        let large = spleen.iter().find(|&&(of, _)| of == character).map(|&(_, glyph)| *glyph);
+        let character = shown_in(page, code as u8);
+        let glyph = |wanted| spleen.iter().find(|&&(of, _)| of == wanted).map(|&(_, rows)| *rows);
+        // Neither font has these, so they are made from their nearest kin.
+        let large = match character {
+            'Є' => glyph('Э').map(|rows| rows.map(u8::reverse_bits)),
+            'є' => glyph('э').map(|rows| rows.map(u8::reverse_bits)),
+            '№' => glyph('N'),
+            '‗' => glyph('_'),
+            'ˇ' => glyph('˘'),
+            _ => glyph(character),
+        };
         let halved = large.map(|rows| std::array::from_fn(|y| rows[2 * y] | rows[2 * y + 1]));
         let small = small_glyph(character).or(halved).unwrap_or_default();
         let large = large.unwrap_or_else(|| std::array::from_fn(|y| small[y / 2]));
@@ -42,7 +63,7 @@ pub static FONTS: LazyLock<Fonts> = LazyLock::new(|| {
         fonts.large[code] = large;
     }
     fonts
-});
+}
 
 fn small_glyph(character: char) -> Option<[u8; 8]> {
     use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, LATIN_FONTS, MISC_FONTS};
@@ -78,8 +99,10 @@ mod tests {
 
     #[test]
     fn every_character_but_the_three_blanks_has_ink_in_every_size() {
-        for code in 0..256 {
-            let sizes: [&[u8]; 3] = [&FONTS.small[code], &FONTS.medium[code], &FONTS.large[code]];
+        for (fonts, code) in
+            CodePage::ALL.into_iter().flat_map(|page| (0..256).map(move |code| (fonts(page), code)))
+        {
+            let sizes: [&[u8]; 3] = [&fonts.small[code], &fonts.medium[code], &fonts.large[code]];
             for rows in sizes {
                 let blank = rows.iter().all(|&row| row == 0);
                 assert_eq!(blank, [0, 32, 255].contains(&code), "{code} in {} rows", rows.len());

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use octant_machine::{
-    Counters, Diagnostic, DiagnosticKind, Input, Preload, Probe, Setup, SiteId, SoundLog, Work,
+    Counters, Diagnostic, DiagnosticKind, Input, Key, Keystroke, Preload, Probe, Setup, SiteId,
+    SoundLog, Work,
 };
 
 use crate::bios::Served;
@@ -13,10 +14,11 @@ use crate::clock::Clock;
 use crate::costs::firmware;
 use crate::devices::Irq;
 use crate::dos::Dos;
+use crate::font::shown_as;
 use crate::map::{RAM_END, RAM_SIZE, rom, vector};
 use crate::timing::{MODELS, Model};
 use crate::x86::{CodeSites, DecodeCache};
-use crate::{bios, vga, x86};
+use crate::{bios, vga, x86, x87};
 
 const INT_OPCODE: u8 = 0xCD;
 
@@ -40,9 +42,9 @@ impl Pc {
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
         let model = find_model(setup.model.as_deref())?;
         let mut board = Board::new(model, setup.time_of_day);
+        board.code_page = setup.code_page.unwrap_or_default();
         bios::boot(&mut board, setup.time_of_day);
-        let dos = Dos::new(setup.folder.clone());
-        crate::dos::boot(&mut board);
+        let dos = Dos::boot(&mut board, setup);
         // The program's time begins now.
         board.clock = Clock::new(model);
         board.counters = Counters::default();
@@ -80,9 +82,21 @@ impl Pc {
     pub fn input(&mut self, input: Input) {
         let board = &mut self.board;
         let now = board.clock.now();
+        // The keyboard knows the characters of code page 437 by their bytes.
+        let page = board.code_page;
+        let by_byte = |key| match key {
+            Key::Char(typed) if !typed.is_ascii() => {
+                page.encode_char(typed).map(|byte| Key::Char(shown_as(byte)))
+            }
+            key => Some(key),
+        };
         match input {
-            Input::Press(keystroke) => board.keyboard.press(keystroke, now),
-            Input::Release(key) => board.keyboard.release(key, now),
+            Input::Press(keystroke) => by_byte(keystroke.key)
+                .into_iter()
+                .for_each(|key| board.keyboard.press(Keystroke { key, ..keystroke }, now)),
+            Input::Release(key) => {
+                by_byte(key).into_iter().for_each(|key| board.keyboard.release(key, now))
+            }
             Input::Mouse { x, y, buttons } => bios::move_mouse(board, x, y, buttons),
             Input::Joystick { .. } | Input::Paddle { .. } => {}
         }
@@ -204,7 +218,15 @@ impl Pc {
         // Returning first lets a service answer in the caller's own flags.
         board.iret();
         let served = match number {
-            0x20 | 0x21 | 0x29 => self.dos.interrupt(board, number, probe),
+            _ if Dos::serves(number) => self.dos.interrupt(board, number, probe),
+            0x02 => {
+                x87::report_exception(board);
+                Served::Done
+            }
+            _ if x87::EMULATOR_VECTORS.contains(&number) => {
+                x87::emulate(board, number, probe);
+                Served::Done
+            }
             _ => bios::serve(board, number, probe),
         };
         if served == Served::Blocked {

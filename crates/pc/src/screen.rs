@@ -2,7 +2,7 @@
 
 use octant_machine::{Cell, Frame, PeriodTime, Picture, VideoMemory};
 
-use crate::font::shown_as;
+use crate::font::shown_in;
 use crate::vga::Vga;
 use crate::{Pc, bios};
 
@@ -57,7 +57,10 @@ impl Pc {
     /// The rows of text without trailing blanks. A graphics mode has none.
     pub fn text_screen(&self) -> Vec<String> {
         let line = |row: Vec<[u8; 2]>| {
-            let text: String = row.iter().map(|&[character, _]| shown_as(character)).collect();
+            let text: String = row
+                .iter()
+                .map(|&[character, _]| shown_in(self.board.code_page, character))
+                .collect();
             text.trim_end().to_owned()
         };
         self.board.vga.text_rows().map(line).collect()

@@ -1,5 +1,7 @@
 //! What the operators do. The compiler folds constants with the same functions that the VM runs.
 
+use octant_pc::x87::{Alu, Exception, Extended};
+
 use crate::fault::Fault;
 use crate::real::Real;
 
@@ -107,44 +109,67 @@ pub fn real_function(function: Function, value: Real) -> Result<Real, Fault> {
     }
 }
 
-/// Turbo Pascal unmasks the 8087's exceptions, so there are no infinities or NaNs.
+/// A result, unless working it out has raised an exception that the control word does not mask.
 #[inline]
-fn finite(value: f64) -> Result<f64, Fault> {
-    match value {
-        _ if value.is_finite() => Ok(value),
-        _ if value.is_nan() => Err(Fault::InvalidReal),
-        _ => Err(Fault::RealOverflow),
+pub fn checked<T>(alu: &mut Alu, result: T) -> Result<T, Fault> {
+    match alu.take_exception() {
+        None => Ok(result),
+        Some(Exception::ZeroDivide) => Err(Fault::DivisionByZero),
+        Some(Exception::Overflow) => Err(Fault::RealOverflow),
+        Some(exception) => Err(Fault::Number(exception.error_number())),
     }
 }
 
 #[inline]
-pub fn float(operator: Operator, left: f64, right: f64) -> Result<f64, Fault> {
-    finite(match operator {
-        Operator::Add => left + right,
-        Operator::Subtract => left - right,
-        Operator::Multiply => left * right,
-        _ if right == 0.0 && left != 0.0 => return Err(Fault::DivisionByZero),
-        _ => left / right,
+pub fn float(
+    alu: &mut Alu,
+    operator: Operator,
+    left: Extended,
+    right: Extended,
+) -> Result<Extended, Fault> {
+    let result = match operator {
+        Operator::Add => alu.add(left, right),
+        Operator::Subtract => alu.subtract(left, right),
+        Operator::Multiply => alu.multiply(left, right),
+        _ => alu.divide(left, right),
+    };
+    checked(alu, result)
+}
+
+pub fn float_function(
+    alu: &mut Alu,
+    function: Function,
+    value: Extended,
+) -> Result<Extended, Fault> {
+    let result = match function {
+        Function::Negate => -value,
+        Function::Abs => value.abs(),
+        Function::Sqr => alu.multiply(value, value),
+        Function::Sqrt => alu.sqrt(value),
+        Function::Sin => alu.sin(value),
+        Function::Cos => alu.cos(value),
+        Function::ArcTan => alu.arctan(value, Extended::ONE),
+        Function::Ln => alu.log(Extended::LN_2, value),
+        Function::Exp => alu.exp(value),
+        Function::Int => alu.whole(value, true),
+        Function::Frac => {
+            let whole = alu.whole(value, true);
+            alu.subtract(value, whole)
+        }
+    };
+    checked(alu, result).map_err(|fault| match (function, fault.number()) {
+        (Function::Sqrt, 207) => Fault::NegativeRoot,
+        (Function::Ln, 207) => Fault::LogarithmDomain,
+        _ => fault,
     })
 }
 
+/// `Round` or `Trunc` under `{$N+}`.
 #[inline]
-pub fn float_function(function: Function, value: f64) -> Result<f64, Fault> {
-    finite(match function {
-        Function::Negate => -value,
-        Function::Abs => value.abs(),
-        Function::Sqr => value * value,
-        Function::Sqrt if value < 0.0 => return Err(Fault::NegativeRoot),
-        Function::Sqrt => value.sqrt(),
-        Function::Sin => libm::sin(value),
-        Function::Cos => libm::cos(value),
-        Function::ArcTan => libm::atan(value),
-        Function::Ln if value <= 0.0 => return Err(Fault::LogarithmDomain),
-        Function::Ln => libm::log(value),
-        Function::Exp => libm::exp(value),
-        Function::Int => value.trunc(),
-        Function::Frac => value.fract(),
-    })
+pub fn float_to_long(alu: &mut Alu, value: Extended, round: bool) -> Result<i32, Fault> {
+    // The emulator was measured to call it an overflow.
+    let fault = if alu.is_emulator() { Fault::RealOverflow } else { Fault::OutsideLongint };
+    alu.integer(value, 32, !round).map(|long| long as i32).ok_or(fault)
 }
 
 /// Union, difference or intersection.

@@ -1,6 +1,6 @@
 //! Turbo Pascal's runtime errors.
 
-use std::fmt;
+use octant_pc::Pc;
 
 /// Why a program stops with a runtime error. Several causes share a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,7 @@ impl Fault {
             (_, 203) => "the heap is full",
             (_, 204) => "the pointer is not to a block of the heap",
             (_, 205) => "real number too large",
+            (_, 206) => "real number too small",
             (_, 207) => "invalid floating-point operation",
             (_, 210) => "virtual method of an object whose constructor has not run",
             (_, 211) => "call of an abstract method",
@@ -68,10 +69,15 @@ impl Fault {
             _ => "raised by the program",
         }
     }
-}
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "runtime error {}: {}", self.number(), self.cause())
+    /// Its number and cause in words, with the name of a file that was not found.
+    pub fn message(self, pc: &Pc) -> String {
+        let message = format!("runtime error {}: {}", self.number(), self.cause());
+        match pc.dos.files.disk.missing() {
+            name if matches!(self.number(), 2 | 3) && !name.is_empty() => {
+                format!("{message}: {name}")
+            }
+            _ => message,
+        }
     }
 }

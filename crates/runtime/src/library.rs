@@ -13,8 +13,7 @@ use crate::{crt, dos, graph, jmodex};
 #[derive(Clone, Default, Hash)]
 pub struct Library {
     pub system: SystemVariables,
-    /// The top of the 8087's stack, where a function leaves a result of its types.
-    pub float_result: [u8; 10],
+
     crt: crt::Crt,
     graph: graph::State,
     graph3: graph::graph3::State,
@@ -121,8 +120,8 @@ impl Library {
         routine: Routine,
         probe: &mut P,
     ) -> Result<(), Termination> {
-        let Self { system, float_result, crt, .. } = self;
-        let mut runtime = Runtime { pc, system, float_result, crt, probe };
+        let Self { system, crt, .. } = self;
+        let mut runtime = Runtime { pc, system, crt, probe };
         match routine {
             Routine::Control(routine) => return runtime.control(routine),
             Routine::Strings(routine) => runtime.strings(routine),

@@ -25,6 +25,9 @@ pub static BUILTIN_UNITS: &[BuiltinUnit] = &[
     BuiltinUnit { name: "Overlay", source: include_str!("overlay.pas") },
     BuiltinUnit { name: "Printer", source: include_str!("printer.pas") },
     BuiltinUnit { name: "Strings", source: include_str!("strings.pas") },
+    BuiltinUnit { name: "Turbo3", source: include_str!("turbo3/turbo3.pas") },
+    BuiltinUnit { name: "Turbo3Standard", source: include_str!("turbo3/standard.pas") },
+    BuiltinUnit { name: "WinDos", source: include_str!("dos/windos.pas") },
 ];
 
 /// Finds a unit by its name in any letter case.

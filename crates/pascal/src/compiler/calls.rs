@@ -13,7 +13,13 @@ use crate::types::{Repr, SignatureId, TypeId, TypeKind};
 
 impl Compiler<'_> {
     pub(super) fn call_node(&self, callee: Callee, arguments: Vec<Expr>, result: TypeId) -> Expr {
-        self.node(Kind::Call(Box::new(Call { callee, arguments, checks_io: false })), result)
+        self.checked_call(Call { callee, arguments, checks_io: false }, result)
+    }
+
+    /// A result of one of the 8087's types comes back on its stack, where all are `Extended`.
+    fn checked_call(&self, call: Call, result: TypeId) -> Expr {
+        let result = if self.types.repr(result).is_float() { TypeId::EXTENDED } else { result };
+        self.node(Kind::Call(Box::new(call)), result)
     }
 
     /// Reads the bracketed arguments, if the signature has any.
@@ -156,7 +162,10 @@ impl Compiler<'_> {
         dispatched: bool,
     ) -> Result<Expr> {
         let Routine { kind, signature, level, owner, table_offset, .. } = self.routines[id.0];
-        let mut arguments = self.arguments(signature)?;
+        let mut arguments = match self.omitted_argument(id) {
+            Some(argument) => vec![argument],
+            None => self.arguments(signature)?,
+        };
         if matches!(kind, RoutineKind::Constructor | RoutineKind::Destructor) {
             arguments.push(self.ordinal_constant(table.into(), TypeId::WORD));
         }
@@ -186,11 +195,11 @@ impl Compiler<'_> {
             _ => self.signatures[routine.signature.0 as usize].result,
         };
         let checks_io = routine.checks_io && self.switch(Switch::IoChecks);
-        self.node(Kind::Call(Box::new(Call { callee, arguments, checks_io })), result)
+        self.checked_call(Call { callee, arguments, checks_io }, result)
     }
 
     /// `Self`, in a method or a routine inside one.
-    fn own_object(&self) -> Option<Expr> {
+    pub(super) fn own_object(&self) -> Option<Expr> {
         self.blocks.iter().find_map(|block| block.object).map(|object| self.variable(object))
     }
 

@@ -1,7 +1,7 @@
 //! Which values fit which types, and the conversions that make them.
 
 use octant_runtime::Fault;
-use octant_runtime::real::RealFormat;
+use octant_runtime::real::{Extended, RealFormat};
 
 use super::directives::Switch;
 use super::{Compiler, Position, Result};
@@ -53,13 +53,13 @@ impl Compiler<'_> {
 
     /// The type in which reals are worked out.
     pub(super) fn working_real(&self) -> TypeId {
-        if self.switch(Switch::Coprocessor) { TypeId::DOUBLE } else { TypeId::REAL }
+        if self.switch(Switch::Coprocessor) { TypeId::EXTENDED } else { TypeId::REAL }
     }
 
     /// A constant keeps its precision until it is used, since a `{$N+}` unit may import it.
-    pub(super) fn real_constant(&self, value: f64, ty: TypeId, at: Position) -> Result<Expr> {
+    pub(super) fn real_constant(&self, value: Extended, ty: TypeId, at: Position) -> Result<Expr> {
         match self.types.kind(ty) {
-            TypeKind::Real(format) if value.is_finite() && format.encode(value).is_ok() => {
+            TypeKind::Real(format) if format.encode(value).is_ok() => {
                 Ok(self.node(Kind::Constant(Constant::Real(value)), ty))
             }
             _ => self.fail(at, "this constant is too large for its real type"),
@@ -68,16 +68,18 @@ impl Compiler<'_> {
 
     /// Any number as a real of the given type.
     pub(super) fn real_of(&self, value: Expr, ty: TypeId, at: Position) -> Result<Expr> {
-        if let Some(constant) = value.real().or(value.ordinal().map(f64::from)) {
+        if let Some(constant) =
+            value.real().or(value.ordinal().map(|it| Extended::from_integer(it.into())))
+        {
             return self.real_constant(constant, ty, at);
         }
         let value = match (value.repr, self.types.repr(ty)) {
             (from, to) if from == to => return Ok(Expr { ty, ..value }),
             (Repr::Real(_), _) => value,
-            (_, Repr::Real(RealFormat::Real | RealFormat::Double)) => {
+            (_, Repr::Real(RealFormat::Real | RealFormat::Extended)) => {
                 self.convert(value, TypeId::LONGINT)
             }
-            _ => self.real_of(value, TypeId::DOUBLE, at)?,
+            _ => self.real_of(value, TypeId::EXTENDED, at)?,
         };
         Ok(self.node(Kind::Convert(Box::new(value)), ty))
     }
@@ -221,7 +223,8 @@ impl Compiler<'_> {
 
     /// Makes a value fit a variable of the type, or says why it cannot.
     pub(super) fn fit(&mut self, value: Expr, ty: TypeId, at: Position) -> Result<Expr> {
-        let value = if self.types.is_pchar(ty) { self.pchar_of(value) } else { value };
+        let value =
+            if self.types.is_pchar(ty) { self.pchar_of(value) } else { self.turbo3_fit(value, ty) };
         match (self.types.kind(ty), self.types.kind(value.ty)) {
             (TypeKind::Ordinal(to), TypeKind::Ordinal(from)) if to.family == from.family => {
                 let value = match to.family {

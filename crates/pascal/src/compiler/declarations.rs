@@ -37,6 +37,7 @@ impl Compiler<'_> {
                 ) => {
                     self.nested(Self::routine_declaration)?;
                 }
+                _ if self.is_turbo3() && self.accept_word("overlay")? => {}
                 _ => return Ok(()),
             }
         }
@@ -49,7 +50,7 @@ impl Compiler<'_> {
             declaration(self)?;
             self.expect(Symbol::Semicolon)?;
             self.check_sizes()?;
-            if self.peek_identifier().is_none() {
+            if self.peek_identifier().is_none() || (self.is_turbo3() && self.word() == "overlay") {
                 return Ok(());
             }
         }
@@ -121,8 +122,12 @@ impl Compiler<'_> {
         let ty = self.sized_type()?;
         let overlaid = if self.accept_word("absolute")? { Some(self.absolute(ty)?) } else { None };
         for identifier in identifiers {
-            let variable = match overlaid {
-                Some(variable) => variable,
+            let variable = match overlaid.clone() {
+                Some(Meaning::Variable(variable)) => variable,
+                Some(field) => {
+                    self.declare(identifier, field)?;
+                    continue;
+                }
                 None if self.level() == 0 => {
                     Variable { ty, storage: self.allocate_global(ty).0, by_reference: false }
                 }
@@ -134,7 +139,8 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn absolute(&mut self, ty: TypeId) -> Result<Variable> {
+    /// A variable, or in a method a field of `Self`.
+    fn absolute(&mut self, ty: TypeId) -> Result<Meaning> {
         let start = self.here();
         let found = match self.peek_identifier() {
             Some(_) => Some(self.qualified_name()?),
@@ -142,7 +148,10 @@ impl Compiler<'_> {
         };
         let segment = match found {
             Some(found) if let Meaning::Variable(variable) = found.meaning => {
-                return Ok(Variable { ty, ..variable });
+                return Ok(Meaning::Variable(Variable { ty, ..variable }));
+            }
+            Some(found) if let Meaning::Field { offset, .. } = found.meaning => {
+                return Ok(Meaning::Field { ty, offset });
             }
             found => self.simple_expression_from(found)?,
         };
@@ -150,7 +159,7 @@ impl Compiler<'_> {
         self.expect(Symbol::Colon)?;
         let storage =
             Storage::Absolute(FarPtr::new(segment as u16, self.integer_constant()? as u16));
-        Ok(Variable { ty, storage, by_reference: false })
+        Ok(Meaning::Variable(Variable { ty, storage, by_reference: false }))
     }
 
     pub(super) fn declare_variable(

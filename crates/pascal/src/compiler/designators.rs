@@ -137,7 +137,10 @@ impl Compiler<'_> {
         match &self.visible[found.owner] {
             Visible::With(ty, place) => Some(self.at_place(place.clone(), *ty)),
             Visible::Object(object) => Some(self.variable(*object)),
-            Visible::Scope(_) => None,
+            // A variable that is `absolute` on a field.
+            Visible::Scope(_) => {
+                self.own_object().filter(|_| matches!(found.meaning, Meaning::Field { .. }))
+            }
         }
     }
 

@@ -1,8 +1,6 @@
 //! Compiler directives: switches, conditional compilation, includes and memory sizes.
 
-use std::sync::Arc;
-
-use octant_machine::{Charset, DiagnosticKind, Source};
+use octant_machine::short_name;
 
 use super::{Compiler, Position, Result};
 use crate::layout::MemorySizes;
@@ -85,14 +83,13 @@ fn split_word(text: &str) -> (String, &str) {
     (word.to_ascii_uppercase(), rest.trim())
 }
 
-/// A DOS path without its folders, which nobody has any more.
+/// The path in a directive, with the usual extension if it has none.
 fn file_name(argument: &str, extension: &str) -> String {
     let path = argument.split_whitespace().next().unwrap_or_default().trim_matches('\'');
-    let name = path.rsplit(['\\', '/', ':']).next().unwrap_or_default();
-    if name.contains('.') {
-        name.trim_end_matches('.').to_owned()
+    if path.rsplit(['\\', '/']).next().is_some_and(|name| name.contains('.')) {
+        path.trim_end_matches('.').to_owned()
     } else {
-        format!("{name}.{extension}")
+        format!("{path}.{extension}")
     }
 }
 
@@ -102,9 +99,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn directive(&mut self, text: &str, at: Position) -> Result<()> {
-        let conditions = &mut self.scanner.conditions;
+        let (is_turbo3, conditions) = (self.is_turbo3(), &mut self.scanner.conditions);
         if switch_setting(text).is_some() {
             for (letter, on) in text.split(',').map_while(switch_setting) {
+                // The old dialect's other letters are about its console and devices.
+                let letter = match letter.to_ascii_uppercase() {
+                    b'K' if is_turbo3 => Switch::StackChecks as u8,
+                    b'I' | b'R' => letter,
+                    _ if is_turbo3 => continue,
+                    _ => letter,
+                };
                 conditions.set_letter(letter, on);
             }
             // `{$R-,M 8192,0,0}`: the last in a list may take arguments.
@@ -114,6 +118,12 @@ impl Compiler<'_> {
         let (name, argument) = split_word(text);
         let symbol = split_word(argument).0;
         match name.as_str() {
+            _ if is_turbo3 && name.starts_with('I') => {
+                self.include(&file_name(&text[1..], "PAS"), at)?
+            }
+            // The sizes of the standard files' buffers, and the number of files.
+            _ if is_turbo3 && matches!(name.as_bytes(), [b'F' | b'G' | b'P', b'0'..=b'9', ..]) => {}
+            _ if is_turbo3 => return self.fail(at, "Turbo Pascal 3 has no such directive"),
             "DEFINE" if conditions.defined.contains(&symbol) => {}
             "DEFINE" => conditions.defined.push(symbol),
             "UNDEF" => conditions.defined.retain(|defined| *defined != symbol),
@@ -191,37 +201,17 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// A file of the program's folder, named in any letter case, and its true name.
-    pub(super) fn read_file(
-        &self,
-        name: &str,
-        at: Position,
-    ) -> Result<Option<(String, Arc<[u8]>)>> {
-        let Some(name) = self.setup.folder.find(name) else { return Ok(None) };
-        match self.setup.folder.read(&name) {
-            Ok(bytes) => Ok(Some((name, bytes))),
-            Err(error) => self.fail(at, format!("cannot read {name}: {error}")),
-        }
-    }
-
-    pub(super) fn read_source(&self, name: &str, at: Position) -> Result<Option<Source>> {
-        let decode = |bytes: &[u8]| Charset::Cp437.decode(bytes, self.setup.charset);
-        Ok(self.read_file(name, at)?.map(|(name, bytes)| Source::new(&name, &decode(&bytes))))
-    }
-
     fn include(&mut self, name: &str, at: Position) -> Result<()> {
         if self.scanner.includers.len() == DEEPEST_INCLUDE {
             return self.past_limit(at, format!("includes are nested more than {DEEPEST_INCLUDE} deep; does {name} include itself?"));
         }
-        let Some(source) = self.read_source(name, at)? else {
-            return self.fail_as(
-                DiagnosticKind::MissingFile,
-                at,
-                format!("the include file {name} is missing"),
-                Some("put it in the program's folder"),
-            );
-        };
-        let file = self.add_file(source, false)?;
+        // It only declared routines of GRAPH.BIN, which are built in.
+        let own_name = name.rsplit(['\\', '/', ':']).next().unwrap_or(name);
+        if self.is_turbo3() && short_name(own_name) == "GRAPH.P" {
+            return self.search(name, at, &|_| true).map(drop);
+        }
+        let found = self.required_file("include file", name, at)?;
+        let file = self.add_file(self.decoded(&found.path, &found.bytes), false)?;
         self.scanner.includers.push(std::mem::replace(&mut self.scanner.input, (file, 0)));
         Ok(())
     }

@@ -76,7 +76,8 @@ impl Compiler<'_> {
             self.advance()?;
             let right = self.factor()?;
             let right = self.operators_after(right, tighter)?;
-            left = self.infix(infix, left, right, at)?;
+            let result = self.infix(infix, left, right, at)?;
+            left = self.in_sixteen_bits(result);
         }
         Ok(left)
     }
@@ -87,7 +88,7 @@ impl Compiler<'_> {
         if value.repr == Repr::NOTHING && matches!(value.kind, Kind::Call(_)) {
             return self.fail(self.since(start), "a procedure has no value");
         }
-        Ok(value)
+        Ok(self.in_sixteen_bits(value))
     }
 
     pub(super) fn any_factor(&mut self, purpose: Use) -> Result<Expr> {
@@ -121,6 +122,9 @@ impl Compiler<'_> {
             _ => return self.expected("an expression"),
         }
         match token {
+            Token::Integer(value) if self.is_turbo3() && u16::try_from(value).is_err() => {
+                self.fail(at, "an integer of Turbo Pascal 3 has only 16 bits")
+            }
             Token::Integer(value) => Ok(self.literal(value)),
             Token::Real(value) => self.real_constant(value, self.working_real(), at),
             Token::Keyword(Keyword::Nil) => Ok(self.ordinal_constant(0, TypeId::POINTER)),

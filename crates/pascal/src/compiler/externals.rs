@@ -1,6 +1,6 @@
 //! `external` routines, from the object files that `{$L}` names.
 
-use octant_machine::DiagnosticKind;
+use octant_machine::FoundFile;
 
 use super::routines::Body;
 use super::symbols::{Identifier, Meaning};
@@ -14,18 +14,15 @@ fn is_code(segment: &str) -> bool {
     matches!(segment, "CODE" | "CSEG") || segment.ends_with("_TEXT")
 }
 
+fn is_emulator_fixup(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'F', b'I' | b'J', _, b'R', b'Q', b'Q'])
+}
+
 impl Compiler<'_> {
     /// Call this once a unit or program has declared everything.
     pub(super) fn link_object_files(&mut self) -> Result<()> {
         for (name, at) in std::mem::take(&mut self.scanner.conditions.object_files) {
-            let Some((name, bytes)) = self.read_file(&name, at)? else {
-                return self.fail_as(
-                    DiagnosticKind::MissingFile,
-                    at,
-                    format!("the object file {name} is missing"),
-                    Some("put it in the program's folder"),
-                );
-            };
+            let FoundFile { path: name, bytes } = self.required_file("object file", &name, at)?;
             let Some(file) = ObjectFile::parse(&bytes) else {
                 return self.fail(
                     at,
@@ -85,6 +82,8 @@ impl Compiler<'_> {
                 (Anchor::Segment(starts[index].segment), starts[index].offset as u16)
             }
             Target::Group => (Anchor::Segment(SegmentId::DATA), 0),
+            // An assembler's `/E` leaves these to turn 8087 instructions into calls of the emulator.
+            Target::External(index) if is_emulator_fixup(&file.externals[index]) => return Ok(()),
             Target::External(index) => match self.meaning_of(&file.externals[index], at) {
                 Some(Meaning::Variable(Variable { storage: Storage::Data(offset), .. })) => {
                     (Anchor::Segment(SegmentId::DATA), offset)

@@ -266,6 +266,10 @@ impl Compiler<'_> {
                 let destruct = self.object_helper("Destruct")?;
                 self.code.evaluate(&destruct);
             }
+            (_, Some(result), _) if self.types.repr(result.ty).is_float() => {
+                let result = self.real_of(self.variable(result), TypeId::EXTENDED, self.here())?;
+                self.code.set_result(&result)
+            }
             (_, Some(result), _) if !result.by_reference => {
                 self.code.set_result(&self.variable(result))
             }

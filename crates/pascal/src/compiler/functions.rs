@@ -1,9 +1,8 @@
 //! The standard functions that no declaration could describe, and the arrays `Mem` and `Port`.
 
-use std::f64::consts::PI;
-
-use octant_runtime::arithmetic::{Function, Operator};
-use octant_runtime::real::{Real, truncate};
+use octant_runtime::Fault;
+use octant_runtime::arithmetic::{Function, Operator, float_to_long};
+use octant_runtime::real::{Alu, Extended};
 
 use self::StandardFunction as F;
 use super::designators::Use;
@@ -16,7 +15,7 @@ use crate::image::Anchor;
 use crate::layout::DATA_SEGMENT;
 use crate::lexer::{Keyword, Symbol};
 use crate::tree::{Base, Constant, Expr, Kind, Place};
-use crate::types::{Family, TypeId, TypeKind};
+use crate::types::{Family, Ordinal, TypeId, TypeKind};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum StandardFunction {
@@ -118,7 +117,7 @@ impl Compiler<'_> {
                 self.expect(Symbol::CloseBracket)?;
                 self.node(Kind::Port(Box::new(port)), ty)
             }
-            F::Pi => self.real_constant(PI, self.working_real(), at)?,
+            F::Pi => self.real_constant(Extended::PI, self.working_real(), at)?,
             F::CSeg => {
                 let start = Constant::Address(Anchor::Segment(self.code.segment), 0);
                 self.segment_of(self.node(Kind::Constant(start), TypeId::POINTER))
@@ -189,7 +188,7 @@ impl Compiler<'_> {
                 let string = self.expression_for(TypeId::STRING)?;
                 match string.text() {
                     Some(text) => self.literal(text.len() as i32),
-                    None => self.convert(self.part(string, 0, TypeId::BYTE), TypeId::INTEGER),
+                    None => self.part(string, 0, TypeId::BYTE),
                 }
             }
             F::Ord => match self.ordinal_expression()? {
@@ -275,6 +274,20 @@ impl Compiler<'_> {
             |value, ty| self.node(Kind::Function(function, Box::new(self.convert(value, ty))), ty);
         Ok(match (function, value.ordinal()) {
             (Function::Abs, Some(constant)) => self.literal(constant.wrapping_abs()),
+            (Function::Abs, None)
+                if self.switch(Switch::OverflowChecks)
+                    && let Some(bounds) = self.types.ordinal(ty) =>
+            {
+                let magnitude = of(value, TypeId::LONGINT);
+                self.convert(
+                    self.checked(
+                        magnitude,
+                        Ordinal { low: 0, ..bounds },
+                        Fault::ArithmeticOverflow,
+                    ),
+                    ty,
+                )
+            }
             (Function::Abs, None) => self.convert(of(value, TypeId::LONGINT), ty),
             (_, Some(constant)) => self.literal(constant.wrapping_mul(constant)),
             _ if self.switch(Switch::OverflowChecks) && !value.calls => {
@@ -295,20 +308,21 @@ impl Compiler<'_> {
         let Some(constant) = value.real() else {
             return Ok(self.node(Kind::ToLong { value: Box::new(value), round }, TypeId::LONGINT));
         };
-        let whole = match ty {
-            TypeId::REAL => Real::from_f64(constant)
-                .map(Real::to_f64)
-                .map(|real| if round { real.round() } else { real }),
-            _ => Ok(if round { constant.round_ties_even() } else { constant }),
-        };
-        Ok(self.literal(self.folded(whole.and_then(truncate), at)?))
+        // A constant's half goes away from zero even under `{$N+}`.
+        let alu = &mut Alu::default();
+        let half = if constant.is_negative() { -Extended::HALF } else { Extended::HALF };
+        let constant = if round { alu.add(constant, half) } else { constant };
+        Ok(self.literal(self.folded(float_to_long(alu, constant, false), at)?))
     }
 
     /// `Succ` and `Pred`.
     fn neighbour(&mut self, operator: Operator, at: Position) -> Result<Expr> {
         let value = self.ordinal_expression()?;
         let ty = value.ty;
-        if self.types.is_integer(ty) {
+        // A value of one byte wraps in one byte.
+        if self.types.is_integer(ty)
+            && (value.repr.size() > 1 || value.is_constant() || self.is_turbo3())
+        {
             return self.integer_operation(operator, value, self.literal(1), at);
         }
         let number = self.integer_operation(
@@ -317,7 +331,15 @@ impl Compiler<'_> {
             self.literal(1),
             at,
         )?;
-        Ok(self.convert(number, ty))
+        let host = self.types.ordinal(if ty == TypeId::SHORTINT { ty } else { TypeId::BYTE });
+        let is_checked =
+            self.switch(Switch::OverflowChecks) && matches!(ty, TypeId::BYTE | TypeId::SHORTINT);
+        Ok(match host.filter(|_| is_checked && !number.is_constant()) {
+            Some(bounds) => {
+                self.convert(self.checked(number, bounds, Fault::ArithmeticOverflow), ty)
+            }
+            None => self.convert(number, ty),
+        })
     }
 
     /// A variable, or a type as a value of it that has no place.

@@ -70,6 +70,8 @@ impl Compiler<'_> {
             FileProcedure::Assign => {
                 self.expect(Symbol::Comma)?;
                 let name = self.expression()?;
+                let name =
+                    if self.types.is_char_array(name.ty) { self.pchar_of(name) } else { name };
                 arguments.push(if self.types.is_pchar(name.ty) {
                     self.library("PCharString", vec![name])?
                 } else {
@@ -113,6 +115,7 @@ impl Compiler<'_> {
                 arguments.extend([buffer, size]);
                 "SetTextBuffer"
             }
+            _ if self.is_turbo3() => by_kind("CloseAnyText", "CloseAnyFile"),
             _ => by_kind("CloseText", "CloseFile"),
         };
         self.call_library(helper, arguments)
@@ -128,6 +131,7 @@ impl Compiler<'_> {
                 let at = self.here();
                 let item = if writes { self.expression()? } else { self.variable_reference()? };
                 match self.types.kind(file.ty) {
+                    _ if position == 0 && self.is_file(&item) && self.is_console(&item) => {}
                     _ if position == 0 && self.is_file(&item) => file = self.pinned(item),
                     TypeKind::File(component) if line || !self.is_same_type(item.ty, component) => {
                         return self.fail(
@@ -142,6 +146,12 @@ impl Compiler<'_> {
                         )?;
                     }
                     _ if writes => self.write_item(file.clone(), item, self.since(at))?,
+                    _ if self.types.is_number(item.ty) && self.is_console(&file) => {
+                        let at = self.since(at);
+                        self.unless_line_is_empty(file.clone(), |this| {
+                            this.read_item(file.clone(), item, at)
+                        })?
+                    }
                     _ => self.read_item(file.clone(), item, self.since(at))?,
                 }
                 if !self.accept(Symbol::Comma)? {
@@ -150,7 +160,8 @@ impl Compiler<'_> {
             }
             self.expect(Symbol::Close)?;
         }
-        match (writes, line) {
+        // The old dialect takes a new line from the console for every `Read`.
+        match (writes, line || (!writes && self.is_console(&file))) {
             _ if file.ty != TypeId::TEXT => Ok(()),
             (true, true) => self.call_library("WriteLineEnd", vec![file]),
             (true, false) => self.call_library("WriteEnd", vec![file]),

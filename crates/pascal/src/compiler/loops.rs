@@ -6,6 +6,7 @@ use super::{Compiler, Result};
 use crate::bytecode::{Comparison, Label};
 use crate::lexer::{Keyword, Symbol};
 use crate::tree::Expr;
+use crate::types::TypeId;
 
 /// Where `Continue` and `Break` go.
 #[derive(Clone, Copy)]
@@ -94,14 +95,20 @@ impl Compiler<'_> {
         let is_empty = self.compare_ordinals(beyond, first.clone(), limit.clone());
         let done = self.code.label();
         self.code.branch(&is_empty, true, done);
+        let operator = if upwards { Operator::Add } else { Operator::Subtract };
+        let passes_left = self.is_turbo3().then(|| {
+            let (low, high) = if upwards { (&first, &limit) } else { (&limit, &first) };
+            self.saved(&self.binary(Operator::Subtract, high.clone(), low.clone(), TypeId::WORD))
+        });
         self.code.assign(&variable, &first);
         let (start, _) = self.loop_body(done, Self::statement)?;
         self.code.begin_statement(site);
         self.code.count_pass();
-        if !self.code.try_step(&variable, &limit, if upwards { 1 } else { -1 }, start) {
+        if let Some(left) = passes_left {
+            self.count_down(&left, &variable, operator, [start, done]);
+        } else if !self.code.try_step(&variable, &limit, if upwards { 1 } else { -1 }, start) {
             let is_last = self.compare_ordinals(Comparison::EQUAL, variable.clone(), limit);
             self.code.branch(&is_last, true, done);
-            let operator = if upwards { Operator::Add } else { Operator::Subtract };
             self.code.increment(&variable, operator, &self.literal(1));
             self.code.emit(crate::bytecode::Op::Jump(start));
         }

@@ -9,6 +9,7 @@ mod designators;
 mod directives;
 mod expressions;
 mod externals;
+mod finding;
 mod frames;
 mod functions;
 mod initialisers;
@@ -22,12 +23,16 @@ mod routines;
 mod scanner;
 mod statements;
 mod symbols;
+mod turbo3;
 mod type_syntax;
 mod units;
 
 use std::sync::Arc;
 
-use octant_machine::{Diagnostic, DiagnosticKind, FileId, Setup, SiteId, Source, SourceMap, Span};
+use octant_machine::{
+    CodePage, Diagnostic, DiagnosticKind, FileId, PascalDialect, Setup, SiteId, Source, SourceMap,
+    Span,
+};
 use octant_pc::Pc;
 
 use self::frames::Block;
@@ -40,6 +45,7 @@ use crate::costs::Costs;
 use crate::generate::Generator;
 use crate::image::SegmentId;
 use crate::layout::{MemorySizes, SEGMENT_SIZE};
+
 use crate::program::{DebugScope, Program};
 use crate::tree::{Constant, Expr, Kind};
 use crate::types::{TypeId, Types};
@@ -69,6 +75,8 @@ struct File {
     source: Source,
     /// Built-in units have none.
     id: Option<FileId>,
+    /// The one that holds its strings.
+    page: CodePage,
 }
 
 struct Compiler<'a> {
@@ -99,56 +107,91 @@ struct Compiler<'a> {
     code: Generator,
     depth: u32,
     operations: u32,
+    /// Whether any unit of the user's has had `{$N+}`.
+    uses_coprocessor: bool,
+
+    /// Of the user's files.
+    tokens_read: usize,
 }
 
-/// Compiles a program and loads it into `pc`.
-pub fn compile(
-    source: &Source,
-    setup: &Setup,
-    pc: &mut Pc,
-) -> std::result::Result<Program, Diagnostic> {
-    let mut compiler = Compiler {
-        setup,
-        files: Vec::new(),
-        bytes_read: 0,
-        sources: SourceMap::default(),
-        warnings: Vec::new(),
-        scanner: Scanner::default(),
-        memory: MemorySizes::default(),
-        names: Names::default(),
-        scopes: Vec::new(),
-        visible: Vec::new(),
-        types: Types::default(),
-        records: Vec::new(),
-        signatures: Vec::new(),
-        routines: Vec::new(),
-        units: Vec::new(),
-        blocks: Vec::new(),
-        pending_pointers: None,
-        debug_scopes: Vec::new(),
-        code: Generator::new(Costs(pc.board.model)),
-        depth: 0,
-        operations: 0,
+/// Compiles a program and loads it into a PC.
+pub fn compile(source: &Source, setup: &Setup) -> std::result::Result<(Program, Pc), Diagnostic> {
+    let mut pc = Pc::new(setup)?;
+    let costs = Costs(pc.board.model);
+    let attempt = |dialect| {
+        let mut compiler = Compiler::new(setup, costs);
+        match compiler.program(source, dialect) {
+            Ok(entry) => Ok((compiler, entry)),
+            Err(error) => Err((compiler.tokens_read, *error)),
+        }
     };
-    let (roots, system) = compiler.program(source).map_err(|error| *error)?;
-    let Compiler { code, memory, sources, warnings, types, debug_scopes, .. } = compiler;
-    let executable = code.link(&roots, memory, pc).ok_or_else(|| {
+    // A program that is valid in both dialects is taken for the later. Of two errors, the one that
+    // is further on is in the author's dialect.
+    let (mut compiler, (roots, system)) =
+        match attempt(setup.dialect.unwrap_or(PascalDialect::Turbo7)) {
+            Ok(compiled) => compiled,
+            Err((_, error)) if setup.dialect.is_some() || error.kind == DiagnosticKind::Limit => {
+                return Err(error);
+            }
+            Err((reached, error)) => {
+                attempt(PascalDialect::Turbo3).map_err(|(further, other)| {
+                    let is_likelier =
+                        further > reached && error.kind != DiagnosticKind::NotAProgram;
+                    if is_likelier { other } else { error }
+                })?
+            }
+        };
+    let usual = setup.code_page.unwrap_or_default();
+    let code_page = compiler.files.iter().map(|file| file.page).find(|&page| page != usual);
+    if code_page.is_some() {
+        pc = Pc::new(&Setup { code_page, ..setup.clone() })?;
+    }
+    let name = source.name().rsplit('/').next().and_then(|name| name.split(['.', '@']).next());
+    pc.dos.name_program(&mut pc.board, &format!("{}.EXE", name.unwrap_or_default()));
+    pc.board.fpu.set_up_for_pascal(compiler.uses_coprocessor);
+    if compiler.uses_coprocessor && pc.board.model.has_fpu {
+        compiler.preset("Test8087", &[3]);
+    }
+    let Compiler { code, memory, sources, warnings, types, debug_scopes: scopes, .. } = compiler;
+    let executable = code.link(&roots, memory, &mut pc).ok_or_else(|| {
         Diagnostic::error(
             DiagnosticKind::Limit,
             format!("{}: the program does not fit in 640 KB", source.name()),
         )
     })?;
-    Ok(Program {
-        executable,
-        system,
-        sources: Arc::new(sources),
-        warnings,
-        types,
-        scopes: debug_scopes,
-    })
+    Ok((Program { executable, system, sources: Arc::new(sources), warnings, types, scopes }, pc))
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    fn new(setup: &'a Setup, costs: Costs) -> Self {
+        Self {
+            setup,
+            files: Vec::new(),
+            bytes_read: 0,
+            sources: SourceMap::default(),
+            warnings: Vec::new(),
+            scanner: Scanner::default(),
+            memory: MemorySizes::default(),
+            names: Names::default(),
+            scopes: Vec::new(),
+            visible: Vec::new(),
+            types: Types::default(),
+            records: Vec::new(),
+            signatures: Vec::new(),
+            routines: Vec::new(),
+            units: Vec::new(),
+            blocks: Vec::new(),
+            pending_pointers: None,
+            debug_scopes: Vec::new(),
+            code: Generator::new(costs),
+            depth: 0,
+            operations: 0,
+            uses_coprocessor: false,
+
+            tokens_read: 0,
+        }
+    }
+
     fn placed(&self, diagnostic: Diagnostic, at: Position) -> Diagnostic {
         diagnostic.at(&self.files[at.file].source, at.span)
     }

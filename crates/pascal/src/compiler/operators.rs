@@ -1,7 +1,7 @@
 //! The operators: which types they take, which type they work in, and their constant results.
 
 use octant_runtime::arithmetic::{Function, Operator};
-use octant_runtime::real::Real;
+use octant_runtime::real::{Alu, Extended};
 use octant_runtime::{Fault, arithmetic};
 
 use super::directives::Switch;
@@ -59,10 +59,13 @@ impl Compiler<'_> {
             {
                 Ok(match (left.ordinal(), right.set()) {
                     (Some(element), Some(bits)) => {
-                        self.truth(arithmetic::is_member(element as u16, bits, 0))
+                        self.truth(arithmetic::is_member((element as u8).into(), bits, 0))
                     }
                     _ => self.node(
-                        Kind::Member { operands: Box::new([left, right]), first },
+                        Kind::Member {
+                            operands: Box::new([self.convert(left, TypeId::BYTE), right]),
+                            first,
+                        },
                         TypeId::BOOLEAN,
                     ),
                 })
@@ -100,14 +103,25 @@ impl Compiler<'_> {
 
     /// The smallest standard type that holds both operands: integer with word is longint.
     fn common_type(&self, left: &Expr, right: &Expr) -> TypeId {
-        let (left, right) = (self.range_of(left), self.range_of(right));
-        Ordinal { low: left.low.min(right.low), high: left.high.max(right.high), ..left }.host()
+        let [left, right] = [left, right].map(|operand| match self.range_of(operand) {
+            range if operand.ty == TypeId::NATURAL => Ordinal { low: 0, ..range },
+            range => range,
+        });
+        let both =
+            Ordinal { low: left.low.min(right.low), high: left.high.max(right.high), ..left };
+        match both.host() {
+            TypeId::INTEGER if both.low >= 0 => TypeId::NATURAL,
+            TypeId::SHORTINT if both.low >= 0 => TypeId::BYTE,
+            ty => ty,
+        }
     }
 
     /// Arithmetic is never done in less than 16 bits.
     pub(super) fn arithmetic_type(&self, left: &Expr, right: &Expr) -> TypeId {
         match self.common_type(left, right) {
-            TypeId::BYTE | TypeId::SHORTINT => TypeId::INTEGER,
+            _ if self.is_turbo3() => TypeId::INTEGER,
+            TypeId::BYTE => TypeId::NATURAL,
+            TypeId::SHORTINT => TypeId::INTEGER,
             ty => ty,
         }
     }
@@ -134,6 +148,8 @@ impl Compiler<'_> {
         at: Position,
     ) -> Result<Expr> {
         if let (Some(left), Some(right)) = (left.ordinal(), right.ordinal()) {
+            let is_short_shift = self.is_turbo3() && operator == Operator::ShiftRight;
+            let left = if is_short_shift { left & 0xFFFF } else { left };
             return Ok(self.literal(self.folded(arithmetic::long(operator, left, right), at)?));
         }
         let ty = self.arithmetic_type(&left, &right);
@@ -155,6 +171,13 @@ impl Compiler<'_> {
                     }
                     None => exact,
                 }
+            }
+            // Turbo Pascal shifts, in the belief that the dividend cannot be negative.
+            Operator::Divide
+                if ty == TypeId::NATURAL
+                    && right.ordinal().is_some_and(|divisor| divisor.count_ones() == 1) =>
+            {
+                self.convert(self.binary(operator, left, right, TypeId::WORD), ty)
             }
             _ => self.binary(operator, left, right, ty),
         })
@@ -190,7 +213,7 @@ impl Compiler<'_> {
     /// `Real`, unless the switch or an operand calls for the 8087.
     pub(super) fn real_type_for(&self, operands: &[&Expr]) -> TypeId {
         let is_float = |operand: &&Expr| operand.repr.is_float() && !operand.is_constant();
-        if operands.iter().any(is_float) { TypeId::DOUBLE } else { self.working_real() }
+        if operands.iter().any(is_float) { TypeId::EXTENDED } else { self.working_real() }
     }
 
     fn real_operation(&self, infix: Infix, left: Expr, right: Expr, at: Position) -> Result<Expr> {
@@ -199,7 +222,7 @@ impl Compiler<'_> {
         let constants = operands[0].real().zip(operands[1].real());
         let operator = match infix {
             Infix::Compare(comparison) => {
-                return Ok(match constants.and_then(|(left, right)| left.partial_cmp(&right)) {
+                return Ok(match constants.and_then(|(left, right)| left.compare(right)) {
                     Some(ordering) => self.truth(comparison.holds(ordering)),
                     None => self.node(Kind::Compare(comparison, operands), TypeId::BOOLEAN),
                 });
@@ -207,17 +230,12 @@ impl Compiler<'_> {
             Infix::Operator(operator) => operator,
             _ => Operator::Divide,
         };
-        let Some((left, right)) = constants else {
+        // The old dialect leaves all arithmetic on reals to the running program.
+        let Some((left, right)) = constants.filter(|_| !self.is_turbo3()) else {
             return Ok(self.node(Kind::Binary { operator, operands, checked: false }, ty));
         };
-        let in_software = || {
-            Ok(arithmetic::real(operator, Real::from_f64(left)?, Real::from_f64(right)?)?.to_f64())
-        };
-        let result = if ty == TypeId::REAL {
-            in_software()
-        } else {
-            arithmetic::float(operator, left, right)
-        };
+        // Constants are worked out in 64 bits whatever the switch says.
+        let result = arithmetic::float(&mut Alu::default(), operator, left, right);
         self.real_constant(self.folded(result, at)?, ty, at)
     }
 
@@ -232,7 +250,10 @@ impl Compiler<'_> {
         let value = self.real_of(value, ty, at)?;
         match (function, value.real()) {
             (Function::Negate | Function::Abs, Some(constant)) => self.real_constant(
-                self.folded(arithmetic::float_function(function, constant), at)?,
+                self.folded(
+                    arithmetic::float_function(&mut Alu::default(), function, constant),
+                    at,
+                )?,
                 ty,
                 at,
             ),
@@ -344,7 +365,7 @@ impl Compiler<'_> {
 
     pub(super) fn negate(&self, value: Expr, at: Position) -> Result<Expr> {
         match (self.types.kind(value.ty), value.ordinal()) {
-            (TypeKind::Real(_), _) if value.real() == Some(2_147_483_648.0) => {
+            (TypeKind::Real(_), _) if value.real() == Some(Extended::from_integer(1 << 31)) => {
                 Ok(self.literal(i32::MIN))
             }
             (TypeKind::Real(_), _) => self.real_function(Function::Negate, value, at),

@@ -226,7 +226,8 @@ impl Compiler<'_> {
         if self.types.is_integer(value.ty) {
             return Ok(("Long", vec![value, self.format_field(0)?]));
         }
-        let (kind, default_width) = if is_float { ("Float", 23) } else { ("Real", 17) };
+        let (kind, default_width) =
+            if is_float { ("Float", 23) } else { ("Real", 17 + i32::from(self.is_turbo3())) };
         Ok((kind, vec![value, self.format_field(default_width)?, self.format_field(-1)?]))
     }
 
@@ -265,6 +266,7 @@ impl Compiler<'_> {
 
     fn val_statement(&mut self) -> Result<()> {
         let text = self.expression()?;
+        let text = if self.types.is_char_array(text.ty) { self.pchar_of(text) } else { text };
         let text = if self.types.is_pchar(text.ty) {
             self.library("PCharString", vec![text])?
         } else {

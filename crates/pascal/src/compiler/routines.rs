@@ -285,6 +285,9 @@ impl Compiler<'_> {
             id
         };
         self.expect(Symbol::Semicolon)?;
+        if self.is_turbo3() && self.accept_word("external")? {
+            return self.external_code(id);
+        }
         let directives = self.directives()?;
         let is_interface = self.block().is_interface;
         if earlier.is_none() {

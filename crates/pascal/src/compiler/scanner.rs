@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use octant_machine::Source;
-use octant_pc::to_cp437;
-use octant_runtime::real::parse_decimal;
+use octant_machine::{CodePage, Source};
+use octant_runtime::real::Extended;
 
 use super::directives::Conditions;
 use super::symbols::{Identifier, Name};
@@ -20,7 +19,7 @@ pub(super) enum Token {
     Keyword(Keyword),
     Symbol(Symbol),
     Integer(i32),
-    Real(f64),
+    Real(Extended),
     /// Its bytes are in [`Scanner::text`].
     Text,
     #[default]
@@ -59,6 +58,7 @@ pub(super) struct Scanner {
     pub position: Position,
     pub previous: Position,
     pub dialect: Dialect,
+    pub is_turbo3: bool,
     pub conditions: Conditions,
     /// The file being read, and the offset in it.
     pub input: (usize, usize),
@@ -82,8 +82,16 @@ impl Compiler<'_> {
             || self.files.iter().find(|file| file.source == source).and_then(|file| file.id);
         let id = (!is_built_in)
             .then(|| known().unwrap_or_else(|| self.sources.add_file(source.clone())));
-        self.files.push(File { source, id });
+        let chosen = self.setup.code_page;
+        let needed = (!source.text().is_ascii()).then(|| CodePage::holding(source.text(), chosen));
+        let page = needed.flatten().or(chosen).unwrap_or_default();
+        self.files.push(File { source, id, page });
         Ok(self.files.len() - 1)
+    }
+
+    /// That of the file in hand.
+    pub(super) fn code_page(&self) -> CodePage {
+        self.files[self.here().file].page
     }
 
     pub(super) fn here(&self) -> Position {
@@ -121,12 +129,15 @@ impl Compiler<'_> {
         self.scanner.token = loop {
             let Some((word, at)) = self.next_word() else { break Token::EndOfFile };
             self.scanner.position = at;
+            self.tokens_read += usize::from(self.files[at.file].id.is_some());
             match word {
                 Some(Word::Name) => {
                     let name =
                         self.names.intern(&self.files[at.file].source.text()[at.span.range()]);
-                    let keyword =
-                        name.keyword().filter(|&keyword| in_pascal || keyword == Keyword::End);
+                    let keyword = name
+                        .keyword()
+                        .filter(|&keyword| in_pascal || keyword == Keyword::End)
+                        .filter(|keyword| keyword.is_in_turbo3() || !self.is_turbo3());
                     break keyword.map_or(Token::Name(name), Token::Keyword);
                 }
                 Some(Word::Symbol(Symbol::At)) if !in_pascal => break self.label_token(),
@@ -193,7 +204,7 @@ impl Compiler<'_> {
                 .parse()
                 .map(Token::Integer)
                 .ok()
-                .or_else(|| parse_decimal(text).map(Token::Real)),
+                .or_else(|| Extended::parse(text).map(Token::Real)),
             (.., "h" | "H") => in_radix(digits, 16),
             (.., "b" | "B") => in_radix(digits, 2),
             (.., "o" | "O" | "q" | "Q") => in_radix(digits, 8),
@@ -250,12 +261,16 @@ impl Compiler<'_> {
             if Some(character) == quote && characters.next().is_none() {
                 return Ok(());
             }
-            let Some(byte) =
-                u8::try_from(character).ok().filter(u8::is_ascii).or_else(|| to_cp437(character))
-            else {
-                return self.fail(
+            let page = self.code_page();
+            let Some(byte) = page.encode_char(character) else {
+                let message = format!(
+                    "the PC's character set (code page {}) has no `{character}`",
+                    u16::from(page)
+                );
+                return self.fail_with_help(
                     at,
-                    format!("the PC's character set (code page 437) has no `{character}`"),
+                    message,
+                    "a file's strings must all fit one of the code pages 437, 850, 852 and 866",
                 );
             };
             text.push(byte);

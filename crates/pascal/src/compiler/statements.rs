@@ -116,7 +116,12 @@ impl Compiler<'_> {
         if !matches!(target.kind, Kind::Call(_)) {
             return self.expected("`:=`");
         }
-        self.code.evaluate(&target);
+        // A result that is not wanted must still come off the 8087's stack.
+        if target.repr.is_float() {
+            self.saved(&target);
+        } else {
+            self.code.evaluate(&target);
+        }
         Ok(())
     }
 

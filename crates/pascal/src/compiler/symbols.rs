@@ -164,7 +164,8 @@ impl Compiler<'_> {
 
     /// Looks a name up, and if it is a unit's reads the name that it qualifies.
     pub(super) fn resolve(&mut self, identifier: Identifier) -> Result<Found> {
-        let Some(found) = self.find(identifier) else { return self.unknown(identifier.at) };
+        let found = self.find(identifier).filter(|it| !self.is_anachronism(identifier, it.owner));
+        let Some(found) = found else { return self.unknown(identifier.at) };
         let Meaning::Unit(unit) = found.meaning else { return Ok(found) };
         self.expect(Symbol::Dot)?;
         let Identifier { name, at } = self.identifier()?;

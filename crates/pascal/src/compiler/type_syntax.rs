@@ -61,6 +61,13 @@ impl Compiler<'_> {
             Token::Name(_) => {
                 let found = self.qualified_name()?;
                 return match found.meaning {
+                    // The size of the buffer, in the old dialect.
+                    Meaning::Type(TypeId::TEXT)
+                        if self.is_turbo3() && self.accept(Symbol::OpenBracket)? =>
+                    {
+                        self.integer_constant()?;
+                        self.expect(Symbol::CloseBracket).map(|()| TypeId::TEXT)
+                    }
                     Meaning::Type(_) if !self.at(Symbol::Open) => self.as_type(&found),
                     Meaning::Variable(_) | Meaning::Routine(_) => self.as_type(&found),
                     _ => self.subrange_type(Some(found), start),

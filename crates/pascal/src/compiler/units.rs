@@ -5,10 +5,11 @@
 
 use std::mem;
 
-use octant_machine::{DiagnosticKind, Source};
+use octant_machine::{DiagnosticKind, PascalDialect, Source};
 use octant_runtime::{SYSTEM_SOURCE, SystemVariables, builtin_unit};
 
 use super::directives::Switch;
+use super::finding::UnitSource;
 use super::frames::Block;
 use super::functions::STANDARD_FUNCTIONS;
 use super::procedures::STANDARD_PROCEDURES;
@@ -17,9 +18,9 @@ use super::symbols::{Identifier, Meaning, Name, ScopeId, Visible};
 use super::{Compiler, Position, Result};
 use crate::bytecode::{Label, Op};
 use crate::generate::{Frame, Roots};
-use crate::image::SegmentId;
+use crate::image::{Location, SegmentId};
 use crate::layout::DATA_START;
-use crate::lexer::{Keyword, Symbol, code_words};
+use crate::lexer::{Keyword, Symbol};
 use crate::program::{Storage, Variable};
 use crate::tree::{Callee, Constant};
 use crate::types::{TypeId, Types};
@@ -50,7 +51,11 @@ struct Module {
 }
 
 impl Compiler<'_> {
-    pub(super) fn program(&mut self, source: &Source) -> Result<(Roots, SystemVariables)> {
+    pub(super) fn program(
+        &mut self,
+        source: &Source,
+        dialect: PascalDialect,
+    ) -> Result<(Roots, SystemVariables)> {
         let file = self.add_file(source.clone(), false)?;
         let system = self.add_file(Source::new("SYSTEM.PAS", SYSTEM_SOURCE), true)?;
         let name = self.names.intern("System");
@@ -58,9 +63,15 @@ impl Compiler<'_> {
         self.implementations()?;
 
         let nameless = self.names.intern("");
-        let (main, _) = self.open_module(nameless, file, None)?;
+        let (main, _) = self.open_module(nameless, file, None);
+        self.scanner.is_turbo3 = dialect == PascalDialect::Turbo3;
+        self.advance()?;
         self.program_heading(main)?;
-        self.uses_clause(main)?;
+        if self.is_turbo3() {
+            self.use_turbo3_units()?
+        } else {
+            self.uses_clause(main)?
+        }
         self.implementations()?;
         self.visible.push(Visible::Scope(self.units[main].public));
         self.declarations()?;
@@ -94,7 +105,9 @@ impl Compiler<'_> {
         }
         if self.accept(Keyword::Program)? {
             let identifier = self.identifier()?;
-            self.show_unit(main, identifier.name, false);
+            if !self.is_turbo3() {
+                self.show_unit(main, identifier.name, false);
+            }
             if self.at(Symbol::Open) {
                 self.bracketed(|this| this.list(Self::identifier))?;
             }
@@ -111,6 +124,8 @@ impl Compiler<'_> {
     }
 
     fn final_end(&mut self) -> Result<()> {
+        let is_users = self.units[self.block().unit].built_in.is_none();
+        self.uses_coprocessor |= is_users && self.switch(Switch::Coprocessor);
         self.expect(Keyword::End)?;
         match self.at(Symbol::Dot) || self.at(Symbol::DotDot) || self.spelling(self.here()) == ".)"
         {
@@ -146,7 +161,7 @@ impl Compiler<'_> {
         name: Name,
         file: usize,
         built_in: Option<&'static str>,
-    ) -> Result<(usize, Module)> {
+    ) -> (usize, Module) {
         let (unit, public, private) = (self.units.len(), self.add_scope(), self.add_scope());
         let block = self.new_block(public, unit);
         self.units.push(Unit {
@@ -173,8 +188,7 @@ impl Compiler<'_> {
         } else {
             self.show_unit(SYSTEM, self.units[SYSTEM].name, true);
         }
-        self.advance()?;
-        Ok((unit, outer))
+        (unit, outer)
     }
 
     fn predeclare_system(&mut self) {
@@ -190,17 +204,22 @@ impl Compiler<'_> {
         }
     }
 
+    /// Makes a unit's interface visible.
+    pub(super) fn import(&mut self, unit: usize) {
+        self.visible.push(Visible::Scope(self.units[unit].public));
+        let user = self.block().unit;
+        self.units[user].uses.push(unit);
+        if self.units[unit].built_in.is_none() {
+            self.debug_scopes[self.units[user].debug_scope]
+                .outer
+                .insert(0, self.units[unit].debug_scope);
+        }
+    }
+
     /// Makes a unit's name visible, and its interface too if it `is_used`.
     fn show_unit(&mut self, unit: usize, name: Name, is_used: bool) {
         if is_used {
-            self.visible.push(Visible::Scope(self.units[unit].public));
-            let user = self.block().unit;
-            self.units[user].uses.push(unit);
-            if self.units[unit].built_in.is_none() {
-                self.debug_scopes[self.units[user].debug_scope]
-                    .outer
-                    .insert(0, self.units[unit].debug_scope);
-            }
+            self.import(unit);
         }
         let scope = self.add_scope();
         let spelling = self.names.text(name).to_owned();
@@ -213,7 +232,12 @@ impl Compiler<'_> {
             return Ok(());
         }
         for identifier in self.list(Self::identifier)? {
-            let unit = match self.units.iter().position(|unit| unit.name == identifier.name) {
+            // A built-in unit means the built-in ones, even where the user has one of the same name.
+            let is_meant = |unit: &Unit| {
+                unit.name == identifier.name
+                    && (unit.built_in.is_some() || self.units[user].built_in.is_none())
+            };
+            let unit = match self.units.iter().position(is_meant) {
                 Some(unit) if unit != user && self.units[unit].interface_is_done => unit,
                 Some(_) => {
                     let message = format!(
@@ -233,62 +257,28 @@ impl Compiler<'_> {
         self.expect(Symbol::Semicolon)
     }
 
-    fn load_unit(&mut self, Identifier { name, at }: Identifier) -> Result<usize> {
-        let spelling = self.spelling(at).to_owned();
-        let built_in = builtin_unit(&spelling).map(|unit| (unit.name, unit.source));
-        // DOS kept only eight letters of a unit's name.
-        let stems = [&spelling[..], &spelling[..spelling.len().min(8)]];
-        let beside = |extensions: &[&str]| {
-            let mut names = extensions
-                .iter()
-                .flat_map(|extension| stems.map(|stem| format!("{stem}.{extension}")));
-            names.find_map(|name| self.setup.folder.find(&name))
-        };
-        let is_for_users = self.units[self.block().unit].built_in.is_none();
-        let source = match beside(&["PAS"]).filter(|_| is_for_users) {
-            Some(file) => {
-                self.read_source(&file, at)?.filter(|source| crate::lexer::is_unit(source.text()))
-            }
-            None => None,
-        };
-        // Borland's units came as source too, but only with object files for their assembler.
-        let is_whole = |source: &Source| {
-            !code_words(source.text()).any(|word| word.eq_ignore_ascii_case("external"))
-        };
-        let compiled = beside(&["TPU", "OBJ"]);
-        match (source, built_in) {
-            (Some(source), _) if built_in.is_none() || is_whole(&source) => {
+    fn load_unit(&mut self, identifier: Identifier) -> Result<usize> {
+        match self.find_unit(identifier)? {
+            UnitSource::File(source) => {
                 let file = self.add_file(source, false)?;
-                self.interface(name, file, None)
+                self.interface(identifier.name, file, None)
             }
-            (source, Some((true_name, text))) => {
-                if let Some(file) = compiled.or(source.map(|source| source.name().to_owned())) {
-                    self.warn(at, format!("{file} needs machine code that cannot be loaded, so the built-in {true_name} stands in"));
-                }
-                if let Some(unit) =
-                    self.units.iter().position(|unit| unit.built_in == Some(true_name))
-                {
-                    return Ok(unit);
-                }
-                let file =
-                    self.add_file(Source::new(&format!("{true_name} (built in)"), text), true)?;
-                self.interface(name, file, Some(true_name))
-            }
-            (_, None) => {
-                let help = match compiled {
-                    Some(file) => format!(
-                        "{file} is compiled code; put its source, {spelling}.PAS, in the program's folder"
-                    ),
-                    None => format!("put {spelling}.PAS in the program's folder"),
-                };
-                self.fail_as(
-                    DiagnosticKind::MissingFile,
-                    at,
-                    format!("the unit `{spelling}` is missing"),
-                    Some(&help),
-                )
-            }
+            UnitSource::BuiltIn(name) => self.built_in_unit(name),
         }
+    }
+
+    pub(super) fn unit_built_in_as(&self, name: &str) -> Option<usize> {
+        self.units.iter().position(|unit| unit.built_in == Some(name))
+    }
+
+    pub(super) fn built_in_unit(&mut self, name: &'static str) -> Result<usize> {
+        if let Some(unit) = self.unit_built_in_as(name) {
+            return Ok(unit);
+        }
+        let text = builtin_unit(name).map_or("", |unit| unit.source);
+        let file = self.add_file(Source::new(&format!("{name} (built in)"), text), true)?;
+        let interned = self.names.intern(name);
+        self.interface(interned, file, Some(name))
     }
 
     fn interface(
@@ -297,7 +287,8 @@ impl Compiler<'_> {
         file: usize,
         built_in: Option<&'static str>,
     ) -> Result<usize> {
-        let (unit, outer) = self.open_module(name, file, built_in)?;
+        let (unit, outer) = self.open_module(name, file, built_in);
+        self.advance()?;
         self.expect(Keyword::Unit)?;
         let own_name = self.identifier()?.name;
         self.expect(Symbol::Semicolon)?;
@@ -360,6 +351,15 @@ impl Compiler<'_> {
         match self.system_meaning(name) {
             Meaning::Variable(variable) => variable,
             _ => unreachable!("{name} is a variable"),
+        }
+    }
+
+    /// Gives one of the System unit's variables its first value.
+    pub(super) fn preset(&mut self, name: &str, bytes: &[u8]) {
+        if let Storage::Data(offset) = self.system_variable(name).storage {
+            self.code
+                .image
+                .write(Location { segment: SegmentId::DATA, offset: offset.into() }, bytes);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Reals: in software as `Real`, or as doubles for the 8087's types.
+//! Reals: in software as `Real`, or as `Extended` for the 8087's types.
 
 use octant_runtime::real::RealFormat;
 

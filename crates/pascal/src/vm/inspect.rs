@@ -144,7 +144,7 @@ impl Printer<'_> {
             TypeKind::Real(format) => {
                 // As many digits as the type holds, without the noise beyond them.
                 let digits = usize::from(format.size().min(8)) * 2 - 2;
-                let rounded: f64 = format!("{:.digits$e}", format.decode(peek(pc, at)))
+                let rounded: f64 = format!("{:.digits$e}", format.decode(peek(pc, at)).to_f64())
                     .parse()
                     .unwrap_or(f64::NAN);
                 self.print(format_args!("{rounded:?}"));

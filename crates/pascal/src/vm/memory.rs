@@ -2,7 +2,7 @@
 
 use octant_machine::{Cell, PeriodTime, Probe};
 use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg};
-use octant_runtime::real::Real;
+use octant_runtime::real::{Extended, Real};
 
 use crate::bytecode::{Address, Element, Slot};
 use crate::layout::DATA_START;
@@ -95,8 +95,8 @@ impl<'a> Memory<'a> {
     }
 
     #[inline(always)]
-    pub fn get_float(&self, slot: Slot) -> f64 {
-        f64::from_le_bytes(self.get(slot))
+    pub fn get_float(&self, slot: Slot) -> Extended {
+        Extended::from_bytes(self.get(slot))
     }
 
     #[inline(always)]

@@ -205,7 +205,7 @@ impl Vm {
             Ending::Exit(code) => {
                 (FailureKind::Halt(*code), format!("the program halted with exit code {code}"))
             }
-            Ending::Error(fault) => (FailureKind::Error(fault.number()), fault.to_string()),
+            Ending::Error(fault) => (FailureKind::Error(fault.number()), fault.message(&self.pc)),
             Ending::Unsupported(what) => (FailureKind::Unsupported, what.clone()),
         };
         let site = self.state.cause.and_then(|(_, site)| site);

@@ -69,9 +69,9 @@ impl Memory<'_> {
             Op::Idle { status_mask, pass_nanos } => {
                 self.pc.board.skip_status_polls(status_mask, pass_nanos, probe)
             }
-            Op::SetResult { from, float: true, size } => {
-                state.library.float_result = self.get(from);
-                state.library.float_result[size.into()..].fill(0);
+            Op::SetResult { from, float: true, .. } => {
+                let value = self.get_float(from);
+                self.pc.board.fpu.push(value);
             }
             Op::SetResult { from, size: 1, .. } => {
                 self.pc.board.cpu.set(Reg::Ax, self.get8(from).into())
@@ -81,8 +81,9 @@ impl Memory<'_> {
                     self.pc.board.cpu.set(register, self.get16(from.plus(2 * word)));
                 }
             }
-            Op::TakeResult { to, size, float: true } => {
-                self.set_some(to, state.library.float_result, size)
+            Op::TakeResult { to, float: true, .. } => {
+                let value = self.pc.board.fpu.pop();
+                self.set(to, value.to_bytes());
             }
             Op::TakeResult { to, size, .. } => {
                 let words = result_registers(size.into()).iter().rev();

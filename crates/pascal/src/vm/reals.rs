@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use octant_machine::{PeriodTime, Probe, Work};
 use octant_pc::timing::FloatWork;
 use octant_runtime::arithmetic::{Function, Operator};
-use octant_runtime::real::{Real, RealFormat, truncate};
+use octant_runtime::real::{Extended, Real, RealFormat, truncate};
 use octant_runtime::{Fault, arithmetic};
 
 use super::memory::Memory;
@@ -29,7 +29,7 @@ impl Memory<'_> {
     #[inline(never)]
     pub(super) fn compare_floats<P: Probe>(mut self, test: Test, probe: &mut P) -> Ordering {
         self.calculate(self.pc.board.model.float(FloatWork::Compare), probe);
-        self.get_float(test.left).partial_cmp(&self.get_float(test.right)).unwrap_or(Ordering::Less)
+        self.get_float(test.left).compare(self.get_float(test.right)).unwrap_or(Ordering::Less)
     }
 
     fn count_function(&mut self, function: Function, counted: bool) {
@@ -86,11 +86,9 @@ impl Memory<'_> {
             }
             Op::Float(operator, ThreeOperands(to, left, right)) => {
                 self.pc.board.counters.divides += u64::from(counted && operator.divides());
-                self.set(
-                    to,
-                    arithmetic::float(operator, self.get_float(left), self.get_float(right))?
-                        .to_le_bytes(),
-                );
+                let (left, right) = (self.get_float(left), self.get_float(right));
+                let result = arithmetic::float(&mut self.pc.board.fpu.alu, operator, left, right)?;
+                self.set(to, result.to_bytes());
                 model.float(match operator {
                     Operator::Multiply => FloatWork::Multiply,
                     Operator::Divide => FloatWork::Divide,
@@ -99,10 +97,10 @@ impl Memory<'_> {
             }
             Op::FloatFunction(function, to, from) => {
                 self.count_function(function, counted);
-                self.set(
-                    to,
-                    arithmetic::float_function(function, self.get_float(from))?.to_le_bytes(),
-                );
+                let value = self.get_float(from);
+                let result =
+                    arithmetic::float_function(&mut self.pc.board.fpu.alu, function, value)?;
+                self.set(to, result.to_bytes());
                 model.float(match function {
                     Function::Negate | Function::Abs => FloatWork::Load,
                     Function::Sqr => FloatWork::Multiply,
@@ -113,16 +111,19 @@ impl Memory<'_> {
                 })
             }
             Op::FloatFromLong(to, from) => {
-                self.set(to, f64::from(self.get32(from)).to_le_bytes());
+                self.set(to, Extended::from_integer(self.get32(from).into()).to_bytes());
                 model.float(FloatWork::FromInteger)
             }
             Op::FloatToLong { to, from, round } => {
                 let value = self.get_float(from);
-                self.set32(to, truncate(if round { value.round_ties_even() } else { value })?);
+                let long = arithmetic::float_to_long(&mut self.pc.board.fpu.alu, value, round)?;
+                self.set32(to, long);
                 model.float(FloatWork::ToInteger)
             }
             Op::Reformat { to, from, old, new } => {
-                self.set_some(to, new.encode(old.decode(self.get(from)))?, new.size() as u8);
+                let value = old.decode(self.get(from));
+                let bytes = new.store(&mut self.pc.board.fpu.alu, value)?;
+                self.set_some(to, bytes, new.size() as u8);
                 // Between the 8087's own formats the load or the store converts.
                 if [old, new].contains(&RealFormat::Real) { costs::from_long(model, 1) } else { 0 }
             }

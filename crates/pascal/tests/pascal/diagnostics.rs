@@ -19,7 +19,7 @@ fn an_error_shows_its_line_with_a_caret() {
 fn mistakes_are_named() {
     let cases = [
         ("", "expected `begin`, but the file ends"),
-        ("begin Plot(1) end.", "unknown identifier `Plot`"),
+        ("begin Paint(1) end.", "unknown identifier `Paint`"),
         ("begin WriteLn WriteLn end.", "expected `;` or `end`, found `WriteLn`"),
         ("begin Write(‘hi’) end.", "`‘` cannot stand here"),
         ("begin Write('hi) end.", "this string is not closed on its line"),

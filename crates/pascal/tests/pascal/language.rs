@@ -180,3 +180,27 @@ fn checks_stop_the_program_by_number_and_line() {
         assert_eq!(runtime_error(program), (number, 2), "{program}");
     }
 }
+
+/// Both lines are as Turbo Pascal 7 printed them.
+#[test]
+fn what_comes_of_small_unsigned_values_goes_with_a_word() {
+    let program = "const v: 0..319 = 10; b: Byte = 5; c: Byte = 200; w: Word = 3; sh: ShortInt = 5; s: string = '';
+        begin
+          WriteLn((v - 160) div 2, ' ', (b - 300) div 2, ' ', (b - c) div 1, ' ', (sh - 9) div 2, ' ', Pred(Length(s)));
+          Write((b - c) * w, ' ', b - c < w, ' ', (b - c) div 3 div 2, ' ', (Pos('a', s) - 3) div 2, ' ', (-b) div 2)
+        end.";
+    assert_eq!(printed(program), "32693 32620 -195 -2 255\n64951 FALSE 32735 -1 -2");
+}
+
+#[test]
+fn a_variable_can_lie_on_a_field_and_assembler_can_name_one_after_ptr() {
+    let program = "type Pair = object a, b: Word; procedure Show; end;
+        var pair1: Pair; r: record x: Word; y: LongInt end; w: Word;
+        procedure Pair.Show; var low: Byte absolute b; begin Write(low, ' ') end;
+        begin
+          pair1.b := 258; pair1.Show; r.y := $70000;
+          asm mov ax, r.word ptr [y + 2]; mov w, ax end; Write(w, ' ');
+          w := $8080; asm push ds; pop es; lea di, w; mov cl, 7; shr es:[di], cl end; Write(w - $8000)
+        end.";
+    assert_eq!(printed(program), "2 7 1");
+}

@@ -1,8 +1,11 @@
 //! The compiler and its machine, through the crate's public functions.
 
 mod assembler;
+mod coprocessor;
 mod costs;
 mod diagnostics;
+mod executables;
+mod finding;
 mod language;
 mod machine;
 mod numbers;
@@ -10,4 +13,5 @@ mod programs;
 mod properties;
 mod support;
 mod system;
+mod turbo3;
 mod units;

@@ -60,11 +60,12 @@ fn outcomes(operations: &[&str]) -> Vec<(String, String, String)> {
 }
 
 #[test]
-fn arithmetic_roots_and_conversions_are_bit_exact() {
+fn arithmetic_roots_powers_and_conversions_are_bit_exact() {
     let outcomes = outcomes(&[
         "add", "sub", "mul", "div", "sqr", "sqrt", "int", "frac", "round", "trunc", "fromint",
+        "ln", "exp",
     ]);
-    assert_eq!(outcomes.len(), 447);
+    assert_eq!(outcomes.len(), 501);
     for (case, outcome, expected) in outcomes {
         let are_zeros =
             expected.len() == 12 && [&outcome, &expected].iter().all(|real| real.starts_with("00"));
@@ -74,16 +75,14 @@ fn arithmetic_roots_and_conversions_are_bit_exact() {
 
 #[test]
 fn the_other_functions_are_within_turbo_pascals_own_error() {
-    for (function, bound) in
-        [("sin", 1.8e-11), ("cos", 1.8e-11), ("arctan", 2.5e-12), ("ln", 1.1e-11), ("exp", 1.3e-11)]
-    {
+    for (function, bound) in [("sin", 1.8e-11), ("cos", 1.8e-11), ("arctan", 2.5e-12)] {
         for (case, outcome, expected) in outcomes(&[function]) {
             if expected.starts_with("error") {
                 assert_eq!(outcome, expected, "{case}");
                 continue;
             }
             let (outcome, expected) = (value_of(&outcome), value_of(&expected));
-            let scale = if function == "exp" { expected } else { expected.abs().max(1.0) };
+            let scale = expected.abs().max(1.0);
             assert!(
                 (outcome - expected).abs() <= bound * scale,
                 "{case}: {outcome}, not {expected}"
@@ -162,6 +161,6 @@ fn the_8087s_types_keep_their_sizes_and_formats() {
     );
     // 1/3 as a Single is $3EAAAAAB; -1.5 as an Extended is $BFFF C000 0000 0000 0000.
     let expected = "4 8 10 8\n0.3333333433 0.333333333333333 0.33333333333348 2 -0.75\n\
-                    1051372203 49151 49152\n 3.14159265358979E+0000 2 4 3.333E-0001";
+                    1051372203 49151 49152\n 3.14159265358979E+0000 3 4 3.333E-0001";
     assert_eq!(output, expected);
 }

@@ -38,6 +38,8 @@ struct Model {
     value: i64,
     /// Of its type.
     range: (i64, i64),
+    /// An integer that came of bytes, and so goes with a word too.
+    is_natural: bool,
 }
 
 const TYPES: [(&str, (i64, i64)); 5] = [
@@ -56,11 +58,13 @@ fn wrapped(value: i64, (low, high): (i64, i64)) -> i64 {
 
 fn operation(left: Model, operator: &str, right: Model) -> Model {
     let narrowest = if matches!(operator, "and" | "or" | "xor") { 0 } else { 2 };
-    let holds = |&(low, high): &(i64, i64)| {
-        low <= left.range.0.min(right.range.0) && high >= left.range.1.max(right.range.1)
-    };
+    let [one, other] = [&left, &right].map(|it| if it.is_natural { (0, 32_767) } else { it.range });
+    let both = (one.0.min(other.0), one.1.max(other.1));
+    let holds = |&(low, high): &(i64, i64)| low <= both.0 && high >= both.1;
     let range = TYPES[narrowest..].iter().map(|&(_, range)| range).find(holds).unwrap();
-    let (a, b) = (left.value, right.value);
+    let is_natural = range == TYPES[2].1 && both.0 >= 0;
+    let is_constant = right.range.0 == right.range.1;
+    let [a, b] = [left.value, right.value].map(|value| wrapped(value, range));
     let value = match operator {
         "+" => a + b,
         "-" => a - b,
@@ -68,6 +72,7 @@ fn operation(left: Model, operator: &str, right: Model) -> Model {
         "and" => a & b,
         "or" => a | b,
         "xor" => a ^ b,
+        "div" if is_natural && is_constant && b.count_ones() == 1 => (a & 0xFFFF) / b,
         "div" if b > 0 => a / b,
         "mod" if b > 0 => a % b,
         "shl" if (0..16).contains(&b) => a << b,
@@ -78,6 +83,7 @@ fn operation(left: Model, operator: &str, right: Model) -> Model {
         text: format!("({} {operator} {})", left.text, right.text),
         value: wrapped(value, range),
         range,
+        is_natural,
     }
 }
 
@@ -87,12 +93,13 @@ fn expression() -> impl Strategy<Value = Model> {
             text: form.replace("{}", &format!("v{ty}")).replace('#', &index.to_string()),
             value: VALUES[ty][index],
             range: TYPES[ty].1,
+            is_natural: false,
         },
     );
     variable.prop_recursive(5, 24, 2, |inner| {
         let operator = select(&["+", "-", "*", "and", "or", "xor", "div", "mod", "shl", "shr"][..]);
         let constant = select(&[0, 1, 2, 7, 255, 320, -3, 40_000, 100_000][..])
-            .prop_map(|value: i64| Model { text: format!("({value})"), value, range: (value, value) });
+            .prop_map(|value: i64| Model { text: format!("({value})"), value, range: (value, value), is_natural: false });
         prop_oneof![
             3 => (inner.clone(), operator.clone(), inner.clone()).prop_map(|(left, operator, right)| operation(left, operator, right)),
             2 => (inner.clone(), operator, constant).prop_map(|(left, operator, right)| operation(left, operator, right)),
@@ -100,6 +107,7 @@ fn expression() -> impl Strategy<Value = Model> {
                 text: format!("{name}({})", inner.text),
                 value: wrapped(inner.value, range),
                 range,
+                is_natural: false,
             }),
         ]
     })
@@ -115,6 +123,10 @@ proptest! {
         for (ty, ((name, _), [first, second])) in TYPES.iter().zip(VALUES).enumerate() {
             program += &format!("type t{ty} = array[0..1] of {name}; const v{ty}: t{ty} = ({first}, {second}); pv{ty}: ^t{ty} = @v{ty};");
         }
+        // Beside a word, what came of bytes is compared as a word.
+        let seen = [(&left, &right), (&right, &left)].map(|(it, other)| {
+            if it.is_natural && other.range == TYPES[3].1 { it.value & 0xFFFF } else { it.value }
+        });
         let Model { text, value, .. } = left;
         program += &format!(
             "var b: Byte; i: Integer; t: array[0..255] of Byte;
@@ -126,7 +138,7 @@ proptest! {
              end.",
             right.text
         );
-        let (less, equal) = (u8::from(value < right.value), u8::from(value == right.value));
+        let (less, equal) = (u8::from(seen[0] < seen[1]), u8::from(seen[0] == seen[1]));
         prop_assert_eq!(printed(&program), format!("{value} {0} {1} {0} {2} {less}{equal}", value as u8, value as i16, value as u16));
     }
 

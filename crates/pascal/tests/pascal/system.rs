@@ -83,5 +83,5 @@ fn val_says_where_a_number_goes_wrong() {
     let program = "var l: LongInt; r: Real; code: Integer;
         procedure Try(s: string); begin Val(s, l, code); Write(code); Val(s, r, code); Write(code, ' ') end;
         begin Try(''); Try('-'); Try('1.5'); Try('2147483648'); Try('1e'); Try('1e99'); Try('-2147483648') end.";
-    assert_eq!(printed(program), "11 22 20 100 23 25 00 ");
+    assert_eq!(printed(program), "11 22 20 110 23 25 00 ");
 }

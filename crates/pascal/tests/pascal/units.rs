@@ -81,8 +81,7 @@ fn what_is_missing_or_circular_is_named() {
 #[test]
 fn a_unit_is_not_a_program() {
     let unit = "{ unit? } (*$N+*) UNIT Shapes; interface implementation end.";
-    assert!(octant_pascal::is_unit(unit));
-    assert!(!octant_pascal::is_unit("{ unit } program Units; begin end."));
+
     assert_eq!(refusal(unit), "TEST.PAS:1: this is a unit, which cannot run by itself");
 }
 

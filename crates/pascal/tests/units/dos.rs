@@ -71,7 +71,7 @@ fn the_folder_is_a_disk_that_changes_only_in_memory() {
         end.";
     let machine = load_with(source, &Setup { folder: folder.clone(), ..Setup::default() });
     assert_eq!(finish(machine, "").output(), "full moon\nMOON.PCX 9\nSUN.PCX 0\n18 notes.txt|\n");
-    assert_eq!(&*folder.read("Moon.pcx").unwrap(), b"full");
+    assert_eq!(&*folder.read_path("Moon.pcx").unwrap(), b"full");
 }
 
 #[test]
@@ -121,7 +121,6 @@ fn a_timer_handler_runs_during_a_delay_at_the_rate_that_was_set() {
 }
 
 #[test]
-fn other_programs_and_the_printer_are_refused_by_name() {
-    is_refused("uses Dos; begin\nExec('A.EXE', '') end.", 2, "running another program");
+fn the_printer_is_refused_by_name() {
     is_refused("uses Printer; begin\nWriteLn(Lst, 'x') end.", 2, "the printer");
 }

@@ -15,7 +15,7 @@ fn probes_find_a_plain_vga_and_nothing_else() {
           Call($11, 0); WriteLn('coprocessor ', r.AX and 2 <> 0);
           WriteLn('sound card ', Port[$22A] = $AA)
         end.",
-        "display 26 8\nVESA FALSE\nXMS FALSE\ncoprocessor FALSE\nsound card FALSE",
+        "display 26 8\nVESA FALSE\nXMS TRUE\ncoprocessor FALSE\nsound card FALSE",
     );
 }
 

@@ -88,8 +88,8 @@ fn a_quotient_that_does_not_fit_is_runtime_error_200() {
 }
 
 #[test]
-fn a_coprocessor_instruction_is_named() {
-    is_refused("begin\ninline($D9/$FE) end.", 2, "coprocessor instruction `fsin`");
+fn an_undefined_coprocessor_instruction_is_named() {
+    is_refused("begin\ninline($D9/$EF) end.", 2, "8087 instruction D9 EF");
 }
 
 /// 70 frames take a second, in which a pass of 29.6 clocks and a port read takes 1.784 µs.

@@ -18,7 +18,7 @@ use crate::board::{Board, Pause};
 use crate::costs::firmware;
 use crate::cpu::Reg;
 use crate::devices::Irq;
-use crate::font::FONTS;
+use crate::font::fonts;
 use crate::map::TRAP;
 use crate::map::{data, rom, vector};
 
@@ -71,18 +71,19 @@ pub fn boot(board: &mut Board, time_of_day: PeriodTime) {
     let timer_tail = [0xCD, 0x1C, 0x50, 0xB0, 0x20, 0xE6, 0x20, 0x58, 0xCF];
     // cli; mov al,20h; out 20h,al; pop es; pop ds; popa; iret
     let mouse_tail = [0xFA, 0xB0, 0x20, 0xE6, 0x20, 0x07, 0x1F, 0x61, 0xCF];
+    let fonts = fonts(board.code_page);
     let contents: [(FarPtr, &[u8]); 11] = [
         (rom::HANDLERS, &[TRAP; 256]),
         (rom::WAIT, &[TRAP]),
         (rom::TIMER_TAIL, &timer_tail),
         (rom::MOUSE_TAIL, &mouse_tail),
         (rom::LIBRARY, &[TRAP; rom::LIBRARY_SLOTS as usize]),
-        (rom::CGA_FONT, FONTS.small[..128].as_flattened()),
+        (rom::CGA_FONT, fonts.small[..128].as_flattened()),
         (rom::MODEL_BYTE, &[PC_AT]),
         (rom::VIDEO_SIGNATURE, &[0x55, 0xAA, 0x40]),
-        (rom::FONT_8, FONTS.small.as_flattened()),
-        (rom::FONT_14, FONTS.medium.as_flattened()),
-        (rom::FONT_16, FONTS.large.as_flattened()),
+        (rom::FONT_8, fonts.small.as_flattened()),
+        (rom::FONT_14, fonts.medium.as_flattened()),
+        (rom::FONT_16, fonts.large.as_flattened()),
     ];
     for (place, bytes) in contents {
         board.ram[place.linear() as usize..][..bytes.len()].copy_from_slice(bytes);
@@ -138,9 +139,8 @@ pub fn serve<P: Probe>(board: &mut Board, number: u8, probe: &mut P) -> Served {
                 0x12 => board.cpu.set(Reg::Ax, board.peek16(data::MEMORY_KILOBYTES)),
                 0x15 => time::system_service(board),
                 0x1A => time::time_service(board),
-                // These return at once on a plain PC. So the multiplex interrupt and the EMS
-                // vector find no XMS, Windows, CD-ROM or expanded memory.
-                0x01..=0x04 | 0x1B | 0x23 | 0x2F | 0x67 => {}
+                // These return at once on a plain PC.
+                0x01..=0x04 | 0x1B | 0x23 => {}
                 0x05 | 0x17 => board.unsupported(format!("the printer (interrupt {number:02X}h)")),
                 _ => board.unknown_service(number),
             }

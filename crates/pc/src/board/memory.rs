@@ -149,6 +149,8 @@ impl Board {
                 self.count_pixels(pixels);
                 self.idle.note_activity();
             }
+            // The page frame of expanded memory.
+            address @ 0xE_0000..0xF_0000 => self.poke8(address, value),
             _ => {}
         }
     }

@@ -12,7 +12,7 @@ mod ports;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use octant_machine::{Counters, PeriodTime};
+use octant_machine::{CodePage, Counters, PeriodTime};
 
 use crate::clock::Clock;
 use crate::cpu::Cpu;
@@ -20,6 +20,7 @@ use crate::devices::{Cmos, Keyboard, Mouse, Pic, Pit};
 use crate::map::{RAM_SIZE, zeroed};
 use crate::timing::Model;
 use crate::vga::Vga;
+use crate::x87::Fpu;
 
 pub use blocks::{Block, Source};
 pub use idle::IdleDetector;
@@ -30,8 +31,11 @@ pub(crate) use memory::PUSH_ORDER;
 #[derive(Clone)]
 pub struct Board {
     pub cpu: Cpu,
+    pub fpu: Fpu,
     pub clock: Clock,
     pub counters: Counters,
+    /// Of the fonts in the ROM, and of what is typed.
+    pub code_page: CodePage,
     pub vga: Vga,
     pub idle: IdleDetector,
     pub model: &'static Model,
@@ -52,8 +56,10 @@ impl Board {
     pub(crate) fn new(model: &'static Model, time_of_day: PeriodTime) -> Self {
         Self {
             cpu: Cpu::default(),
+            fpu: Fpu::new(model.has_fpu),
             clock: Clock::new(model),
             counters: Counters::default(),
+            code_page: CodePage::default(),
             vga: Vga::default(),
             idle: IdleDetector::default(),
             model,
@@ -75,7 +81,7 @@ impl Hash for Board {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.cpu, &self.clock, &self.vga, &self.idle, self.model.id, &self.ram).hash(state);
         (&self.pic, &self.pit, &self.cmos, &self.keyboard, &self.mouse).hash(state);
-        (&self.last_graphics, &self.ending).hash(state);
+        (&self.fpu, &self.last_graphics, &self.ending).hash(state);
         let counted = &self.counters;
         (counted.iterations, counted.square_roots, counted.divides, counted.trig_calls).hash(state);
         (counted.pixels, counted.last_pixel_at, counted.mode_setting).hash(state);

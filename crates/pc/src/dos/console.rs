@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use octant_machine::Probe;
+use octant_machine::{CodePage, Probe};
 
 use super::Dos;
 use super::error::DosError;
@@ -10,7 +10,7 @@ use super::files::Device;
 use crate::bios::{BACKSPACE, KEY_BUFFER_SLOTS};
 use crate::board::Board;
 use crate::costs::firmware;
-use crate::{FarPtr, bios, from_cp437};
+use crate::{FarPtr, bios};
 
 /// When the transcript grows past this, its older half is dropped.
 const TRANSCRIPT_LIMIT: usize = 4 << 20;
@@ -20,6 +20,7 @@ const ESCAPE: u8 = 0x1B;
 
 #[derive(Clone, Default, Hash)]
 pub struct Console {
+    page: CodePage,
     transcript: Vec<u8>,
     shortened: bool,
     /// The line that is being typed.
@@ -31,14 +32,17 @@ pub struct Console {
 }
 
 impl Console {
+    pub fn new(page: CodePage) -> Self {
+        Self { page, ..Self::default() }
+    }
+
     pub fn size(&self) -> usize {
         self.transcript.len()
     }
 
     pub fn transcript(&self) -> String {
         let notice = if self.shortened { "[earlier output was dropped]\n" } else { "" };
-        let text: String = self.transcript.iter().map(|&byte| from_cp437(byte)).collect();
-        notice.to_owned() + &text.replace("\r\n", "\n")
+        notice.to_owned() + &self.page.decode(&self.transcript).replace("\r\n", "\n")
     }
 }
 

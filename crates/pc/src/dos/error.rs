@@ -14,5 +14,7 @@ impl DosError {
     pub const INVALID_HANDLE: Self = Self(6);
     pub const OUT_OF_MEMORY: Self = Self(8);
     pub const INVALID_BLOCK: Self = Self(9);
+    pub const INVALID_FORMAT: Self = Self(11);
+    pub const FILE_EXISTS: Self = Self(80);
     pub const NO_MORE_FILES: Self = Self(18);
 }

@@ -1,22 +1,15 @@
-//! Drive C: the program's folder, read when needed and changed only in memory.
+//! Handles, and reading and writing the files behind them.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::SeekFrom;
 use std::sync::Arc;
 
-use octant_machine::Folder;
-
+use super::disk::{Content, DISK_BYTES, Disk, File};
+use super::drivers::EMS_DEVICE;
 use super::error::DosError;
 use super::names;
-use crate::to_cp437;
-use crate::unhashed::Unhashed;
 
 /// As many as DOS gives a program.
 const HANDLES: usize = 20;
-/// The disk is full when the files that the program has written come to this.
-pub(super) const DISK_BYTES: usize = 16 << 20;
-/// Of files, and of directories.
-const MOST_ENTRIES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
@@ -36,119 +29,87 @@ pub(super) enum Device {
 #[derive(Clone, Hash)]
 enum Open {
     Device(Device),
-    File { path: String, position: u32, access: Access },
+    File { key: String, position: u32, access: Access },
 }
 
-#[derive(Clone, Hash)]
-enum Content {
-    /// The folder's, which cannot change during a run.
-    Original(Unhashed<Arc<[u8]>>),
-    /// Snapshots share it until one of them writes.
-    Written(Arc<Vec<u8>>),
-    Deleted,
-}
-
-impl Content {
-    fn bytes(&self) -> Option<&[u8]> {
-        match self {
-            Self::Original(bytes) => Some(bytes),
-            Self::Written(bytes) => Some(bytes),
-            Self::Deleted => None,
-        }
-    }
-}
-
-/// The folder is the root of drive C. A file named in a directory that does not exist is looked
-/// for in the root, since old programs name places on their authors' disks.
 #[derive(Clone, Hash)]
 pub struct Files {
-    folder: Unhashed<Arc<dyn Folder>>,
-    contents: BTreeMap<String, Content>,
-    directories: BTreeSet<String>,
-    current: String,
+    pub disk: Disk,
     handles: [Option<Open>; HANDLES],
 }
 
-fn device(path: &str) -> Option<Device> {
-    Some(match names::split(path).1 {
-        "" | "CON" => Device::Console,
-        "NUL" => Device::Null,
-        "PRN" | "LPT1" | "LPT2" | "LPT3" => Device::Printer,
-        "AUX" | "COM1" | "COM2" | "COM3" | "COM4" => Device::Serial,
-        _ => return None,
-    })
-}
-
 impl Files {
-    pub fn new(folder: Arc<dyn Folder>) -> Self {
+    pub(super) fn new(disk: Disk) -> Self {
         let console = Device::Console;
         let standard = [console, console, console, Device::Serial, Device::Printer];
         Self {
-            folder: Unhashed(folder),
-            contents: BTreeMap::new(),
-            directories: BTreeSet::new(),
-            current: String::new(),
+            disk,
             handles: std::array::from_fn(|handle| standard.get(handle).copied().map(Open::Device)),
         }
     }
 
-    fn is_directory(&self, path: &str) -> bool {
-        path.is_empty() || self.directories.contains(path)
-    }
-
-    pub(super) fn path(&self, name: &[u8]) -> String {
-        if name.is_empty() {
-            return String::new();
-        }
-        let path = names::resolve(&self.current, name);
-        match names::split(&path) {
-            (directory, name) if !self.is_directory(directory) => name.to_owned(),
-            _ => path,
-        }
-    }
-
-    pub(super) fn content(&mut self, path: &str) -> Result<&[u8], DosError> {
-        if !self.contents.contains_key(path) {
-            let name = self.folder.find(path).ok_or(DosError::FILE_NOT_FOUND)?;
-            let bytes = self.folder.read(&name).map_err(|_| DosError::ACCESS_DENIED)?;
-            self.contents.insert(path.to_owned(), Content::Original(Unhashed(bytes)));
-        }
-        self.contents[path].bytes().ok_or(DosError::FILE_NOT_FOUND)
+    /// An empty name is the console. A device is in every directory, with any extension.
+    fn device_named(&self, name: &[u8]) -> Option<Device> {
+        let path = self.disk.path(name);
+        Some(match names::split(&path).1.split('.').next()? {
+            _ if name.is_empty() => Device::Console,
+            "CON" => Device::Console,
+            "NUL" | EMS_DEVICE => Device::Null,
+            "PRN" | "LPT1" | "LPT2" | "LPT3" => Device::Printer,
+            "AUX" | "COM1" | "COM2" | "COM3" | "COM4" => Device::Serial,
+            _ => return None,
+        })
     }
 
     fn free_handle(&self) -> Result<usize, DosError> {
         self.handles.iter().position(Option::is_none).ok_or(DosError::TOO_MANY_OPEN_FILES)
     }
 
-    /// An empty name is the console.
-    pub fn open(&mut self, name: &[u8], access: Access) -> Result<u16, DosError> {
-        let (path, handle) = (self.path(name), self.free_handle()?);
-        self.handles[handle] = Some(match device(&path) {
+    fn open_by(
+        &mut self,
+        name: &[u8],
+        access: Access,
+        find: fn(&mut Disk, &[u8]) -> Result<String, DosError>,
+    ) -> Result<u16, DosError> {
+        let handle = self.free_handle()?;
+        self.handles[handle] = Some(match self.device_named(name) {
             Some(device) => Open::Device(device),
             None => {
-                self.content(&path)?;
-                Open::File { path, position: 0, access }
+                let key = find(&mut self.disk, name)?;
+                if access != Access::Read {
+                    self.disk.check_writable(&key)?;
+                }
+                Open::File { key, position: 0, access }
             }
         });
         Ok(handle as u16)
     }
 
-    pub fn create(&mut self, name: &[u8]) -> Result<u16, DosError> {
-        let path = self.path(name);
-        self.free_handle()?;
-        if device(&path).is_none() {
-            self.put(path, Content::Written(Arc::default()))?;
-        }
-        self.open(name, Access::ReadWrite)
+    pub fn open(&mut self, name: &[u8], access: Access) -> Result<u16, DosError> {
+        self.open_by(name, access, Disk::find)
     }
 
-    fn put(&mut self, path: String, content: Content) -> Result<(), DosError> {
-        let full = self.contents.len() >= MOST_ENTRIES && !self.contents.contains_key(&path);
-        if full || self.is_directory(&path) || path.contains(['*', '?']) {
-            return Err(DosError::ACCESS_DENIED);
-        }
-        self.contents.insert(path, content);
-        Ok(())
+    pub fn create(&mut self, name: &[u8]) -> Result<u16, DosError> {
+        self.open_by(name, Access::ReadWrite, Disk::create)
+    }
+
+    /// A second handle for a file, which has a position of its own.
+    pub(super) fn duplicate(&mut self, handle: u16, into: Option<u16>) -> Result<u16, DosError> {
+        let open = self.opened(handle)?.clone();
+        let copy = into.map_or_else(|| self.free_handle(), |into| Ok(into.into()))?;
+        *self.handles.get_mut(copy).ok_or(DosError::INVALID_HANDLE)? = Some(open);
+        Ok(copy as u16)
+    }
+
+    /// A bit for each.
+    pub(super) fn open_handles(&self) -> u32 {
+        self.handles.iter().rev().fold(0, |bits, open| bits << 1 | u32::from(open.is_some()))
+    }
+
+    pub(super) fn close_all_but(&mut self, kept: u32) {
+        (0..HANDLES)
+            .filter(|handle| kept >> handle & 1 == 0)
+            .for_each(|it| self.handles[it] = None);
     }
 
     pub fn close(&mut self, handle: u16) -> Result<(), DosError> {
@@ -174,15 +135,15 @@ impl Files {
         matches!(self.device(handle), Ok(Some(_)))
     }
 
-    /// An open file's content and position, unless it was opened for `only`.
-    fn file(
+    /// An open file and its position, unless it was opened for `only`.
+    pub(super) fn file(
         &mut self,
         handle: u16,
         only: Option<Access>,
-    ) -> Result<(&mut Content, &mut u32), DosError> {
+    ) -> Result<(&mut File, &mut u32), DosError> {
         match self.handles.get_mut(usize::from(handle)) {
-            Some(Some(Open::File { path, position, access })) if only != Some(*access) => {
-                Ok((self.contents.get_mut(path).ok_or(DosError::FILE_NOT_FOUND)?, position))
+            Some(Some(Open::File { key, position, access })) if only != Some(*access) => {
+                Ok((self.disk.file(key)?, position))
             }
             Some(Some(_)) => Err(DosError::ACCESS_DENIED),
             _ => Err(DosError::INVALID_HANDLE),
@@ -191,8 +152,8 @@ impl Files {
 
     pub fn size(&self, handle: u16) -> Result<u32, DosError> {
         Ok(match self.opened(handle)? {
-            Open::File { path, .. } => {
-                self.contents.get(path).and_then(Content::bytes).map_or(0, <[u8]>::len) as u32
+            Open::File { key, .. } => {
+                self.disk.files.get(key).map_or(0, |file| file.bytes().len() as u32)
             }
             Open::Device(_) => 0,
         })
@@ -210,9 +171,8 @@ impl Files {
     }
 
     pub(super) fn read(&mut self, handle: u16, count: u16) -> Result<Vec<u8>, DosError> {
-        let (content, position) = self.file(handle, Some(Access::Write))?;
-        let rest =
-            content.bytes().and_then(|bytes| bytes.get(*position as usize..)).unwrap_or_default();
+        let (file, position) = self.file(handle, Some(Access::Write))?;
+        let rest = file.bytes().get(*position as usize..).unwrap_or_default();
         let read = &rest[..rest.len().min(count.into())];
         *position += read.len() as u32;
         Ok(read.to_vec())
@@ -224,18 +184,18 @@ impl Files {
         handle: u16,
         more: usize,
     ) -> Result<Option<(&mut Vec<u8>, &mut u32)>, DosError> {
-        let room = DISK_BYTES.saturating_sub(self.written_bytes());
-        let (content, position) = self.file(handle, Some(Access::Read))?;
-        let size = content.bytes().map_or(0, <[u8]>::len);
-        let counted = if matches!(content, Content::Written(_)) { size } else { 0 };
-        let needed = size.max(*position as usize + more);
+        let room = DISK_BYTES.saturating_sub(self.disk.written_bytes());
+        let (file, position) = self.file(handle, Some(Access::Read))?;
+        let size = file.bytes().len();
+        let counted = if matches!(file.content, Content::Written(_)) { size } else { 0 };
+        let needed = size.max((*position as usize).saturating_add(more));
         if needed - counted > room {
             return Ok(None);
         }
-        if !matches!(content, Content::Written(_)) {
-            *content = Content::Written(Arc::new(content.bytes().unwrap_or_default().to_vec()));
+        if !matches!(file.content, Content::Written(_)) {
+            file.content = Content::Written(Arc::new(file.bytes().to_vec()));
         }
-        let Content::Written(bytes) = content else { return Ok(None) };
+        let Content::Written(bytes) = &mut file.content else { return Ok(None) };
         let bytes = Arc::make_mut(bytes);
         bytes.resize(needed, 0);
         Ok(Some((bytes, position)))
@@ -256,76 +216,5 @@ impl Files {
             bytes.truncate(*position as usize);
         }
         Ok(())
-    }
-
-    pub fn delete(&mut self, name: &[u8]) -> Result<(), DosError> {
-        let path = self.path(name);
-        self.content(&path)?;
-        if self.folder.find(&path).is_some() {
-            self.contents.insert(path, Content::Deleted);
-        } else {
-            self.contents.remove(&path);
-        }
-        Ok(())
-    }
-
-    pub fn rename(&mut self, from: &[u8], to: &[u8]) -> Result<(), DosError> {
-        let (old, new) = (self.path(from), self.path(to));
-        self.content(&old)?;
-        if self.content(&new).is_ok() {
-            return Err(DosError::ACCESS_DENIED);
-        }
-        self.put(new, self.contents[&old].clone())?;
-        self.delete(from)
-    }
-
-    pub fn make_dir(&mut self, name: &[u8]) -> Result<(), DosError> {
-        let path = names::resolve(&self.current, name);
-        if !self.is_directory(names::split(&path).0) {
-            return Err(DosError::PATH_NOT_FOUND);
-        }
-        if self.is_directory(&path)
-            || self.content(&path).is_ok()
-            || self.directories.len() >= MOST_ENTRIES
-        {
-            return Err(DosError::ACCESS_DENIED);
-        }
-        self.directories.insert(path);
-        Ok(())
-    }
-
-    pub fn remove_dir(&mut self, name: &[u8]) -> Result<(), DosError> {
-        let path = names::resolve(&self.current, name);
-        if path == self.current || !self.list(&path).is_empty() {
-            return Err(DosError::ACCESS_DENIED);
-        }
-        self.directories.remove(&path).then_some(()).ok_or(DosError::PATH_NOT_FOUND)
-    }
-
-    pub fn change_dir(&mut self, name: &[u8]) -> Result<(), DosError> {
-        let path = names::resolve(&self.current, name);
-        self.is_directory(&path).then(|| self.current = path).ok_or(DosError::PATH_NOT_FOUND)
-    }
-
-    /// With its drive, as `GetDir` gives it.
-    pub fn current_dir(&self) -> Vec<u8> {
-        format!("C:\\{}", self.current).chars().filter_map(to_cp437).collect()
-    }
-
-    /// The paths in a directory, and for each whether it is a directory too.
-    pub(super) fn list(&self, directory: &str) -> BTreeMap<String, bool> {
-        let originals = self.folder.names().into_iter().map(|name| name.to_ascii_uppercase());
-        let files = originals.chain(self.contents.keys().cloned());
-        let files = files.filter(|path| !matches!(self.contents.get(path), Some(Content::Deleted)));
-        let all = files
-            .map(|path| (path, false))
-            .chain(self.directories.iter().map(|path| (path.clone(), true)));
-        all.filter(|(path, _)| names::split(path).0 == directory).collect()
-    }
-
-    pub fn written_bytes(&self) -> usize {
-        let written =
-            self.contents.values().filter(|content| matches!(content, Content::Written(_)));
-        written.filter_map(Content::bytes).map(<[u8]>::len).sum()
     }
 }

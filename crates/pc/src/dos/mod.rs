@@ -1,16 +1,21 @@
-//! As much of DOS as a graphics program calls.
+//! As much of DOS as a graphics program calls, and the drivers for XMS and EMS.
 
 mod arena;
 mod console;
+mod disk;
+mod drivers;
+mod ems;
 mod error;
 mod files;
 mod names;
+mod pages;
+mod process;
+mod search;
 mod segment;
 mod services;
+mod xms;
 
-use std::sync::Arc;
-
-use octant_machine::Folder;
+use octant_machine::Setup;
 
 use crate::FarPtr;
 use crate::board::Board;
@@ -19,36 +24,51 @@ use console::Console;
 
 pub use arena::{MEMORY_TOP_SEGMENT, PSP_SEGMENT};
 pub use console::echo;
+pub use disk::Disk;
 pub use error::DosError;
 pub use files::{Access, Files};
-
-const ENVIRONMENT_SEGMENT: u16 = 0x07F0;
-const ENVIRONMENT: &[u8] = b"COMSPEC=C:\\COMMAND.COM\0PATH=C:\\\0\0";
 
 #[derive(Clone, Hash)]
 pub struct Dos {
     pub files: Files,
     console: Console,
     arena: Arena,
+    xms: xms::Xms,
+    ems: ems::Ems,
+    /// The running program's segment prefix.
+    prefix: u16,
+    parents: Vec<process::Parent>,
+    /// Of the last program that another has run, with how it ended in the high byte.
+    exit_code: u16,
+    last_error: u16,
     /// Where `FindFirst` puts its answer.
     transfer_area: FarPtr,
-    /// The directory of the latest search.
-    searched: String,
+    searches: search::Searches,
     break_checking: u8,
     verifying: u8,
 }
 
 impl Dos {
-    pub fn new(folder: Arc<dyn Folder>) -> Self {
-        Self {
-            files: Files::new(folder),
-            console: Console::default(),
+    pub fn boot(board: &mut Board, setup: &Setup) -> Self {
+        let page = setup.code_page.unwrap_or_default();
+        let mut dos = Self {
+            files: Files::new(Disk::new(setup.folder.clone(), page)),
+            console: Console::new(page),
             arena: Arena::default(),
-            transfer_area: FarPtr::new(PSP_SEGMENT, 0x80),
-            searched: String::new(),
+            xms: xms::Xms::default(),
+            ems: ems::Ems::default(),
+            prefix: PSP_SEGMENT,
+            parents: Vec::new(),
+            exit_code: 0,
+            last_error: 0,
+            transfer_area: FarPtr::default(),
+            searches: search::Searches::default(),
             break_checking: 0,
             verifying: 0,
-        }
+        };
+        drivers::install(board);
+        dos.name_program(board, "PROGRAM.EXE");
+        dos
     }
 
     /// What the program has written to the console, without the echo of what was typed.
@@ -58,27 +78,11 @@ impl Dos {
 
     /// The bytes that it holds on the heap, roughly.
     pub fn size(&self) -> usize {
-        self.console.size() + self.files.written_bytes()
+        self.console.size() + self.files.disk.written_bytes() + self.xms.size() + self.ems.size()
     }
 }
 
-impl Dos {
-    /// Says where the program's own memory ends. DOS may hand out what lies above.
-    pub fn set_program_end(&mut self, board: &mut Board, segment: u16) {
-        let paragraphs = segment.clamp(PSP_SEGMENT, MEMORY_TOP_SEGMENT) - PSP_SEGMENT;
-        self.arena = Arena::with_program(paragraphs);
-        board.poke16(FarPtr::new(PSP_SEGMENT, 2).linear(), PSP_SEGMENT + paragraphs);
-    }
-}
-
-pub fn boot(board: &mut Board) {
-    const INT_20H: u16 = 0x20CD;
-    let prefix = |offset| FarPtr::new(PSP_SEGMENT, offset).linear();
-    board.poke16(prefix(0), INT_20H);
-    board.poke16(prefix(2), MEMORY_TOP_SEGMENT);
-    board.poke16(prefix(0x2C), ENVIRONMENT_SEGMENT);
-    // The command line is empty.
-    board.poke8(prefix(0x81), b'\r');
-    board.ram[usize::from(ENVIRONMENT_SEGMENT) * 16..][..ENVIRONMENT.len()]
-        .copy_from_slice(ENVIRONMENT);
+/// Puts bytes into RAM, which must have room for them, in no time.
+fn place(board: &mut Board, at: FarPtr, bytes: &[u8]) {
+    board.ram_mut()[at.linear() as usize..][..bytes.len()].copy_from_slice(bytes);
 }

@@ -4,13 +4,13 @@ use std::io::SeekFrom;
 
 use octant_machine::{PeriodTime, Probe};
 
-use super::arena::PSP_SEGMENT;
+use super::disk::{DISK_BYTES, attribute};
 use super::error::DosError;
-use super::files::{Access, DISK_BYTES};
-use super::{Dos, console, names};
+use super::files::Access;
+use super::{Dos, console, drivers};
 use crate::bios::{KEY_BUFFER_SLOTS, Served};
-use crate::board::{Board, Pause};
-use crate::calendar::{BOOT_DATE, Date};
+use crate::board::Board;
+use crate::calendar::Date;
 use crate::costs::firmware;
 use crate::cpu::{Half, Reg, Seg};
 use crate::{FarPtr, bios};
@@ -19,20 +19,18 @@ const DRIVE_C: u8 = 2;
 /// Interrupt handlers ask whether DOS is busy. It never is, since a call is one step.
 const BUSY_FLAG: FarPtr = FarPtr::new(0x70, 0);
 const LONGEST_PATH: u16 = 128;
-/// File attributes.
-const DIRECTORY: u8 = 0x10;
-const ARCHIVE: u8 = 0x20;
-
-/// Offsets in the record of a search. DOS keeps its own notes before `ATTRIBUTE`.
-mod search {
-    pub const PATTERN: u16 = 1;
-    pub const WANTED_ATTRIBUTES: u16 = 12;
-    pub const NEXT_ENTRY: u16 = 13;
-    pub const ATTRIBUTE: u16 = 21;
-}
+/// The United States: dates begin with the month, and the separators and currency are these.
+const COUNTRY: &[u8; 24] = b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0\0\0\0\0,\0";
 
 impl Dos {
-    /// Interrupts 20h, 21h and 29h.
+    pub(crate) fn serves(number: u8) -> bool {
+        matches!(
+            number,
+            0x20 | 0x21 | 0x27 | 0x29 | drivers::MULTIPLEX | drivers::EMS | drivers::XMS
+        )
+    }
+
+    /// An interrupt that it [serves](Self::serves).
     pub(crate) fn interrupt<P: Probe>(
         &mut self,
         board: &mut Board,
@@ -40,9 +38,11 @@ impl Dos {
         probe: &mut P,
     ) -> Served {
         match number {
-            0x20 => board.end(Pause::Exit(0)),
+            0x20 => self.exit(board, 0, None),
+            0x21 => return self.serve(board, probe),
+            0x27 => self.exit(board, 0, Some(board.cpu.get(Reg::Dx).div_ceil(16))),
             0x29 => self.write_console(board, &[board.cpu.half(Half::Al)], probe),
-            _ => return self.serve(board, probe),
+            _ => self.driver_call(board, number, probe),
         }
         Served::Done
     }
@@ -68,8 +68,12 @@ impl Dos {
                 let Some(read) = read.transpose() else { return Served::Blocked };
                 read.map(|count| board.cpu.set(Reg::Ax, count))
             }
-            0x39..=0x47 | 0x4E | 0x4F | 0x56 | 0x57 => self.file_function(board, function, probe),
-            0x48..=0x4A => self.memory_function(board, function),
+            0x38..=0x47 | 0x4B | 0x4E | 0x4F | 0x56 | 0x57 | 0x5B | 0x67 | 0x68 => {
+                self.file_function(board, function, probe)
+            }
+            // There are no long file names.
+            0x71 => Err(DosError(0x7100)),
+            0x48..=0x4A | 0x58 => self.memory_function(board, function),
             _ => {
                 self.system_function(board, function);
                 return Served::Done;
@@ -78,6 +82,7 @@ impl Dos {
         board.cpu.flags.carry = outcome.is_err();
         if let Err(DosError(code)) = outcome {
             board.cpu.set(Reg::Ax, code);
+            self.last_error = code;
         }
         Served::Done
     }
@@ -142,8 +147,14 @@ impl Dos {
         let al = board.cpu.half(Half::Al);
         let [cx, dx] = [Reg::Cx, Reg::Dx].map(|register| board.cpu.get(register));
         match function {
-            0x00 => board.end(Pause::Exit(0)),
-            0x4C => board.end(Pause::Exit(al)),
+            0x00 => self.exit(board, 0, None),
+            0x31 => self.exit(board, al, Some(dx)),
+            0x4C => self.exit(board, al, None),
+            0x4D => board.cpu.set(Reg::Ax, std::mem::take(&mut self.exit_code)),
+            0x59 => board.cpu.set(Reg::Ax, self.last_error),
+            // Parsing a name for a file control block, which only the caller of `Exec` still asks for.
+            0x29 => board.cpu.set_half(Half::Al, 0),
+            0x37 => board.cpu.set_half(Half::Dl, b'/'),
             // There is nothing to flush.
             0x0D => {}
             0x0E => board.cpu.set_half(Half::Al, DRIVE_C + 1),
@@ -193,9 +204,7 @@ impl Dos {
             0x33 if al == 1 => self.break_checking = dx as u8 & 1,
             0x34 => board.cpu.set_pointer(Seg::Es, Reg::Bx, BUSY_FLAG),
             0x36 => self.report_disk_space(board),
-            0x51 | 0x62 => board.cpu.set(Reg::Bx, PSP_SEGMENT),
-            0x31 => board.unsupported("staying resident (DOS function 31h)"),
-            0x4B => board.unsupported("running another program (DOS function 4Bh)"),
+            0x51 | 0x62 => board.cpu.set(Reg::Bx, self.prefix),
             _ => board.unknown_service(0x21),
         }
     }
@@ -205,7 +214,7 @@ impl Dos {
         let sectors = |bytes: usize| (bytes / usize::from(SECTOR)) as u16;
         let exists = [0, DRIVE_C + 1].contains(&board.cpu.half(Half::Dl));
         board.cpu.set(Reg::Ax, if exists { 1 } else { 0xFFFF });
-        board.cpu.set(Reg::Bx, sectors(DISK_BYTES.saturating_sub(self.files.written_bytes())));
+        board.cpu.set(Reg::Bx, sectors(DISK_BYTES.saturating_sub(self.files.disk.written_bytes())));
         board.cpu.set(Reg::Cx, SECTOR);
         board.cpu.set(Reg::Dx, sectors(DISK_BYTES));
     }
@@ -214,7 +223,14 @@ impl Dos {
         let (segment, paragraphs) = (board.cpu.segment(Seg::Es), board.cpu.get(Reg::Bx));
         let arena = &mut self.arena;
         let outcome = match function {
-            0x48 => arena.allocate(paragraphs).map(|segment| board.cpu.set(Reg::Ax, segment)),
+            // The strategy is always first fit, and there is no upper memory.
+            0x58 => Ok(board.cpu.set(Reg::Ax, 0)),
+            0x48 => arena
+                .allocate(paragraphs, self.prefix)
+                .ok_or(arena.largest())
+                .map(|segment| board.cpu.set(Reg::Ax, segment)),
+            // The first program's environment is no block.
+            0x49 if segment < super::PSP_SEGMENT => Ok(()),
             0x49 => return arena.free(segment).then_some(()).ok_or(DosError::INVALID_BLOCK),
             _ => arena.resize(segment, paragraphs).ok_or(DosError::INVALID_BLOCK)?,
         };
@@ -234,14 +250,19 @@ impl Dos {
         let al = board.cpu.half(Half::Al);
         let [handle, cx, dx] = [Reg::Bx, Reg::Cx, Reg::Dx].map(|register| board.cpu.get(register));
         let buffer = board.cpu.pointer(Seg::Ds, Reg::Dx);
-        let by_name = matches!(function, 0x39..=0x3D | 0x41 | 0x43 | 0x4E | 0x56);
+        let by_name = matches!(function, 0x39..=0x3D | 0x41 | 0x43 | 0x4B | 0x4E | 0x56 | 0x5B);
         let name = board.load_until(buffer, 0, if by_name { LONGEST_PATH } else { 0 });
         let files = &mut self.files;
         match function {
-            0x39 => files.make_dir(&name)?,
-            0x3A => files.remove_dir(&name)?,
-            0x3B => files.change_dir(&name)?,
-            0x3C => board.cpu.set(Reg::Ax, files.create(&name)?),
+            0x38 => {
+                board.store_bytes(buffer, if dx == 0xFFFF { &[] } else { COUNTRY }, probe);
+                board.cpu.set(Reg::Bx, 1);
+            }
+            0x39 => files.disk.make_dir(&name)?,
+            0x3A => files.disk.remove_dir(&name)?,
+            0x3B => files.disk.change_dir(&name)?,
+            0x5B if files.disk.find(&name).is_ok() => return Err(DosError::FILE_EXISTS),
+            0x3C | 0x5B => board.cpu.set(Reg::Ax, files.create(&name)?),
             0x3D => {
                 let access =
                     [Access::Read, Access::Write, Access::ReadWrite][usize::from(al & 3).min(2)];
@@ -254,7 +275,7 @@ impl Dos {
                 let written = self.write_file(board, handle, &bytes, probe)?;
                 board.cpu.set(Reg::Ax, written);
             }
-            0x41 => files.delete(&name)?,
+            0x41 => files.disk.delete(&name)?,
             0x42 => {
                 let offset = i64::from(cx) << 16 | i64::from(dx);
                 let origins = [
@@ -266,12 +287,16 @@ impl Dos {
                 board.cpu.set_long(files.seek(handle, to)?);
             }
             0x43 if al == 0 => {
-                let path = files.path(&name);
-                let is_directory = *files
-                    .list(names::split(&path).0)
-                    .get(&path)
-                    .ok_or(DosError::FILE_NOT_FOUND)?;
-                board.cpu.set(Reg::Cx, if is_directory { DIRECTORY } else { ARCHIVE }.into());
+                let entries = files.disk.matching(&name)?;
+                let entry = entries.first().ok_or(DosError::FILE_NOT_FOUND)?;
+                board.cpu.set(Reg::Cx, files.disk.describe(entry).0.into());
+            }
+            0x43 if cx as u8 & (attribute::VOLUME | attribute::DIRECTORY) != 0 => {
+                return Err(DosError::ACCESS_DENIED);
+            }
+            0x43 => {
+                let key = files.disk.find(&name)?;
+                files.disk.file(&key)?.attributes = cx as u8;
             }
             0x44 if al == 0 => {
                 const CONSOLE: u16 = 0x80D3;
@@ -280,54 +305,34 @@ impl Dos {
                     if files.device(handle)?.is_some() { CONSOLE } else { DRIVE_C.into() },
                 );
             }
+            // Setting a device's mode, and asking whether it is ready.
+            0x44 if matches!(al, 1 | 6 | 7) => {
+                files.device(handle).map(|_| board.cpu.set_half(Half::Al, 0xFF))?
+            }
+            0x44 => return Err(DosError::INVALID_FUNCTION),
+            0x45 => board.cpu.set(Reg::Ax, files.duplicate(handle, None)?),
+            0x46 => drop(files.duplicate(handle, Some(cx))?),
             0x47 => {
-                let path = [&files.current_dir()[b"C:\\".len()..], &[0]].concat();
+                let path = [&files.disk.current_dir()[b"C:\\".len()..], &[0]].concat();
                 board.store_bytes(board.cpu.pointer(Seg::Ds, Reg::Si), &path, probe);
             }
-            0x4E => {
-                let (path, record) = (files.path(&name), self.transfer_area);
-                let (directory, pattern) = names::split(&path);
-                self.searched = directory.to_owned();
-                let notes = [&names::pad(pattern)[..], &[cx as u8, 0, 0]].concat();
-                board.store_bytes(record.plus(search::PATTERN), &notes, probe);
-                self.find_next(board, record, probe)?;
-            }
-            0x4F => self.find_next(board, self.transfer_area, probe)?,
+            0x4B => self.exec(board, &name, al)?,
+            0x4E => self.find_first(board, &name, cx as u8, probe)?,
+            0x4F => self.find_next(board, probe)?,
             0x56 => {
                 let new = board.load_until(board.cpu.pointer(Seg::Es, Reg::Di), 0, LONGEST_PATH);
-                self.files.rename(&name, &new)?;
+                self.files.disk.rename(&name, &new)?;
             }
+            0x57 if files.is_device(handle) => {}
             0x57 if al == 0 => {
-                files.size(handle)?;
-                board.cpu.set(Reg::Cx, 0);
-                board.cpu.set(Reg::Dx, BOOT_DATE.packed());
+                let stamp = files.file(handle, None)?.0.stamp;
+                board.cpu.set(Reg::Cx, stamp as u16);
+                board.cpu.set(Reg::Dx, (stamp >> 16) as u16);
             }
-            _ => board.unknown_service(0x21),
+            0x57 => files.file(handle, None)?.0.stamp = u32::from(dx) << 16 | u32::from(cx),
+            // Asking for more handles, and flushing.
+            _ => {}
         }
-        Ok(())
-    }
-
-    fn find_next<P: Probe>(
-        &mut self,
-        board: &mut Board,
-        record: FarPtr,
-        probe: &mut P,
-    ) -> Result<(), DosError> {
-        let field = |offset| record.plus(offset).linear();
-        let pattern = board.peek(field(search::PATTERN));
-        let wants_directories = board.peek8(field(search::WANTED_ATTRIBUTES)) & DIRECTORY != 0;
-        let entries = (1..=u16::MAX).zip(self.files.list(&self.searched));
-        let (next, (path, is_directory)) = entries
-            .skip(board.peek16(field(search::NEXT_ENTRY)).into())
-            .filter(|(_, (_, is_directory))| wants_directories || !is_directory)
-            .find(|(_, (path, _))| names::matches(pattern, names::split(path).1))
-            .ok_or(DosError::NO_MORE_FILES)?;
-        let size = self.files.content(&path).map_or(0, <[u8]>::len) as u32;
-        let mut entry = vec![if is_directory { DIRECTORY } else { ARCHIVE }, 0, 0];
-        entry.extend(BOOT_DATE.packed().to_le_bytes().into_iter().chain(size.to_le_bytes()));
-        entry.extend(names::split(&path).1.bytes().take(12).chain([0]));
-        board.store_bytes(record.plus(search::NEXT_ENTRY), &next.to_le_bytes(), probe);
-        board.store_bytes(record.plus(search::ATTRIBUTE), &entry, probe);
         Ok(())
     }
 }

@@ -15,12 +15,22 @@ use crate::timing::Repeated;
 
 #[inline(never)]
 pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
+    let bytes = board.peek::<16>(place.linear());
+    let prefixes = bytes
+        .iter()
+        .take_while(|byte| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67))
+        .count();
+    if let [opcode @ 0xD8..=0xDF, modrm, ..] = bytes[prefixes..] {
+        let operand = (modrm < 0xC0).then(|| {
+            FarPtr::new(board.cpu.word(op.address.segment), operands::offset(board, op) as u16)
+        });
+        return crate::x87::execute(board, opcode, modrm, operand, probe);
+    }
     let Detail::Rare(mnemonic) = op.detail else { return refuse(board, op, place) };
     let size = op.size;
     match mnemonic {
         M::Nop | M::Wait | M::Pause => {}
-        // With no coprocessor to answer, the usual test for one finds its memory unchanged.
-        M::Fninit | M::Fnstsw | M::Fnstcw | M::Fnclex => {}
+
         M::Clc | M::Stc => board.cpu.flags.carry = mnemonic == M::Stc,
         M::Cmc => board.cpu.flags.carry ^= true,
         M::Cld | M::Std => board.cpu.flags.backward = mnemonic == M::Std,

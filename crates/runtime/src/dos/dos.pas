@@ -377,8 +377,19 @@ begin
 end;
 
 procedure Exec(Path: PathStr; ComLine: ComStr);
+var
+  Ended, Tail: string;
+  Details: record Environment: Word; Tail, FirstBlock, SecondBlock: Pointer end;
 begin
-  Call($4B00)
+  Ended := Path + #0;
+  Tail := ComLine + #13;
+  Dec(Tail[0]);
+  FillChar(Details, SizeOf(Details), 0);
+  Details.Tail := @Tail;
+  R.ES := Seg(Details);
+  R.BX := Ofs(Details);
+  CallOn($4B00, Ended[1]);
+  NoteError
 end;
 
 function DosExitCode: Word;

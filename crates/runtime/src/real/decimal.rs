@@ -1,6 +1,6 @@
 //! Reals to and from decimal text.
 
-use super::{F64_FRACTION_BITS, LEADING_ONE, PRECISION, Real};
+use super::{Extended, LEADING_ONE, PRECISION, Real};
 use crate::fault::Fault;
 
 /// How a real is to be written: `:width`, or `:width:decimals`.
@@ -97,28 +97,20 @@ impl Real {
 }
 
 /// As `Write` shows a real under `{$N+}`, before padding.
-pub fn float_text(value: f64, notation: Notation) -> String {
-    let text = format!("{:.18e}", value.abs());
-    let Some((digits, exponent)) = text.split_once('e') else {
-        return value.to_string().to_uppercase();
-    };
-    let digits = digits.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
-    let exponent = exponent.parse().unwrap_or(0);
-    Decimal { negative: value < 0.0, digits, exponent }.text(notation, 4)
-}
-
-/// A double that rounds to the same Real as the decimal number itself does.
-pub fn parse_decimal(text: &str) -> Option<f64> {
-    let value = text.parse::<f64>().ok().filter(|value| value.is_finite())?;
-    let half_a_unit = 1 << (F64_FRACTION_BITS - PRECISION);
-    if value.to_bits() % (2 * half_a_unit) != half_a_unit {
-        return Some(value);
+pub fn float_text(value: Extended, notation: Notation) -> String {
+    /// From this power of ten up, decimals are not given even if they are asked for.
+    const LONGEST_FIXED: i32 = 36;
+    if !value.is_finite() {
+        let infinity = if value.is_negative() { "-INF" } else { "INF" };
+        return if value.is_nan() { "NAN" } else { infinity }.to_owned();
     }
-    // The double lies halfway between two Reals, which is wrong if the decimal lies below it.
-    let digits = |number: &str| {
-        let mantissa = number.split(['e', 'E']).next().unwrap_or_default();
-        mantissa.replace(['.', '-', '+'], "").trim_matches('0').to_owned()
+    let (digits, exponent) = value.decimal();
+    let digits = format!("{digits:018}0").bytes().map(|digit| digit - b'0').collect();
+    let notation = match notation {
+        Notation::Fixed { .. } if exponent >= LONGEST_FIXED => {
+            Notation::Scientific { width: i32::MAX }
+        }
+        _ => notation,
     };
-    let below = digits(text) < digits(&format!("{value:.200e}"));
-    Some(f64::from_bits(value.to_bits() - u64::from(below)))
+    Decimal { negative: value.is_negative(), digits, exponent }.text(notation, 4)
 }

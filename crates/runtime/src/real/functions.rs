@@ -2,7 +2,7 @@
 
 use std::f64::consts;
 
-use super::Real;
+use super::{BIAS, Real};
 use crate::fault::Fault;
 
 const fn constant(value: f64) -> Real {
@@ -30,6 +30,34 @@ const SINE_SERIES: [Real; 8] = [
     constant(-1.0 / 6.0),
     Real::ONE,
 ];
+
+/// One unit above the nearest Real. Only so are the measured `Ln` and `Exp` exact to the last bit.
+const ROOT_2: Real = Real(constant(consts::SQRT_2).0 + 0x100);
+
+/// Of artanh(x)/x in x².
+const LOGARITHM_SERIES: [Real; 7] = [
+    constant(1.0 / 13.0),
+    constant(1.0 / 11.0),
+    constant(1.0 / 9.0),
+    constant(1.0 / 7.0),
+    constant(1.0 / 5.0),
+    constant(1.0 / 3.0),
+    Real::ONE,
+];
+
+/// Of 2^x: the powers of ln 2 over their factorials.
+const POWER_SERIES: [Real; 9] = {
+    let (mut series, mut term, mut power) = ([Real::ONE; 9], 1.0, 1);
+    while power < series.len() {
+        term *= consts::LN_2 / power as f64;
+        series[series.len() - 1 - power] = constant(term);
+        power += 1;
+    }
+    series
+};
+
+/// A logarithm below this exponent byte is rounding error, and becomes zero.
+const SMALLEST_LOGARITHM: i32 = 103;
 
 /// Below this exponent byte, sin x is x to the last bit.
 const SMALL_ANGLE: i32 = 108;
@@ -75,10 +103,7 @@ impl Real {
         if angle.compare(HALF_PI).is_ge() {
             angle = PI.minus(angle)?;
         }
-        let square = angle.times(angle)?;
-        let series =
-            SINE_SERIES.iter().try_fold(Self::ZERO, |sum, &term| sum.times(square)?.plus(term))?;
-        let sine = series.times(angle)?;
+        let sine = angle.times(angle)?.series(&SINE_SERIES)?.times(angle)?;
         Ok(if below_axis { -sine } else { sine })
     }
 
@@ -90,17 +115,35 @@ impl Real {
         Self::from_f64(libm::atan(self.to_f64()))
     }
 
+    /// The power of two, and a series for the rest, which is brought near 1 by the root of two.
     pub fn ln(self) -> Result<Self, Fault> {
         if self.is_zero() || self.is_negative() {
             return Err(Fault::LogarithmDomain);
         }
-        Self::from_f64(libm::log(self.to_f64()))
+        let near_one = Self(self.0 & !0xFF | BIAS as u64).times(ROOT_2.times(HALF)?)?;
+        let ratio = near_one.minus(Self::ONE)?.over(near_one.plus(Self::ONE)?)?;
+        let half = ratio.times(ratio)?.series(&LOGARITHM_SERIES)?.times(ratio)?;
+        let power = Self::from_integer(self.exponent() - BIAS).times(LN_2)?;
+        let sum = half.plus(half)?.plus(LN_2.times(HALF)?)?.plus(power)?;
+        Ok(if sum.exponent() < SMALLEST_LOGARITHM { Self::ZERO } else { sum })
     }
 
-    /// As a power of two whose exponent is a Real, which is where Turbo Pascal's error comes from.
-    /// A negative argument goes through the reciprocal, so it overflows and never underflows.
+    /// As a power of two: the nearest whole number of halves, and a series for the rest. A negative
+    /// argument goes through the reciprocal, so it overflows and never underflows.
     pub fn exp(self) -> Result<Self, Fault> {
-        let power = Self::from_f64(libm::exp2(self.abs().over(LN_2)?.to_f64()))?;
-        if self.is_negative() { Self::ONE.over(power) } else { Ok(power) }
+        let power = self.abs().over(LN_2)?;
+        let halves = libm::round(2.0 * power.to_f64()).min(1000.0) as i32;
+        let rest = power.minus(Self::from_integer(halves).times(HALF)?)?;
+        let mut result = rest.series(&POWER_SERIES)?;
+        if halves % 2 == 1 {
+            result = result.times(ROOT_2)?;
+        }
+        let result = Self::from_f64(libm::ldexp(result.to_f64(), halves / 2))?;
+        if self.is_negative() { Self::ONE.over(result) } else { Ok(result) }
+    }
+
+    /// A polynomial by Horner's rule, the highest term first.
+    fn series(self, terms: &[Self]) -> Result<Self, Fault> {
+        terms.iter().try_fold(Self::ZERO, |sum, &term| sum.times(self)?.plus(term))
     }
 }

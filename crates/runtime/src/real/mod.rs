@@ -7,8 +7,9 @@ mod functions;
 use std::cmp::Ordering;
 use std::ops::Neg;
 
-pub use decimal::{Notation, float_text, parse_decimal};
+pub use decimal::{Notation, float_text};
 pub use format::RealFormat;
+pub use octant_pc::x87::{Alu, Extended};
 
 use crate::fault::Fault;
 
@@ -54,6 +55,20 @@ impl Real {
         let exponent = (bits >> F64_FRACTION_BITS) as i32 - F64_BIAS + BIAS;
         let significand = bits & ((1 << F64_FRACTION_BITS) - 1) | 1 << F64_FRACTION_BITS;
         Self::rounded(value < 0.0, exponent, significand, F64_FRACTION_BITS)
+    }
+
+    /// The nearest Real, ties away from zero.
+    #[inline]
+    pub fn from_extended(value: Extended) -> Result<Self, Fault> {
+        let (magnitude, power) = value.parts();
+        Self::rounded(value.is_negative(), BIAS + power, magnitude, 0)
+    }
+
+    #[inline]
+    pub fn to_extended(self) -> Extended {
+        let magnitude = if self.is_zero() { 0 } else { self.significand() };
+        let power = self.exponent() - BIAS - (PRECISION as i32 - 1);
+        Extended::from_parts(self.is_negative(), magnitude, power)
     }
 
     /// Exact, since a double is wider in both parts.

@@ -18,7 +18,7 @@ impl<P: Probe> Runtime<'_, P> {
         let is_quick = matches!(routine, Files::WriteHandle | Files::IsDevice);
         self.pc.board.clock.charge(if is_quick { costs::RUNTIME_CALL } else { costs::DOS_CALL });
         if routine == Files::CurrentDirectory {
-            return self.return_string(&self.pc.dos.files.current_dir());
+            return self.return_string(&self.pc.dos.files.disk.current_dir());
         }
         let answer = self.file_service(routine);
         self.return_long(
@@ -82,7 +82,7 @@ impl<P: Probe> Runtime<'_, P> {
             }
             Files::RenameFile => {
                 let (new, old) = (self.pop_string(), self.pop_string());
-                self.pc.dos.files.rename(&old, &new).map(|()| 0)
+                self.pc.dos.files.disk.rename(&old, &new).map(|()| 0)
             }
             _ => {
                 let name = self.pop_string();
@@ -92,10 +92,10 @@ impl<P: Probe> Runtime<'_, P> {
                 let files = &mut self.pc.dos.files;
                 match routine {
                     Files::CreateHandle => return files.create(&name).map(u32::from),
-                    Files::DeleteFile => files.delete(&name),
-                    Files::MakeDirectory => files.make_dir(&name),
-                    Files::RemoveDirectory => files.remove_dir(&name),
-                    _ => files.change_dir(&name),
+                    Files::DeleteFile => files.disk.delete(&name),
+                    Files::MakeDirectory => files.disk.make_dir(&name),
+                    Files::RemoveDirectory => files.disk.remove_dir(&name),
+                    _ => files.disk.change_dir(&name),
                 }
                 .map(|()| 0)
             }

@@ -43,8 +43,7 @@ pub enum Termination {
 pub(crate) struct Runtime<'a, P> {
     pub pc: &'a mut Pc,
     pub system: &'a SystemVariables,
-    /// The top of the 8087's stack.
-    pub float_result: &'a mut [u8; 10],
+
     pub crt: &'a Crt,
     pub probe: &'a mut P,
 }

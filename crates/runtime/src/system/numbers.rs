@@ -5,7 +5,7 @@ use octant_pc::timing::Measured;
 
 use super::{Runtime, set_result};
 use crate::costs;
-use crate::real::{Notation, Real, RealFormat, float_text, parse_decimal};
+use crate::real::{Extended, Notation, Real, RealFormat, float_text};
 
 routines!(Numbers: Randomize, RandomBelow, RandomReal, RandomFloat, LongText, RealText, FloatText, ParseLong, ParseReal, ParseFloat);
 
@@ -24,18 +24,16 @@ fn sign(text: &[u8]) -> (bool, usize) {
 
 fn parse_long(text: &[u8]) -> Parsed<i32> {
     let (negative, start) = sign(text);
-    let (start, radix, largest) = match text.get(start) {
-        Some(b'$') => (start + 1, 16, u32::MAX),
-        _ => (start, 10, i32::MAX as u32 + u32::from(negative)),
-    };
+    let (start, radix) = if text.get(start) == Some(&b'$') { (start + 1, 16) } else { (start, 10) };
+    // A digit is refused once the top four bits are in use. The sign is checked only at the end.
     let magnitude = (start..text.len().max(start + 1)).try_fold(0u32, |number, at| {
         let digit = text.get(at).and_then(|&byte| char::from(byte).to_digit(radix));
-        digit
-            .and_then(|digit| number.checked_mul(radix)?.checked_add(digit))
-            .filter(|&number| number <= largest)
-            .ok_or(at)
-    })? as i32;
-    Ok(if negative { magnitude.wrapping_neg() } else { magnitude })
+        digit.filter(|_| number < 1 << 28).map(|digit| number * radix + digit).ok_or(at)
+    })?;
+    if radix == 10 && magnitude > i32::MAX as u32 + u32::from(negative) {
+        return Err(text.len());
+    }
+    Ok(if negative { magnitude.wrapping_neg() } else { magnitude } as i32)
 }
 
 fn parse_real(text: &[u8], format: RealFormat) -> Parsed<[u8; 10]> {
@@ -49,11 +47,10 @@ fn parse_real(text: &[u8], format: RealFormat) -> Parsed<[u8; 10]> {
     if matches!(text.get(end), Some(b'e' | b'E')) && end > start {
         end = digits_from(end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-'))));
     }
-    let value = str::from_utf8(&text[start..])
-        .ok()
-        .filter(|_| end == text.len())
-        .and_then(parse_decimal)
-        .ok_or(end)?;
+    let is_whole = end == text.len() && end > start && matches!(text[end - 1], b'0'..=b'9' | b'.');
+    // A point alone is zero.
+    let numeral = format!("0{}", String::from_utf8_lossy(&text[start..]));
+    let value = is_whole.then(|| Extended::parse(&numeral)).flatten().ok_or(end)?;
     format.encode(if negative { -value } else { value }).map_err(|_| end)
 }
 
@@ -136,9 +133,8 @@ impl<P: Probe> Runtime<'_, P> {
             // The 8087 loads the seed as a signed number.
             Numbers::RandomFloat => {
                 let seed = self.next_random(costs::RANDOM_REAL) as i32;
-                *self.float_result = RealFormat::Double
-                    .encode(f64::from(seed) / TWO_TO_THE_32 + 0.5)
-                    .unwrap_or_default();
+                let shifted = seed.wrapping_add(i32::MIN) as u32;
+                self.pc.board.fpu.push(Extended::from_parts(false, shifted.into(), -32));
             }
             Numbers::LongText => {
                 let (width, value) = (self.pop_integer(), i32::from_le_bytes(self.pop_bytes()));
@@ -151,7 +147,7 @@ impl<P: Probe> Runtime<'_, P> {
             }
             Numbers::FloatText => {
                 let ((notation, width), value) =
-                    (self.pop_format(), f64::from_le_bytes(self.pop_bytes()));
+                    (self.pop_format(), Extended::from_bytes(self.pop_bytes()));
                 self.return_numeral(
                     &float_text(value, notation),
                     width,
@@ -168,10 +164,10 @@ impl<P: Probe> Runtime<'_, P> {
                 set_result(&mut self.pc.board, &bytes[..RealFormat::Real.size().into()]);
             }
             Numbers::ParseFloat => {
-                *self.float_result = self
-                    .parse(costs::REAL_DIGIT * costs::EMULATOR_FACTOR, |text| {
-                        parse_real(text, RealFormat::Double)
-                    });
+                let bytes = self.parse(costs::REAL_DIGIT * costs::EMULATOR_FACTOR, |text| {
+                    parse_real(text, RealFormat::Extended)
+                });
+                self.pc.board.fpu.push(Extended::from_bytes(bytes));
             }
         }
     }

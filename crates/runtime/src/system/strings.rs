@@ -26,10 +26,8 @@ impl<P: Probe> Runtime<'_, P> {
                 let (count, index, place) =
                     (self.pop_integer(), self.pop_integer(), self.pc.board.pop_far());
                 let mut text = self.read_string(place);
-                if index > 0 {
-                    text.drain(substring_range(text.len(), index, count));
-                    self.write_string(place, &text, u8::MAX);
-                }
+                text.drain(substring_range(text.len(), index, count));
+                self.write_string(place, &text, u8::MAX);
             }
             Strings::Insert => {
                 let (index, longest, place) =

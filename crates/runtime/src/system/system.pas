@@ -52,7 +52,7 @@ var
 function Copy(const S: string; Index, Count: Integer): string;
 procedure Delete(var S: string; Index, Count: Integer);
 procedure Insert(const Source: string; var S: OpenString; Index: Integer);
-function Pos(const Part, S: string): Byte;
+function Pos(const Part, S: string): Integer;
 function UpCase(C: Char): Char;
 procedure Move(const Source; var Dest; Count: Word);
 procedure Randomize;
@@ -111,11 +111,11 @@ function SetsEqual(const Left, Right): Boolean; external;
 
 function LongText(Value: LongInt; Width: Integer): string; external;
 function RealText(Value: Real; Width, Decimals: Integer): string; external;
-function FloatText(Value: Double; Width, Decimals: Integer): string; external;
+function FloatText(Value: Extended; Width, Decimals: Integer): string; external;
 function ParseLong(const S: string; var Code: Integer): LongInt; external;
 function ParseReal(const S: string; var Code: Integer): Real; external;
-function ParseFloat(const S: string; var Code: Integer): Double; external;
-function RandomFloat: Double; external;
+function ParseFloat(const S: string; var Code: Integer): Extended; external;
+function RandomFloat: Extended; external;
 
 { These return a negative number for an error of DOS. }
 function OpenHandle(const Name: string; Access: Word): LongInt; external;
@@ -146,9 +146,16 @@ begin
   ParamCount := 0
 end;
 
+{ The program's path follows the environment's two zeros and a count. }
 function ParamStr(Index: Word): string;
+var
+  At: PChar;
+  Path: string;
 begin
-  if Index = 0 then ParamStr := 'C:\PROGRAM.EXE' else ParamStr := ''
+  At := Ptr(MemW[PrefixSeg:$2C], 0);
+  while (At[0] <> #0) or (At[1] <> #0) do Inc(At);
+  Path := ArrayString(At[4], 255);
+  if Index = 0 then ParamStr := Copy(Path, 1, Pos(#0, Path) - 1) else ParamStr := ''
 end;
 
 function CheckedIndex(Index: LongInt; Last: Word): Word;

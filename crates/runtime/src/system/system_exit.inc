@@ -27,7 +27,9 @@ begin
   CloseText(Output);
   if ErrorAddr <> nil then
   begin
-    Message := 'Runtime error ' + LongText(Word(ExitCode), 0) + ' at ' + Hex(Seg(ErrorAddr^)) + ':'
+    Message := LongText(Word(ExitCode), 0);
+    while Length(Message) < 3 do Message := '0' + Message;
+    Message := 'Runtime error ' + Message + ' at ' + Hex(Seg(ErrorAddr^)) + ':'
       + Hex(Ofs(ErrorAddr^)) + '.'#13#10;
     WriteHandle(1, Message[1], Length(Message))
   end;

@@ -31,6 +31,17 @@ begin
   end
 end;
 
+{ In Turbo Pascal 3 a file that is not open can be closed. }
+procedure CloseAnyFile(var F); iocheck;
+begin
+  if FileState(F).Mode = ForBoth then CloseFile(F)
+end;
+
+procedure CloseAnyText(var F: Text); iocheck;
+begin
+  if (TextState(F).Mode = ForInput) or (TextState(F).Mode = ForOutput) then CloseText(F)
+end;
+
 procedure OpenFile(var F; RecordSize: Word; IsNew: Boolean);
 var
   S: FileState absolute F;

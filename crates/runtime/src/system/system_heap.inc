@@ -64,6 +64,7 @@ begin
       Allocate := HeapPtr;
       HeapPtr := Normal(Spare);
       Before^ := HeapPtr;
+      if HeapError <> nil then HeapHandler(HeapError)(0);
       Exit
     end;
     Answer := 0;

@@ -11,7 +11,9 @@ const
 type
   FileName = array[0..79] of Char;
   TextState = record
-    Handle, Mode, Size, Unused, Position, Filled: Word;
+    Handle, Mode, Size: Word;
+    LastRead, Unused: Char;
+    Position, Filled: Word;
     Buffer: PChar;
     Open, Transfer, Flush, Close: function(var F): Integer;
     UserData: array[1..16] of Byte;
@@ -147,6 +149,7 @@ begin
     Exit
   end;
   T.Mode := Mode;
+  T.LastRead := #0;
   T.Position := 0;
   T.Filled := 0;
   Error := T.Open(T);
@@ -233,7 +236,7 @@ begin
   WriteString(F, RealText(Value, Width, Decimals), Width)
 end;
 
-procedure WriteFloat(var F: Text; Value: Double; Width, Decimals: Integer);
+procedure WriteFloat(var F: Text; Value: Extended; Width, Decimals: Integer);
 begin
   WriteString(F, FloatText(Value, Width, Decimals), Width)
 end;
@@ -264,7 +267,8 @@ function ReadChar(var F: Text): Char; iocheck;
 var
   T: TextState absolute F;
 begin
-  ReadChar := Peek(F);
+  T.LastRead := Peek(F);
+  ReadChar := T.LastRead;
   if (InOutRes = 0) and (T.Position < T.Filled) then Inc(T.Position)
 end;
 
@@ -276,7 +280,11 @@ end;
 { A bare line feed ends a line too, for data files that have been through another system. }
 function TextEoln(var F: Text): Boolean; iocheck;
 begin
-  TextEoln := Peek(F) in [#10, #13, EndOfText]
+  case Peek(F) of
+    #13, EndOfText: TextEoln := True;
+    #10: TextEoln := TextState(F).LastRead <> #13;
+  else TextEoln := False
+  end
 end;
 
 function TextSeekEof(var F: Text): Boolean; iocheck;
@@ -348,7 +356,7 @@ begin
   if Code <> 0 then InOutRes := 106
 end;
 
-function ReadFloat(var F: Text): Double; iocheck;
+function ReadFloat(var F: Text): Extended; iocheck;
 var
   Code: Integer;
 begin

@@ -329,7 +329,8 @@ impl Encoder<'_> {
     }
 
     fn shift(&mut self, field: u8, place: &Operand, count: &Operand) -> Encoded {
-        let width = width(&[place])?;
+        // Where memory has no size, CL gives it one.
+        let width = width(&[place]).or_else(|_| width(&[place, count]))?;
         match (count.register, count.number()) {
             (Some(Register::Byte(CL)), _) => self.modrm(&[0xD2 | width], field, place),
             (_, Some(1)) => self.modrm(&[0xD0 | width], field, place),

@@ -7,13 +7,13 @@ use super::Assembly;
 use super::operand::{BP, Operand, Register, Size};
 use crate::bytecode::Label;
 use crate::compiler::scanner::Token;
-use crate::compiler::symbols::{Identifier, Meaning};
+use crate::compiler::symbols::{Identifier, Meaning, Visible};
 use crate::compiler::{Compiler, Position, Result};
 use crate::image::{Anchor, Fixup, Part};
 use crate::layout::DATA_SEGMENT;
 use crate::lexer::Symbol;
 use crate::program::{Storage, Variable};
-use crate::tree::{Callee, Constant};
+use crate::tree::{Base, Callee, Constant, Place};
 use crate::types::{TypeId, TypeKind};
 
 /// How tightly `not` binds, among the precedences of [`Compiler::assembler_infix`].
@@ -190,7 +190,17 @@ impl Compiler<'_> {
                 let identifier = self.identifier()?;
                 self.assembler_symbol(meaning, identifier.at)
             }
-            None => self.assembler_primary(assembly),
+            // The fields can be named in all of `.word ptr [field]`.
+            None => {
+                let outer = self.visible.len();
+                self.visible.extend(record.map(|ty| Visible::With(ty, Place::new(Base::Data, 0))));
+                let field = match size_named(self.word()) {
+                    Some(_) => self.nested(|this| this.assembler_qualified(assembly)),
+                    None => self.assembler_primary(assembly),
+                };
+                self.visible.truncate(outer);
+                field
+            }
         }
     }
 

@@ -293,8 +293,8 @@ impl Interpreter {
 
     /// What RUN does. Gives the address of the first line.
     pub fn start(&mut self, program: &Program, os: &mut Os) -> Address {
-        os.board.clock.charge(cost::RUN);
         silence_and_close(os);
+        os.board.clock.charge(cost::RUN);
         clear_variables(os);
         let memory = &mut os.board.memory;
         memory.put_word(STOPLN, 0);

@@ -1,0 +1,6 @@
+//! The synthesiser, tested against measured sound and against arithmetic.
+
+mod analysis;
+mod chips;
+mod playing;
+mod reference;

@@ -219,7 +219,9 @@ proptest! {
         machine.run_until(PeriodTime::from_secs(4));
         look_at_everything(&*machine);
         for (name, _) in read_disk("D", &disk).unwrap_or_default() {
-            prop_assert!(!name.starts_with('.') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte)));
+            for part in name.split('/') {
+                prop_assert!(part.starts_with(|first| first != '.') && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte)), "{name}");
+            }
         }
     }
 }

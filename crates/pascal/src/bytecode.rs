@@ -30,8 +30,12 @@ impl Slot {
     /// The VM keeps copies of BP and SS here, so that they can be parts of an [`Address`].
     pub const BP: Self = Self::pool(12);
     pub const SS: Self = Self::pool(14);
-    /// How much of the pool the slots above take.
-    pub const RESERVED: usize = 16;
+    /// Temporaries that no call outlasts. Interrupts come only between statements, so one set of
+    /// them serves all routines.
+    pub const SCRATCH: Self = Self::pool(16);
+    pub const SCRATCH_SIZE: u16 = 240;
+    /// How much of the pool the slots above take. The rest of it never changes.
+    pub const RESERVED: usize = 16 + Self::SCRATCH_SIZE as usize;
 
     pub const fn pool(offset: u16) -> Self {
         Self { offset: POOL_START as i32 + offset as i32, frame_mask: 0 }

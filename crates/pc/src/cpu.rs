@@ -249,6 +249,7 @@ impl Cpu {
         self.words[register as usize] = value;
     }
 
+    #[inline(always)]
     pub fn pointer(&self, segment: Seg, offset: Reg) -> FarPtr {
         FarPtr::new(self.segment(segment), self.get(offset))
     }

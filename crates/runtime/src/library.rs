@@ -125,6 +125,7 @@ impl Library {
         match routine {
             Routine::Control(routine) => return runtime.control(routine),
             Routine::Strings(routine) => runtime.strings(routine),
+            Routine::Heap(routine) => runtime.heap(routine),
             Routine::Sets(routine) => runtime.sets(routine),
             Routine::Numbers(routine) => runtime.numbers(routine),
             Routine::Files(routine) => runtime.files(routine),

@@ -31,6 +31,7 @@ registry! {
     "Graph3" => Graph3(graph::graph3::Routine),
     "System" => Control(system::Control),
     "System" => Strings(system::strings::Strings),
+    "System" => Heap(system::heap::Heap),
     "System" => Sets(system::sets::Sets),
     "System" => Numbers(system::numbers::Numbers),
     "System" => Files(system::files::Files),
@@ -59,7 +60,7 @@ impl Native {
     #[inline]
     pub fn is_primitive(self) -> bool {
         use Routine::*;
-        matches!(self.0, Control(_) | Strings(_) | Sets(_) | Numbers(_) | Files(_))
+        matches!(self.0, Control(_) | Strings(_) | Heap(_) | Sets(_) | Numbers(_) | Files(_))
     }
 
     /// A far routine in the ROM, for machine code and procedural variables to call.

@@ -48,15 +48,18 @@ impl Generator {
             self.emit(Op::PushPointer(Self::address_in_frame(to)));
             arguments = rest;
         }
-        self.scoped(|this| {
-            for argument in arguments {
-                // What is passed by address must last until the call.
-                match (&argument.kind, argument.repr) {
-                    (Kind::AddressOf(_), _) | (_, Repr::Block(_)) => this.push(argument),
-                    _ => this.scoped(|this| this.push(argument)),
+        self.with_short_lives(false, |this| {
+            this.scoped(|this| {
+                for argument in arguments {
+                    // What is passed by address must last until the call.
+                    match (&argument.kind, argument.repr) {
+                        (Kind::AddressOf(_), _) | (_, Repr::Block(_)) => this.push(argument),
+                        _ => this
+                            .with_short_lives(true, |this| this.scoped(|this| this.push(argument))),
+                    }
                 }
-            }
-            this.transfer(&call.callee);
+                this.transfer(&call.callee);
+            })
         });
         if by_pointer {
             self.emit(Op::Discard(4));

@@ -35,7 +35,9 @@ impl Generator {
                 self.charge(self.costs.test(condition));
                 // Jumps that only work out an operand do not end the pass.
                 let ends_pass = std::mem::take(&mut self.ends_pass);
-                let op = self.scoped(|this| this.test(condition, when, target));
+                let op = self.with_short_lives(!condition.calls, |this| {
+                    this.scoped(|this| this.test(condition, when, target))
+                });
                 self.ends_pass = ends_pass;
                 self.emit(op);
             }

@@ -53,6 +53,9 @@ pub struct Generator {
     cost: Cost,
     /// The next jump ends a pass of a loop.
     ends_pass: bool,
+    /// No call comes between the writing of the next temporary and its last use.
+    short_lived: bool,
+    scratch_used: u16,
 }
 
 impl Generator {
@@ -69,6 +72,8 @@ impl Generator {
             role: Role::Inner,
             cost: Cost::default(),
             ends_pass: false,
+            short_lived: false,
+            scratch_used: 0,
         }
     }
 
@@ -182,14 +187,35 @@ impl Generator {
     }
 
     fn temporary(&mut self, size: u16) -> Slot {
+        if !self.short_lived || size > Slot::SCRATCH_SIZE - self.scratch_used {
+            return self.frame_temporary(size);
+        }
+        let slot = Slot::SCRATCH.plus(self.scratch_used.into());
+        self.scratch_used += size.next_multiple_of(2);
+        slot
+    }
+
+    /// Says whether the temporaries that `generate` takes are used up before any call.
+    fn with_short_lives<T>(
+        &mut self,
+        short_lived: bool,
+        generate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.short_lived, short_lived);
+        let result = generate(self);
+        self.short_lived = outer;
+        result
+    }
+
+    fn frame_temporary(&mut self, size: u16) -> Slot {
         Slot::local(self.frame.allocate(size, true))
     }
 
     /// Frees the temporaries that `generate` takes.
     pub fn scoped<T>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
-        let used = self.frame.used;
+        let used = (self.frame.used, self.scratch_used);
         let result = generate(self);
-        self.frame.used = used;
+        (self.frame.used, self.scratch_used) = used;
         result
     }
 
@@ -230,7 +256,9 @@ impl Generator {
     /// The slot of any value but a block. It is `to` only if that saves a move.
     fn scalar(&mut self, value: &Expr, to: Option<Slot>) -> Slot {
         match value.repr {
-            Repr::Real(format) => self.real(value, format, to),
+            Repr::Real(format) => self.with_short_lives(self.short_lived && !value.calls, |this| {
+                this.real(value, format, to)
+            }),
             repr => self.ordinal(value, repr.size(), to),
         }
     }

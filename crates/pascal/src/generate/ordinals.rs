@@ -96,9 +96,11 @@ impl Generator {
         }
         let computed = size.max(Self::narrowest(value));
         let to = to.filter(|_| computed == size).unwrap_or_else(|| self.temporary(computed));
-        self.scoped(|this| match computed > value.repr.size() {
-            true => this.extend(value, computed, to),
-            false => this.compute(value, computed, to),
+        self.with_short_lives(!value.calls, |this| {
+            this.scoped(|this| match computed > value.repr.size() {
+                true => this.extend(value, computed, to),
+                false => this.compute(value, computed, to),
+            })
         });
         to
     }
@@ -169,8 +171,12 @@ impl Generator {
                 return self.total(terms, sum.constant, to);
             }
             Kind::Binary { operator, operands, checked } => {
-                let right = self.ordinal(&operands[1], size, None);
-                let slots = ThreeOperands(to, self.ordinal(&operands[0], size, None), right);
+                let right = self.with_short_lives(!operands[0].calls, |this| {
+                    this.ordinal(&operands[1], size, None)
+                });
+                let left =
+                    self.with_short_lives(true, |this| this.ordinal(&operands[0], size, None));
+                let slots = ThreeOperands(to, left, right);
                 if *checked {
                     Op::CheckedLong(*operator, slots)
                 } else {

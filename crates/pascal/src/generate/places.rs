@@ -105,12 +105,16 @@ impl Generator {
 
     /// Where a value is, once it is somewhere.
     pub(super) fn address_of(&mut self, value: &Expr) -> Address {
+        self.with_short_lives(self.short_lived && !value.calls, |this| this.place_in_memory(value))
+    }
+
+    fn place_in_memory(&mut self, value: &Expr) -> Address {
         let bytes = match &value.kind {
             Kind::Variable(place) => return self.address(place),
             Kind::Constant(Constant::Text(text)) => [&[text.len() as u8], &text[..]].concat(),
             Kind::Constant(Constant::Set(bits)) => bits.to_vec(),
             kind => {
-                let to = self.temporary(value.repr.size());
+                let to = self.frame_temporary(value.repr.size());
                 if let Kind::Call(call) = kind {
                     self.call(call, value.repr, to);
                 } else {
@@ -183,8 +187,11 @@ impl Generator {
         let size = target.repr.size();
         self.scoped(|this| match &target.kind {
             Kind::Variable(place) => {
-                let from = this.scalar(value, place.slot().filter(|_| !place.in_array));
-                let to = this.locate_sized(place, size, !place.in_array);
+                let slot = place.slot().filter(|_| !place.in_array);
+                let from = this.with_short_lives(!target.calls, |this| this.scalar(value, slot));
+                let to = this.with_short_lives(!target.calls, |this| {
+                    this.locate_sized(place, size, !place.in_array)
+                });
                 this.store(to, size, from);
             }
             Kind::Port(port) => {
@@ -204,7 +211,8 @@ impl Generator {
         self.charge(self.costs.increment(place, target.repr, amount));
         let size = target.repr.size();
         self.scoped(|this| {
-            let amount = this.ordinal(amount, size, None);
+            let amount =
+                this.with_short_lives(!target.calls, |this| this.ordinal(amount, size, None));
             let variable = this.locate_sized(place, size, !place.in_array);
             let value = if let Where::Slot(slot) = variable {
                 slot

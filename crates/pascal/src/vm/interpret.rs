@@ -1,11 +1,12 @@
-//! The hot loop, with the instructions that most loops are made of.
+//! The interpreter, with the instructions that most loops are made of. It runs all of a traced
+//! program, and of any other what the [`threaded`] code leaves to it.
 
 use octant_machine::{PeriodTime, Probe, Work};
 use octant_pc::{FarPtr, Pc, Reg};
 use octant_runtime::{Fault, Progress, arithmetic};
 
-use super::memory::Memory;
-use super::{Call, Exit, State};
+use super::memory::{Memory, frame_of};
+use super::{Call, Exit, State, threaded};
 use crate::bytecode::{Op, Role, Step, ThreeOperands};
 use crate::layout::STACK_RESERVE;
 use crate::program::Program;
@@ -18,6 +19,7 @@ pub(super) fn interpret<P: Probe>(
     pc: &mut Pc,
     state: &mut State,
     program: &Program,
+    steps: &[threaded::Step],
     probe: &mut P,
 ) -> Exit {
     let code = &program.executable.code[..];
@@ -69,6 +71,18 @@ pub(super) fn interpret<P: Probe>(
     let taken_jump = i64::from(program.executable.taken_jump);
     let entry = (state.next, left);
     let exit = 'exit: loop {
+        let next = code.len() - rest.len();
+        if !P::ON && steps[next].is_threaded {
+            let next = timed!(threaded::run(
+                memory.pc,
+                steps,
+                &program.executable,
+                &mut state.call,
+                next as u32
+            ));
+            rest = code[next as usize..].iter();
+            memory.frame = frame_of(memory.pc);
+        }
         let Some(instruction) = rest.next() else { unreachable!("the last instruction is a jump") };
         if left <= 0 {
             std::hint::cold_path();

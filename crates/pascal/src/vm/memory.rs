@@ -14,6 +14,11 @@ pub(super) struct Memory<'a> {
     pub frame: i32,
 }
 
+#[inline(always)]
+pub(super) fn frame_of(pc: &Pc) -> i32 {
+    pc.board.cpu.pointer(Seg::Ss, Reg::Bp).linear() as i32
+}
+
 impl<'a> Memory<'a> {
     pub fn new(pc: &'a mut Pc) -> Self {
         let mut memory = Self { pc, frame: 0 };
@@ -31,7 +36,7 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub fn follow_frame(&mut self) {
         let base = FarPtr::new(self.pc.board.cpu.segment(Seg::Ss), self.pc.board.cpu.get(Reg::Bp));
-        self.frame = base.linear() as i32;
+        self.frame = frame_of(self.pc);
         self.set16(Slot::BP, base.offset);
         self.set16(Slot::SS, base.segment);
     }

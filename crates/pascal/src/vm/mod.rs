@@ -6,6 +6,7 @@ mod machine;
 mod memory;
 mod other;
 mod reals;
+mod threaded;
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ use crate::program::Program;
 #[derive(Clone)]
 pub struct Vm {
     program: Arc<Program>,
+    steps: Arc<[threaded::Step]>,
     pc: Pc,
     state: State,
 }
@@ -91,7 +93,8 @@ impl Vm {
             library: Library::new(*system),
             ..State::default()
         };
-        let mut vm = Self { program: Arc::new(program), pc, state };
+        let steps = threaded::translate(&executable.code, &pc).into();
+        let mut vm = Self { steps, program: Arc::new(program), pc, state };
         vm.reset_segments();
         vm
     }
@@ -146,7 +149,7 @@ impl Vm {
             self.state.in_machine_code = true;
             return Ok(());
         }
-        match interpret(&mut self.pc, &mut self.state, &self.program, probe) {
+        match interpret(&mut self.pc, &mut self.state, &self.program, &self.steps, probe) {
             Exit::Due => {}
             Exit::MachineCode => self.state.in_machine_code = true,
             Exit::NewFrame => self.state.next += 1,

@@ -1,8 +1,9 @@
 //! Whole programs against what they did under Turbo Pascal 7.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
-use octant_machine::{FailureKind, MemoryFolder, Stop, run_unattended};
+use octant_machine::{FailureKind, MemoryFolder, Setup, Source, Stop, Trace, run_unattended};
 
 use crate::support::*;
 
@@ -105,4 +106,20 @@ fn the_8087s_types_and_instructions_are_as_measured_on_the_emulator() {
 #[test]
 fn programs_in_turbo_pascal_3_run_as_measured_without_being_named_as_such() {
     check_all("tp3");
+}
+
+/// A trace makes the interpreters run every instruction, in place of threaded code.
+#[test]
+fn the_reference_programs_end_in_the_same_state_on_every_model_when_traced() {
+    let models = ["8088", "286", "386sx", "386dx", "486sx", "486dx2"].into_iter().cycle();
+    let folder =
+        Arc::new(MemoryFolder::default().with("COUNTER.PAS", reference("programs/counter.pas")));
+    for ([name], model) in rows("programs/cases.tsv").into_iter().zip(models) {
+        let setup = Setup { folder: folder.clone(), model: Some(model.into()), ..Setup::default() };
+        let source = Source::new("TEST.PAS", &reference(&format!("programs/{name}.pas")));
+        let mut threaded = octant_pascal::load(&source, &setup).unwrap();
+        let mut traced = threaded.snapshot();
+        assert_eq!(threaded.run_until(AN_HOUR), traced.run_traced(AN_HOUR, &mut Trace::default()));
+        assert_eq!(threaded.state_hash(), traced.state_hash(), "{name}");
+    }
 }

@@ -85,3 +85,12 @@ fn val_says_where_a_number_goes_wrong() {
         begin Try(''); Try('-'); Try('1.5'); Try('2147483648'); Try('1e'); Try('1e99'); Try('-2147483648') end.";
     assert_eq!(printed(program), "11 22 20 110 23 25 00 ");
 }
+
+#[test]
+fn a_frame_without_pending_results_is_as_small_as_turbo_pascals() {
+    let program = "{$M 65520,0,655360}
+        function Sum(n: LongInt): LongInt; begin if n = 0 then Sum := 0 else Sum := n + Sum(n - 1) end;
+        function Fib(n: Word): Word; begin if n < 2 then Fib := n else Fib := Fib(n - 1) + (n * n - n * n) + Fib(n - 2) end;
+        begin Write(Sum(5000), ' ', Fib(15)) end.";
+    assert_eq!(printed(program), "12502500 610");
+}

@@ -13,6 +13,10 @@ use crate::{ADDRESS_MASK, FarPtr, vga};
 pub const PUSH_ORDER: [Reg; 8] =
     [Reg::Ax, Reg::Cx, Reg::Dx, Reg::Bx, Reg::Sp, Reg::Bp, Reg::Si, Reg::Di];
 
+/// Expanded memory shows its pages here.
+const PAGE_FRAME: u32 = 0xE_0000;
+const PAGE_FRAME_END: u32 = 0xF_0000;
+
 impl Board {
     /// Memory without devices, time or probe. ROM is in it, and video memory is not.
     #[inline(always)]
@@ -137,7 +141,7 @@ impl Board {
     pub fn store<P: Probe>(&mut self, address: u32, value: u8, origin: Option<u32>, probe: &mut P) {
         let now = self.clock.now();
         match address & ADDRESS_MASK {
-            address @ ..RAM_END => {
+            address @ (..RAM_END | PAGE_FRAME..PAGE_FRAME_END) => {
                 self.poke8(address, value);
                 match origin {
                     Some(origin) => probe.copy(origin, address, 1, now),
@@ -149,8 +153,6 @@ impl Board {
                 self.count_pixels(pixels);
                 self.idle.note_activity();
             }
-            // The page frame of expanded memory.
-            address @ 0xE_0000..0xF_0000 => self.poke8(address, value),
             _ => {}
         }
     }

@@ -4,6 +4,7 @@
 
 pub(crate) mod blocks;
 pub(crate) mod files;
+pub(crate) mod heap;
 pub(crate) mod numbers;
 pub(crate) mod sets;
 pub(crate) mod strings;

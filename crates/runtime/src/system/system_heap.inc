@@ -7,7 +7,6 @@ type
     Next: PFreeBlock;
     Size: Pointer
   end;
-  Link = ^PFreeBlock;
   Halves = record
     Offset, Segment: Word
   end;
@@ -22,49 +21,26 @@ begin
   Linear := LongInt(Halves(P).Segment) shl 4 + Halves(P).Offset
 end;
 
-function Normal(Address: LongInt): Pointer;
-begin
-  Normal := Ptr(Address shr 4, Address and 15)
-end;
+{ Nil if there is no room. }
+function TakeBlock(Size: Word; var List, Top: Pointer; Limit: Pointer): Pointer; external;
+{ False if it is no block of the heap. }
+function ReturnBlock(Block: Pointer; Size: Word; var List, Top: Pointer; Bottom: Pointer): Boolean; external;
 
 function Allocate(Size: Word): Pointer;
 var
-  Before: Link;
-  Block, Rest: PFreeBlock;
-  Wanted, Spare: LongInt;
+  Block, Top: Pointer;
   Answer: Integer;
 begin
   Allocate := nil;
   if Size = 0 then Exit;
-  Wanted := (LongInt(Size) + 7) and not 7;
   repeat
-    Before := @FreeList;
-    while Before^ <> HeapPtr do
+    Top := HeapPtr;
+    Block := TakeBlock(Size, FreeList, HeapPtr, HeapEnd);
+    if Block <> nil then
     begin
-      Block := Before^;
-      Spare := Linear(Block^.Size) - Wanted;
-      if Spare >= 0 then
-      begin
-        Before^ := Block^.Next;
-        if Spare > 0 then
-        begin
-          Rest := Normal(Linear(Block) + Wanted);
-          Rest^.Next := Before^;
-          Rest^.Size := Normal(Spare);
-          Before^ := Rest
-        end;
-        Allocate := Block;
-        Exit
-      end;
-      Before := @Block^.Next
-    end;
-    Spare := Linear(HeapPtr) + Wanted;
-    if Spare <= Linear(HeapEnd) then
-    begin
-      Allocate := HeapPtr;
-      HeapPtr := Normal(Spare);
-      Before^ := HeapPtr;
-      if HeapError <> nil then HeapHandler(HeapError)(0);
+      Allocate := Block;
+      { The handler is told when the heap has grown. }
+      if (HeapError <> nil) and (HeapPtr <> Top) then HeapHandler(HeapError)(0);
       Exit
     end;
     Answer := 0;
@@ -79,47 +55,8 @@ begin
 end;
 
 procedure FreeMem(P: Pointer; Size: Word);
-var
-  Before, BeforeThat: Link;
-  After: PFreeBlock;
-  First, Last, Reach: LongInt;
 begin
-  if Size = 0 then Exit;
-  First := Linear(P);
-  Last := First + (LongInt(Size) + 7) and not 7;
-  if (First and 7 <> 0) or (First < Linear(HeapOrg)) or (First >= Linear(HeapPtr)) then Raise(204);
-  BeforeThat := nil;
-  Before := @FreeList;
-  while Linear(Before^) < First do
-  begin
-    BeforeThat := Before;
-    Before := @Before^^.Next
-  end;
-  After := Before^;
-  if BeforeThat <> nil then
-  begin
-    Reach := Linear(BeforeThat^) + Linear(BeforeThat^^.Size);
-    if Reach > First then Raise(204);
-    if Reach = First then
-    begin
-      Before := BeforeThat;
-      First := Linear(Before^)
-    end
-  end;
-  Before^ := Normal(First);
-  if (After <> HeapPtr) and (Linear(After) <= Last) then
-  begin
-    if Linear(After) = Linear(P) then Raise(204);
-    Last := Linear(After) + Linear(After^.Size);
-    After := After^.Next
-  end;
-  if (After = HeapPtr) and (Last >= Linear(HeapPtr)) then
-    HeapPtr := Before^
-  else
-  begin
-    Before^^.Next := After;
-    Before^^.Size := Normal(Last - First)
-  end
+  if (Size <> 0) and not ReturnBlock(P, Size, FreeList, HeapPtr, HeapOrg) then Raise(204)
 end;
 
 function FreeBytes(InOneBlock: Boolean): LongInt;

@@ -4,7 +4,7 @@
 //! and hands any other address to a `general` one, so that it needs no stack frame.
 
 use super::control::branch;
-use super::step::{Block, Exit, Step, is_plain, load, next, own_step, store};
+use super::step::{Block, Exit, LEFT, Step, is_plain, load, next, own_step, store};
 use crate::address::Size;
 use crate::board::Board;
 use crate::cpu::{Flags, Index, Reg, Seg};
@@ -14,7 +14,9 @@ pub(super) const KINDS: [Kind; 17] = {
     use Kind::*;
     [Mov, Add, Adc, Sub, Sbb, Cmp, And, Or, Xor, Test, Inc, Dec, Neg, Not, Shl, Shr, Sar]
 };
-pub(super) const SIZES: [Size; 3] = [Size::Byte, Size::Word, Size::Dword];
+/// The last is the upper byte of a register.
+pub(super) const SIZES: [Size; 4] = [Size::Byte, Size::Word, Size::Dword, Size::Byte];
+pub(super) const UPPER_BYTE: usize = 3;
 
 // Where an operand is.
 pub(super) const REGISTER: u8 = 0;
@@ -105,6 +107,7 @@ pub(super) fn compute<
 ) -> Exit {
     let (step, rest) = own_step!(steps);
     let (kind, size) = (const { KINDS[KIND] }, const { SIZES[SIZE] });
+    let shift = if SIZE == UPPER_BYTE { 8 } else { 0 };
     let writes = !matches!(kind, Kind::Cmp | Kind::Test);
     let address = step.address(board);
     if (FIRST == MEMORY || SECOND == MEMORY || SECOND == MEMORY_BYTE) && !is_plain(address)
@@ -127,7 +130,7 @@ pub(super) fn compute<
     let a = if FIRST == MEMORY {
         load(board, address, size)
     } else {
-        part(board, word, step.first, step.first_shift, size)
+        part(board, word, step.first, shift, size)
     };
     let result = match FLAGS {
         UNUSED => apply(kind, &mut board.cpu.flags.clone(), a, b, size),
@@ -136,7 +139,7 @@ pub(super) fn compute<
     if writes && FIRST == MEMORY {
         store(board, address, size, result);
     } else if writes {
-        last = set_register(board, step.first, step.first_shift, word, size, result);
+        last = set_register(board, step.first, shift, word, size, result);
     }
     if FLAGS == TESTED {
         return branch(board, step, rest, block, last, jumps, (result == 0) == step.jump.on_zero);
@@ -286,7 +289,7 @@ pub(super) fn push(
     if block.is_near(board.stack_top().linear()) {
         board.clock.spend(step.elapsed);
         board.cpu.ip = step.next_ip;
-        return Exit::Left;
+        return LEFT;
     }
     next(board, rest, block, last, jumps)
 }

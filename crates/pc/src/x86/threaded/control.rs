@@ -3,7 +3,7 @@
 use iced_x86::ConditionCode;
 use octant_machine::NoProbe;
 
-use super::step::{Block, Exit, Step, next, own_step};
+use super::step::{Block, Exit, LEFT, Step, next, own_step};
 use crate::FarPtr;
 use crate::board::Board;
 use crate::cpu::{Reg, Seg};
@@ -38,16 +38,16 @@ pub(super) fn branch(
         jump.step.and_then(|at| Some((at, block.steps.get(usize::from(at)..)?)))
     else {
         board.cpu.ip = jump.ip;
-        return Exit::Left;
+        return LEFT;
     };
     if !jump.backward {
         next(board, steps, block, last, jumps)
     } else if board.clock.left <= block.longest {
         board.clock.spend(target.started);
         board.cpu.ip = jump.ip;
-        Exit::Left
+        LEFT
     } else if jumps == 0 {
-        Exit::Continue(at)
+        at.into()
     } else {
         next(board, steps, block, last, jumps - 1)
     }
@@ -85,7 +85,7 @@ pub(super) fn leave(board: &mut Board, steps: &[Step], _: &Block, _: u32, _: u32
         board.clock.spend(step.started);
         board.cpu.ip = step.ip;
     }
-    Exit::Left
+    LEFT
 }
 
 /// Any other instruction. The block goes on unless it has jumped, used up the time or, if it
@@ -104,7 +104,7 @@ pub(super) fn interpret<const STORES: bool>(
     let goes_on = board.cpu.location() == FarPtr::new(place.segment, step.next_ip)
         && board.clock.left > block.longest;
     if !goes_on || STORES && !block.is_current(board) {
-        return Exit::Left;
+        return LEFT;
     }
     board.clock.left += i64::from(step.elapsed);
     next(board, rest, block, last, jumps)

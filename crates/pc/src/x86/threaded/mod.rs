@@ -13,7 +13,7 @@ mod select;
 mod step;
 mod translate;
 
-use step::{Block, Exit, JUMPS_PER_CALL};
+use step::{Block, JUMPS_PER_CALL};
 use translate::translate;
 
 use crate::board::Board;
@@ -58,9 +58,9 @@ impl Blocks {
         if board.clock.left <= block.longest {
             return false;
         }
-        let mut steps = &block.steps[..];
-        while let Exit::Continue(at) = step::next(board, steps, block, 0, JUMPS_PER_CALL) {
-            steps = &block.steps[usize::from(at)..];
+        let mut at = 0;
+        while let Some(steps) = block.steps.get(at..) {
+            at = step::next(board, steps, block, 0, JUMPS_PER_CALL);
         }
         true
     }

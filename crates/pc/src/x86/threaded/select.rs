@@ -4,7 +4,7 @@ use iced_x86::ConditionCode;
 
 use super::arithmetic::{
     self, IMMEDIATE, KEPT, KINDS, LAST, MEMORY, MEMORY_BYTE, REGISTER, REGISTER_BYTE, SIZES,
-    TESTED, UNUSED, compute,
+    TESTED, UNUSED, UPPER_BYTE, compute,
 };
 use super::control::{self, CONDITIONS};
 use super::step::Handler;
@@ -100,6 +100,7 @@ fn never_stores(op: &Op) -> bool {
 /// Only the combinations that instructions have are compiled.
 fn computing(way: Way, op: &Op, size: usize, chained: bool, flags: u8) -> Handler {
     let kind = KINDS.iter().position(|&kind| kind == op.kind).unwrap_or(0);
+    let size = if op.first.slot.shift != 0 { UPPER_BYTE } else { size };
     let first = match () {
         () if op.first.in_memory => MEMORY,
         () if chained => LAST,
@@ -125,12 +126,14 @@ fn computing(way: Way, op: &Op, size: usize, chained: bool, flags: u8) -> Handle
                 _ => compute::<K, 1, F, REGISTER_BYTE, UNUSED>,
             }))
         }
-        (_, Kind::Mov) => with_constant!(S: usize = size, [0, 1; 2], by_operands!(0, S, UNUSED)),
+        (_, Kind::Mov) => {
+            with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE], by_operands!(0, S, UNUSED))
+        }
         _ if kind < 10 => with_constant!(K: usize = kind, [1, 2, 3, 4, 5, 6, 7, 8; 9],
-            with_constant!(S: usize = size, [0, 1; 2],
+            with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE],
                 with_constant!(L: u8 = flags, [UNUSED, KEPT; TESTED], by_operands!(K, S, L)))),
         _ => with_constant!(K: usize = kind, [10, 11, 12, 13, 14, 15; 16],
-            with_constant!(S: usize = size, [0, 1; 2],
+            with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE],
                 with_constant!(L: u8 = flags, [UNUSED, KEPT; TESTED],
                     with_constant!(F: u8 = first, [LAST, MEMORY; REGISTER], compute::<K, S, F, IMMEDIATE, L>)))),
     }

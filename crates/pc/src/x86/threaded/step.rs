@@ -34,13 +34,11 @@ impl Block {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Exit {
-    /// CS:IP and the clock are up to date.
-    Left,
-    /// At this step.
-    Continue(u8),
-}
+/// The step at which a block goes on. It is a plain number because a call that returns an enum is
+/// not turned into a jump.
+pub(super) type Exit = usize;
+/// The block has been left, and CS:IP and the clock are up to date.
+pub(super) const LEFT: Exit = usize::MAX;
 
 /// The arguments after the board are the steps from this one on, their block, the word of the
 /// register that was last written, and how many more jumps backwards may be made.
@@ -93,7 +91,7 @@ pub(super) fn next(
     jumps: u32,
 ) -> Exit {
     // A block's last step never goes on.
-    let Some(step) = steps.first() else { return Exit::Left };
+    let Some(step) = steps.first() else { return LEFT };
     (step.run)(board, steps, block, last, jumps)
 }
 
@@ -101,7 +99,7 @@ pub(super) fn next(
 /// stack frame.
 macro_rules! own_step {
     ($steps:ident) => {{
-        let [step, _, ..] = $steps else { return Exit::Left };
+        let [step, _, ..] = $steps else { return LEFT };
         (step, &$steps[1..])
     }};
 }
@@ -145,7 +143,7 @@ impl Step {
         board.write(address, size, value, &mut NoProbe);
         if block.is_near(address & ADDRESS_MASK) {
             board.cpu.ip = self.next_ip;
-            return Some(Exit::Left);
+            return Some(LEFT);
         }
         board.clock.left += i64::from(self.elapsed);
         None

@@ -1,0 +1,308 @@
+//! The steps. Their constant parameters choose their code when they are compiled.
+
+use octant_machine::NoProbe;
+use octant_pc::map::{FIRMWARE_DATA_END, RAM_END};
+use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg};
+use octant_runtime::result_registers;
+
+use super::{Context, Step};
+use crate::layout::{DATA_START, POOL_START, STACK_RESERVE};
+use crate::vm::Call;
+use crate::vm::memory::Memory;
+
+// Where an operand is.
+pub(super) const GLOBAL: u8 = 0;
+pub(super) const LOCAL: u8 = 1;
+pub(super) const POOL: u8 = 2;
+pub(super) const CONSTANT: u8 = 3;
+
+// Operations.
+pub(super) const ADD: u8 = 0;
+pub(super) const SUBTRACT: u8 = 1;
+pub(super) const LINEAR: u8 = 2;
+pub(super) const MULTIPLY: u8 = 3;
+pub(super) const AND: u8 = 4;
+pub(super) const OR: u8 = 5;
+pub(super) const XOR: u8 = 6;
+pub(super) const SHIFT_LEFT: u8 = 7;
+pub(super) const SHIFT_RIGHT: u8 = 8;
+
+#[inline(always)]
+fn locate<const AT: u8>(operand: i32, frame: i32) -> usize {
+    (match AT {
+        GLOBAL => DATA_START + u32::from(operand as u16),
+        LOCAL => frame.wrapping_add(operand) as u32 & ADDRESS_MASK,
+        _ => POOL_START + u32::from(operand as u16),
+    }) as usize
+}
+
+/// Of one, two or four bytes.
+#[inline(always)]
+fn load<const BYTES: usize>(pc: &Pc, at: usize) -> u32 {
+    let mut bytes = [0; 4];
+    bytes[..BYTES].copy_from_slice(&pc.board.ram()[at..][..BYTES]);
+    u32::from_le_bytes(bytes)
+}
+
+#[inline(always)]
+fn store<const BYTES: usize>(pc: &mut Pc, at: usize, value: u32) {
+    pc.board.ram_mut()[at..][..BYTES].copy_from_slice(&value.to_le_bytes()[..BYTES]);
+}
+
+#[inline(always)]
+fn get<const AT: u8, const BYTES: usize>(pc: &Pc, operand: i32, frame: i32) -> u32 {
+    match AT {
+        CONSTANT => operand as u32 & u32::MAX >> (32 - 8 * BYTES),
+        _ => load::<BYTES>(pc, locate::<AT>(operand, frame)),
+    }
+}
+
+#[inline(always)]
+fn set<const AT: u8, const BYTES: usize>(pc: &mut Pc, operand: i32, frame: i32, value: u32) {
+    store::<BYTES>(pc, locate::<AT>(operand, frame), value);
+}
+
+/// The offset in the data segment of an [`Element`](crate::bytecode::Element), whose index is the
+/// second operand.
+#[inline(always)]
+fn element<const INDEX: u8>(pc: &Pc, step: &Step, frame: i32) -> i32 {
+    let index = get::<INDEX, 2>(pc, step.operands[1], frame) as u16 & step.mask;
+    index.wrapping_mul(step.scale).wrapping_add(step.constant).into()
+}
+
+/// An [`Address`](crate::bytecode::Address), whose parts are the last three operands.
+#[inline(always)]
+fn pointer<const INDEXED: bool>(pc: &Pc, step: &Step, frame: i32) -> FarPtr {
+    let part = |at: usize| {
+        get::<LOCAL, 2>(pc, step.operands[at + 1], frame & i32::from(step.frame_masks[at])) as u16
+    };
+    let indexed = if INDEXED { part(2).wrapping_mul(step.scale) } else { 0 };
+    FarPtr::new(part(0), part(1).wrapping_add(indexed).wrapping_add(step.constant))
+}
+
+/// For an address that goes through ES, the mask is all ones.
+#[inline(always)]
+fn load_es(pc: &mut Pc, step: &Step, pointer: FarPtr) {
+    if step.mask != 0 {
+        pc.board.cpu.set_segment(Seg::Es, pointer.segment);
+    }
+}
+
+#[inline(never)]
+pub(super) fn stop(pc: &mut Pc, steps: &[Step], context: &mut Context, _: i32, left: i64) -> u32 {
+    pc.board.clock.left = left;
+    context.is_cut_short = steps.len() == 1;
+    steps.first().map_or(0, |step| step.index)
+}
+
+/// Defines handlers. A body runs with its step's cost already taken from `left`. It can say
+/// `give_up!()` before it has changed anything, and `go_to!(index)`.
+macro_rules! handlers {
+    (
+        ($pc:ident, $step:ident, $context:ident, $frame:ident, $left:ident, $give_up:ident, $go_to:ident)
+        $($(#[$doc:meta])* fn $name:ident<$($parameter:ident: $type:ty),*> $body:block)*
+    ) => {$(
+        $(#[$doc])*
+        #[allow(unused_macros, unused_mut, unused_variables, unreachable_code)]
+        pub(super) fn $name<$(const $parameter: $type),*>(
+            $pc: &mut Pc, steps: &[Step], $context: &mut Context, mut $frame: i32, before: i64,
+        ) -> u32 {
+            macro_rules! $give_up { () => {{
+                std::hint::cold_path();
+                return stop($pc, steps, $context, $frame, before);
+            }} }
+            let [$step, next, ..] = steps else { $give_up!() };
+            let mut $left = before - i64::from($step.cost);
+            if $left <= 0 {
+                $give_up!()
+            }
+            macro_rules! $go_to { ($index:expr) => {{
+                // There are steps to spare after the last instruction.
+                let Some(chain @ [first, ..]) = $context.steps.get($index as usize..).and_then(|rest| rest.get(..steps.len() - 1)) else {
+                    return u32::MAX;
+                };
+                return (first.run)($pc, chain, $context, $frame, $left);
+            }} }
+            $body
+            (next.run)($pc, &steps[1..], $context, $frame, $left)
+        }
+    )*};
+}
+
+macro_rules! jump_if {
+    ($holds:expr, $step:ident, $context:ident, $left:ident, $go_to:ident) => {{
+        if $step.counted {
+            $context.passes += 1;
+        }
+        if $holds {
+            $left -= $context.taken_jump;
+            $go_to!($step.target)
+        }
+    }};
+}
+
+handlers! {
+    (pc, step, context, frame, left, give_up, go_to)
+
+    fn nothing<> {}
+
+    /// Copies `FROM_BYTES` into `BYTES`, extended if those are more.
+    fn copy<TO: u8, FROM: u8, BYTES: usize, FROM_BYTES: usize, SIGNED: bool> {
+        let (value, spare) = (get::<FROM, FROM_BYTES>(pc, step.operands[1], frame), 32 - 8 * FROM_BYTES);
+        let value = if SIGNED { ((value << spare) as i32 >> spare) as u32 } else { value };
+        set::<TO, BYTES>(pc, step.operands[0], frame, value);
+    }
+
+    fn binary<TO: u8, A: u8, B: u8, BYTES: usize, OPERATION: u8> {
+        let a = get::<A, BYTES>(pc, step.operands[1], frame);
+        let b = get::<B, BYTES>(pc, step.operands[2], frame);
+        let result = match OPERATION {
+            ADD => a.wrapping_add(b),
+            SUBTRACT => a.wrapping_sub(b),
+            LINEAR => a.wrapping_add(b.wrapping_mul(step.scale.into())).wrapping_add(step.constant.into()),
+            MULTIPLY => a.wrapping_mul(b),
+            AND => a & b,
+            OR => a | b,
+            XOR => a ^ b,
+            SHIFT_LEFT => a.wrapping_shl(b),
+            _ => a.wrapping_shr(b),
+        };
+        set::<TO, BYTES>(pc, step.operands[0], frame, result);
+    }
+
+    fn load_element<TO: u8, INDEX: u8, BYTES: usize, FROM_BYTES: usize> {
+        let value = get::<GLOBAL, FROM_BYTES>(pc, element::<INDEX>(pc, step, frame), frame);
+        set::<TO, BYTES>(pc, step.operands[0], frame, value);
+    }
+
+    fn store_element<FROM: u8, INDEX: u8, BYTES: usize> {
+        let value = get::<FROM, BYTES>(pc, step.operands[0], frame);
+        set::<GLOBAL, BYTES>(pc, element::<INDEX>(pc, step, frame), frame, value);
+    }
+
+    fn load_far<TO: u8, INDEXED: bool, BYTES: usize, FROM_BYTES: usize> {
+        let from = pointer::<INDEXED>(pc, step, frame);
+        if !(FIRMWARE_DATA_END..RAM_END).contains(&from.linear()) {
+            give_up!()
+        }
+        load_es(pc, step, from);
+        let value = load::<FROM_BYTES>(pc, from.linear() as usize);
+        set::<TO, BYTES>(pc, step.operands[0], frame, value);
+    }
+
+    /// This one reaches the screen too.
+    fn store_far<FROM: u8, INDEXED: bool, BYTES: usize> {
+        let (to, value) = (pointer::<INDEXED>(pc, step, frame), get::<FROM, BYTES>(pc, step.operands[0], frame));
+        if BYTES == 4 && (to.linear() >= RAM_END - 2 || to.offset > 0xFFFD) {
+            give_up!()
+        }
+        load_es(pc, step, to);
+        pc.board.clock.left = left;
+        match BYTES {
+            1 => pc.board.write8(to.linear(), value as u8, &mut NoProbe),
+            2 => pc.board.write16(to.linear(), value as u16, &mut NoProbe),
+            _ => pc.board.write32(to.linear(), value, &mut NoProbe),
+        }
+        left = pc.board.clock.left;
+    }
+
+    fn jump<> {
+        jump_if!(true, step, context, left, go_to);
+    }
+
+    fn jump_if_equal<A: u8, B: u8, BYTES: usize, EQUAL: bool> {
+        let equal = get::<A, BYTES>(pc, step.operands[0], frame) == get::<B, BYTES>(pc, step.operands[1], frame);
+        jump_if!(equal == EQUAL, step, context, left, go_to);
+    }
+
+    /// The third operand is xored into both, to make a signed comparison.
+    fn jump_if_less<A: u8, B: u8, BYTES: usize, OR_EQUAL: bool> {
+        let a = get::<A, BYTES>(pc, step.operands[0], frame) ^ step.operands[2] as u32;
+        let b = get::<B, BYTES>(pc, step.operands[1], frame) ^ step.operands[2] as u32;
+        jump_if!(if OR_EQUAL { a <= b } else { a < b }, step, context, left, go_to);
+    }
+
+    fn jump_on_element<INDEX: u8, EQUAL: bool> {
+        let byte = get::<GLOBAL, 1>(pc, element::<INDEX>(pc, step, frame), frame);
+        jump_if!((byte == step.operands[0] as u32) == EQUAL, step, context, left, go_to);
+    }
+
+    /// The range begins at the constant, and the scale is its span.
+    fn jump_in_range<VALUE: u8, INSIDE: bool> {
+        let value = get::<VALUE, 2>(pc, step.operands[0], frame) as u16;
+        jump_if!((value.wrapping_sub(step.constant) <= step.scale) == INSIDE, step, context, left, go_to);
+    }
+
+    fn count<VARIABLE: u8, LIMIT: u8, BYTES: usize> {
+        let value = get::<VARIABLE, BYTES>(pc, step.operands[0], frame);
+        let goes_on = value != get::<LIMIT, BYTES>(pc, step.operands[1], frame);
+        if goes_on {
+            set::<VARIABLE, BYTES>(pc, step.operands[0], frame, value + u32::from(step.constant));
+        }
+        jump_if!(goes_on, step, context, left, go_to);
+    }
+
+    fn push<FROM: u8, BYTES: usize> {
+        if BYTES == 4 {
+            pc.board.push((get::<FROM, 4>(pc, step.operands[0], frame) >> 16) as u16);
+        }
+        pc.board.push(get::<FROM, 2>(pc, step.operands[0], frame) as u16);
+    }
+
+    fn push_pointer<INDEXED: bool> {
+        let pointer = pointer::<INDEXED>(pc, step, frame);
+        load_es(pc, step, pointer);
+        pc.board.push_far(pointer);
+    }
+
+    fn discard<> {
+        Memory { pc: &mut *pc, frame }.drop_stack(step.constant);
+    }
+
+    /// The first operand is the return address.
+    fn call<FAR: bool> {
+        if step.counted {
+            context.call = Call { instruction: step.index, frame: pc.board.cpu.get(Reg::Bp) };
+        }
+        let back = FarPtr::from(step.operands[0] as u32);
+        if FAR {
+            pc.board.push(back.segment);
+        }
+        pc.board.push(back.offset);
+        go_to!(step.target)
+    }
+
+    fn enter<CHECKS: bool> {
+        if CHECKS && pc.board.cpu.get(Reg::Sp) < step.constant.saturating_add(STACK_RESERVE) {
+            give_up!()
+        }
+        let mut memory = Memory { pc: &mut *pc, frame };
+        memory.enter(step.constant);
+        frame = memory.frame;
+    }
+
+    /// A near one returns to the segment in the scale.
+    fn leave<FAR: bool> {
+        let base = FarPtr::new(pc.board.cpu.segment(Seg::Ss), pc.board.cpu.get(Reg::Bp));
+        let word = |offset| pc.board.peek16(base.plus(offset).linear());
+        let back = FarPtr::new(if FAR { word(4) } else { step.scale }, word(2));
+        let Some(index) = context.executable.instruction_at(back) else { give_up!() };
+        let mut memory = Memory { pc: &mut *pc, frame };
+        memory.leave();
+        memory.drop_stack(step.constant.wrapping_add(if FAR { 4 } else { 2 }));
+        frame = memory.frame;
+        go_to!(index)
+    }
+
+    fn set_result<FROM: u8, BYTES: usize> {
+        let value = get::<FROM, BYTES>(pc, step.operands[0], frame);
+        for (&register, word) in result_registers(BYTES).iter().zip([value, value >> 16]) {
+            pc.board.cpu.set(register, word as u16);
+        }
+    }
+
+    fn take_result<TO: u8, BYTES: usize> {
+        let value = FarPtr::new(pc.board.cpu.get(Reg::Dx), pc.board.cpu.get(Reg::Ax));
+        set::<TO, BYTES>(pc, step.operands[0], frame, value.into());
+    }
+}

@@ -1,0 +1,77 @@
+//! Threaded code: the quick way through the bytecode when nobody watches.
+//!
+//! Each instruction has a [`Step`]: a small function, made for its operation and the kinds of its
+//! operands, that ends by calling the next. A step that meets anything unusual (the clock falling
+//! due, a fault, a device) does nothing and stops, and the interpreter takes that instruction.
+
+mod handlers;
+mod translate;
+
+use octant_pc::Pc;
+
+use super::Call;
+pub(super) use translate::translate;
+
+use crate::program::Executable;
+
+/// A step's call of the next is a jump in an optimised build. In any other it takes stack, so no
+/// more than this many are made in a row.
+const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 16 } else { 512 };
+
+/// The arguments are the steps that may run, from this one on; the linear address of SS:BP; and
+/// the clock's countdown. It returns the index of the instruction at which the chain stopped, as
+/// a plain number, since a call that returns more is not turned into a jump.
+type Handler = fn(&mut Pc, &[Step], &mut Context, i32, i64) -> u32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    run: Handler,
+    cost: u32,
+    index: u32,
+    /// The operands: offsets or constants, as the handler knows.
+    operands: [i32; 4],
+    target: u32,
+    scale: u16,
+    constant: u16,
+    mask: u16,
+    /// For the operands of an address, which are told apart as they are used.
+    frame_masks: [i8; 3],
+    counted: bool,
+    /// If not, it only stops the chain.
+    pub is_threaded: bool,
+}
+
+struct Context<'a> {
+    steps: &'a [Step],
+    executable: &'a Executable,
+    taken_jump: i64,
+    passes: u64,
+    call: Call,
+    /// Whether the chain stopped only because it was at its longest.
+    is_cut_short: bool,
+}
+
+/// Runs from the instruction `next` on, and returns the first that is left to the interpreter.
+#[inline(always)]
+pub(super) fn run(
+    pc: &mut Pc,
+    steps: &[Step],
+    executable: &Executable,
+    call: &mut Call,
+    mut next: u32,
+) -> u32 {
+    let taken_jump = executable.taken_jump.into();
+    let mut context =
+        Context { steps, executable, taken_jump, passes: 0, call: *call, is_cut_short: true };
+    while std::mem::take(&mut context.is_cut_short) {
+        let (chain, frame, left) = (
+            &steps[next as usize..][..LONGEST_CHAIN],
+            super::memory::frame_of(pc),
+            pc.board.clock.left,
+        );
+        next = (chain[0].run)(pc, chain, &mut context, frame, left);
+    }
+    pc.board.counters.iterations += context.passes;
+    *call = context.call;
+    next
+}

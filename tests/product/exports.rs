@@ -16,7 +16,7 @@ fn a_still_is_raw_or_in_the_monitor_s_shape() {
     sandbox.octant("export circle --out shaped.PNG").exits(0);
     assert_eq!(
         (png_size(&sandbox, "raw.png"), png_size(&sandbox, "shaped.PNG")),
-        ((360, 480), (1280, 960))
+        ((360, 480), (1308, 992))
     );
     sandbox.octant("export circle --out a.csv").exits(2).complains(&[".png or .gif"]);
 }
@@ -28,10 +28,10 @@ fn an_animation_grows_to_the_whole_picture() {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut decoder = options.read_info(File::open(sandbox.path("run.gif")).unwrap()).unwrap();
-    let (mut screen, mut red) = (vec![0; 360 * 480 * 4], Vec::new());
+    let (mut screen, mut red) = (vec![0; 368 * 496 * 4], Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         let band =
-            screen[usize::from(frame.top) * 360 * 4..].chunks_mut(4).zip(frame.buffer.chunks(4));
+            screen[usize::from(frame.top) * 368 * 4..].chunks_mut(4).zip(frame.buffer.chunks(4));
         band.filter(|(_, new)| new[3] != 0).for_each(|(old, new)| old.copy_from_slice(new));
         red.push(screen.chunks(4).filter(|pixel| pixel[..3] == [255, 0, 0]).count());
     }

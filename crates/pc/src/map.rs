@@ -73,6 +73,8 @@ pub mod rom {
     pub const CGA_FONT: FarPtr = FarPtr::new(SEGMENT, 0xFA6E);
     pub const MODEL_BYTE: FarPtr = FarPtr::new(SEGMENT, 0xFFFE);
     pub const VIDEO_SIGNATURE: FarPtr = FarPtr::new(0xC000, 0);
+    /// The VESA functions' tables, and their routine that moves the window.
+    pub const VESA: FarPtr = FarPtr::new(0xC000, 0x0100);
     pub const FONT_8: FarPtr = FarPtr::new(0xC000, 0x1000);
     pub const FONT_14: FarPtr = FarPtr::new(0xC000, 0x2000);
     pub const FONT_16: FarPtr = FarPtr::new(0xC000, 0x3000);

@@ -18,7 +18,7 @@ use crate::font::shown_as;
 use crate::map::{RAM_END, RAM_SIZE, rom, vector};
 use crate::timing::{MODELS, Model};
 use crate::x86::{CodeSites, DecodeCache};
-use crate::{bios, vga, x86, x87};
+use crate::{bios, x86, x87};
 
 const INT_OPCODE: u8 = 0xCD;
 
@@ -120,7 +120,7 @@ impl Pc {
 
     /// About how many bytes a clone takes.
     pub fn snapshot_size(&self) -> usize {
-        size_of::<Self>() + RAM_SIZE + vga::MEMORY_SIZE + self.dos.size()
+        size_of::<Self>() + RAM_SIZE + self.video_size() + self.dos.size()
     }
 
     /// Handles whatever made the clock [due](crate::Clock::due). After a [`Pause`] that is not

@@ -1,5 +1,7 @@
 //! What the host sees of the screen.
 
+use std::sync::Arc;
+
 use octant_machine::{Cell, Frame, PeriodTime, Picture, VideoMemory};
 
 use crate::font::shown_in;
@@ -10,8 +12,8 @@ impl Pc {
     /// What the monitor shows, with video memory as it is now.
     pub fn frame(&self) -> Frame {
         let now = self.board.clock.now();
-        let mut frame = self.board.vga.frame(self.board.vga.shown_start(now), now);
-        bios::overlay_mouse_pointer(&self.board, &mut frame);
+        let (mut frame, area) = self.board.vga.frame(self.board.vga.shown_start(now), now);
+        bios::overlay_mouse_pointer(&self.board, &mut frame, area);
         frame
     }
 
@@ -30,7 +32,7 @@ impl Pc {
 
     pub fn picture_frame(&self) -> Frame {
         let (vga, at) = self.pictured();
-        vga.frame(vga.start_address(), at)
+        vga.frame(vga.crtc.display_start(), at).0
     }
 
     /// The DAC's 768 values that go with [`Pc::picture_frame`].
@@ -40,7 +42,8 @@ impl Pc {
 
     /// Where each pixel of [`Pc::frame`] is stored.
     pub fn cells(&self) -> Vec<Option<Cell>> {
-        self.board.vga.cells(self.board.vga.shown_start(self.board.clock.now()))
+        let now = self.board.clock.now();
+        self.board.vga.cells(self.board.vga.shown_start(now), now)
     }
 
     pub fn video_memory(&self) -> VideoMemory {
@@ -64,5 +67,13 @@ impl Pc {
             text.trim_end().to_owned()
         };
         self.board.vga.text_rows().map(line).collect()
+    }
+}
+
+impl Pc {
+    /// The bytes that a clone holds for the card, and its share of the last graphics mode's.
+    pub(crate) fn video_size(&self) -> usize {
+        let share = |left: &Arc<(Vga, _)>| left.0.heap_size().div_ceil(Arc::strong_count(left));
+        self.board.vga.heap_size() + self.board.last_graphics.as_ref().map_or(0, share)
     }
 }

@@ -31,7 +31,7 @@ pub(super) enum Task {
     Block(Block),
     /// Zeroes or fills the offsets from `start` on, a word at a time.
     Clear {
-        start: u16,
+        start: u32,
         words: u32,
         planes: [u8; 4],
     },
@@ -140,7 +140,7 @@ impl Task {
                 let began = board.clock.now();
                 let done = board.clock.take_steps(*words, board.video_word_nanos(Repeated::Store));
                 board.vga.clear(*start, 2 * done as usize, *planes, probe);
-                (*start, *words) = (start.wrapping_add((2 * done) as u16), *words - done);
+                (*start, *words) = (*start + 2 * done, *words - done);
                 board.counters.mode_setting += board.clock.now() - began;
                 probe.work(Work::Drawing, board.clock.now() - began);
                 *words == 0

@@ -56,7 +56,7 @@ fn statements_take_what_they_took_under_86box() {
 fn library_calls_take_what_they_took_under_86box() {
     // With Crt the output is the screen, on which a tab is a glyph.
     let program = reference("clocks/JOBS.PAS").replace("#9", "'|'");
-    let wanted = |name: &str| !name.contains("DAC") && !name.starts_with("Graph");
+    let wanted = |name: &str| !name.contains("DAC");
     compare(&program, "clocks/86box_jobs.tsv", wanted, 0.2);
 }
 

@@ -10,18 +10,17 @@ fn probes_find_a_plain_vga_and_nothing_else() {
         procedure Call(number: Byte; ax: Word); begin r.AX := ax; Intr(number, r) end;
         begin
           Call($10, $1A00); WriteLn('display ', r.AL, ' ', r.BL);
-          Call($10, $4F00); WriteLn('VESA ', r.AX = $004F);
           Call($2F, $4300); WriteLn('XMS ', r.AL = $80);
           Call($11, 0); WriteLn('coprocessor ', r.AX and 2 <> 0);
           WriteLn('sound card ', Port[$22A] = $AA)
         end.",
-        "display 26 8\nVESA FALSE\nXMS TRUE\ncoprocessor FALSE\nsound card FALSE",
+        "display 26 8\nXMS TRUE\ncoprocessor FALSE\nsound card FALSE",
     );
 }
 
 #[test]
 fn what_is_not_emulated_is_named() {
-    is_refused("begin asm mov ax, 4F02h; mov bx, 101h\nint 10h\nnop end end.", 2, "VESA mode 101h");
+    is_refused("begin asm mov ax, 4F02h; mov bx, 112h\nint 10h\nnop end end.", 2, "VESA mode 112h");
     is_refused("begin asm mov ax, 2Eh\nint 10h end end.", 2, "video mode 2Eh");
     is_refused("begin asm nop\nint 61h end end.", 2, "interrupt 61h (no handler)");
     is_refused("begin asm mov ax, 0201h\nint 13h end end.", 2, "interrupt 13h (the disk)");
@@ -75,7 +74,7 @@ fn the_video_state_can_be_saved_and_restored() {
         ),
         "",
     );
-    assert_eq!((machine.output().as_str(), machine.frame().height), ("18", 480));
+    assert_eq!((machine.output().as_str(), machine.frame().height), ("18", 480 + 16));
     assert_eq!(machine.colour_registers()[3 * 20..][..3], [42, 21, 0]);
 }
 
@@ -117,6 +116,6 @@ fn the_mouse_is_polled_or_calls_a_handler() {
         end.",
     );
     assert_eq!(machine.run_until(LIMIT), Stop::WaitingForKey);
-    machine.input(Input::Mouse { x: 100, y: 50, buttons: 1 });
+    machine.input(Input::Mouse { x: 4 + 100, y: 4 + 50, buttons: 1 });
     assert_eq!(finish(machine, "").output(), "200 50 2");
 }

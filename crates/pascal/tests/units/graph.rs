@@ -111,5 +111,5 @@ fn the_palette_leads_through_the_dac() {
         )),
         "",
     );
-    assert_eq!(machine.frame().to_image().pixels[..2], [[170, 0, 0], [0, 255, 85]]);
+    assert_eq!(machine.frame().to_cropped_image().pixels[..2], [[170, 0, 0], [0, 255, 85]]);
 }

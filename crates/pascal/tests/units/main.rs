@@ -9,6 +9,7 @@ mod graph_reference;
 mod idle;
 mod jmodex;
 mod keyboard;
+mod vesa;
 mod x86;
 
 use octant_machine::{FailureKind, Machine, PeriodTime, Setup, Source, Stop, run_unattended};

@@ -9,6 +9,7 @@ mod palette;
 mod state;
 mod text;
 mod time;
+mod vesa;
 mod video;
 
 use octant_machine::{NoProbe, PeriodTime, Probe};
@@ -25,6 +26,7 @@ use crate::map::{data, rom, vector};
 pub use keyboard::KEY_BUFFER_SLOTS;
 pub use keyboard::poll_key;
 pub use keyboard::take_key;
+pub use mode_table::own_number;
 pub use mode_table::surface;
 pub use mode_table::video_mode;
 pub use modes::TEXT_MODE;

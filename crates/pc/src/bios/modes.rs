@@ -7,18 +7,18 @@ use octant_machine::{Probe, Work};
 
 use super::mode_table::{Mode, describe};
 use super::palette::{DacTable, EGA_ATTRIBUTES, ega_200_attributes};
-use super::{mouse, text};
+use super::{mouse, text, vesa};
 use crate::FarPtr;
 use crate::board::Board;
 use crate::costs::firmware;
 use crate::devices::Mouse;
 use crate::map::{data, rom, vector};
 use crate::timing::Repeated;
-use crate::vga::{Attribute, PLANE_SIZE, Packing};
+use crate::vga::{Attribute, Extension, Packing};
 
 pub const TEXT_MODE: u8 = 3;
 /// Added to a mode's number.
-const KEEP_MEMORY: u8 = 0x80;
+pub(super) const KEEP_MEMORY: u8 = 0x80;
 /// Bits of [`data::MODE_OPTIONS`].
 pub(super) const KEEP_PALETTE: u8 = 0x08;
 pub(super) const LINES_400: u8 = 0x10;
@@ -33,6 +33,12 @@ const SCAN_350: (u8, [u8; 7]) = (0xA3, [0xBF, 0x1F, 0x83, 0x85, 0x5D, 0x63, 0xBA
 const SCAN_400: (u8, [u8; 7]) = (0x63, [0xBF, 0x1F, 0x9C, 0x8E, 0x8F, 0x96, 0xB9]);
 const SCAN_480: (u8, [u8; 7]) = (0xE3, [0x0B, 0x3E, 0xEA, 0x8C, 0xDF, 0xE7, 0x04]);
 
+/// VESA's timings for 60 Hz.
+const HUNDRED_COLUMNS: ([u8; 6], u8) = ([0x7F, 0x63, 0x64, 0x82, 0x69, 0x19], 0x32);
+const WIDEST: ([u8; 6], u8) = ([0xA3, 0x7F, 0x80, 0x86, 0x83, 0x94], 0x40);
+const SCAN_600: (u8, [u8; 7]) = (0x23, [0x72, 0xF0, 0x59, 0x8D, 0x57, 0x58, 0x73]);
+const SCAN_768: (u8, [u8; 7]) = (0xE3, [0x24, 0xFD, 0x03, 0x89, 0xFF, 0x00, 0x25]);
+
 pub(super) fn rom_font(height: u8) -> FarPtr {
     match height {
         8 => rom::FONT_8,
@@ -41,7 +47,7 @@ pub(super) fn rom_font(height: u8) -> FarPtr {
     }
 }
 
-fn attribute_palette(number: u8) -> [u8; 16] {
+fn attribute_palette(number: u8, mode: Mode) -> [u8; 16] {
     let mut palette = ega_200_attributes();
     match number {
         0x04 | 0x05 => {
@@ -53,7 +59,7 @@ fn attribute_palette(number: u8) -> [u8; 16] {
             palette = array::from_fn(|value| [0x00, 0x07, 0x3F, 0x3F][value & 1 | value >> 1 & 2])
         }
         0x11 => palette = array::from_fn(|value| [0x00, 0x3F][value & 1]),
-        0x13 => palette = array::from_fn(|value| value as u8),
+        _ if mode.packing == Some(Packing::Bytes) => palette = array::from_fn(|value| value as u8),
         _ => palette = EGA_ATTRIBUTES,
     }
     palette
@@ -64,12 +70,13 @@ pub(super) fn boot_video(board: &mut Board) {
     board.poke16(data::VIDEO_CONTROL, 0xF960);
     board.poke8(data::MODE_OPTIONS, 0x41 | LINES_400);
     board.poke16(data::CRTC_PORT, 0x3D4);
+    vesa::boot(board);
 }
 
 pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {
     let number = request & !KEEP_MEMORY;
     let Some(mut mode) = describe(number) else {
-        let kind = if number > 0x13 { "SVGA" } else { "monochrome or PCjr" };
+        let kind = if number > 0x13 { "a maker's own SVGA mode" } else { "monochrome or PCjr" };
         return board.unsupported(format!("video mode {number:02X}h ({kind})"));
     };
     let began = board.clock.now();
@@ -84,7 +91,7 @@ pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {
     }
     program_registers(board, number, mode);
     if options & KEEP_PALETTE == 0 {
-        board.vga.dac.colours = DacTable::of_mode(number).colours();
+        board.vga.dac.colours = DacTable::of_mode(number, mode).colours();
         board.vga.dac.mask = 0xFF;
         board.clock.spend(3 * 256 * board.model.port_write());
     }
@@ -92,9 +99,12 @@ pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {
         let (blank, words) = match mode.packing {
             None => ([b' ', 7, 0, 0], 0x4000),
             Some(Packing::CgaColour | Packing::CgaMono) => ([0; 4], 0x4000),
+            Some(Packing::Bytes) if mode.is_extended() => {
+                ([0; 4], 4 * u32::from(mode.columns) * u32::from(mode.height))
+            }
             Some(_) => ([0; 4], 0x8000),
         };
-        board.vga.clear(0, PLANE_SIZE, blank, probe);
+        board.vga.clear_all(blank, probe);
         board.clock.spend(words * board.video_word_nanos(Repeated::Store));
     }
     describe_mode_in_data_area(board, number, mode);
@@ -125,11 +135,20 @@ fn describe_mode_in_data_area(board: &mut Board, number: u8, mode: Mode) {
 fn program_registers(board: &mut Board, number: u8, mode: Mode) {
     use Packing::*;
     let slow = mode.columns == 40 && mode.packing != Some(Bytes);
-    let (horizontal, offset) = if slow { FORTY_COLUMNS } else { EIGHTY_COLUMNS };
+    let ((horizontal, offset), kilohertz) = match mode.columns {
+        100 => (HUNDRED_COLUMNS, 40_000),
+        128 => (WIDEST, 65_000),
+        _ => (if slow { FORTY_COLUMNS } else { EIGHTY_COLUMNS }, 25_175),
+    };
+    let addresses_per_character =
+        if mode.is_extended() && mode.packing == Some(Bytes) { 2 } else { 1 };
+    let offset = offset * addresses_per_character;
     let (miscellaneous, [total, overflow, retrace, retrace_end, end, blank, blank_end]) =
         match mode.height {
             350 => SCAN_350,
             480 => SCAN_480,
+            600 => SCAN_600,
+            768 => SCAN_768,
             _ => SCAN_400,
         };
     let nine_dots = mode.packing.is_none() && mode.height == 400;
@@ -152,9 +171,16 @@ fn program_registers(board: &mut Board, number: u8, mode: Mode) {
             Some(CgaColour) => [0x03, 0x02, 0x81, 0x00, 0xA2, 0x30, 0x0F, 0x01, 0x03],
             Some(CgaMono) => [0x01, 0x06, 0x81, 0x00, 0xC2, 0x00, 0x0D, 0x01, 0x01],
             Some(Planar) => [0x0F, 0x06, doubled, 0x00, 0xE3, 0x00, 0x05, 0x01, 0x0F],
-            Some(Bytes) => [0x0F, 0x0E, 0x01, 0x40, 0xA3, 0x40, 0x05, 0x41, 0x0F],
+            Some(Bytes) => [0x0F, 0x0E, doubled >> 7, 0x40, 0xA3, 0x40, 0x05, 0x41, 0x0F],
         };
     let vga = &mut board.vga;
+    vga.crtc.extension = mode.is_extended().then_some(Extension {
+        kilohertz,
+        addresses_per_character,
+        high_start: 0,
+        high_offset: 0,
+    });
+    vga.set_bank(0);
     vga.miscellaneous = miscellaneous | u8::from(nine_dots) << 2;
     vga.sequencer.registers =
         [0x03, u8::from(!nine_dots) | u8::from(slow) << 3, map_mask, 0, memory];
@@ -164,7 +190,8 @@ fn program_registers(board: &mut Board, number: u8, mode: Mode) {
         total,
         overflow,
         0,
-        0x40 | scan,
+        // With bit 9 of the line compare, and of the start of blanking.
+        0x40 | u8::from(mode.height > 512) << 5 | scan,
         0,
         0,
         0,
@@ -183,7 +210,7 @@ fn program_registers(board: &mut Board, number: u8, mode: Mode) {
         addressing,
         0xFF,
     ]);
-    vga.attribute.registers[..16].copy_from_slice(&attribute_palette(number));
+    vga.attribute.registers[..16].copy_from_slice(&attribute_palette(number, mode));
     vga.attribute.registers[16..].copy_from_slice(&[
         attributes,
         0,

@@ -1,5 +1,6 @@
 //! The mouse driver (interrupt 33h). Its pointer is laid over the frame, not drawn in memory.
 
+use octant_machine::Area;
 use octant_machine::Frame;
 
 use super::text;
@@ -22,10 +23,14 @@ pub(super) fn mouse_height(board: &Board) -> i16 {
 }
 
 pub fn move_mouse(board: &mut Board, x: u16, y: u16, buttons: u8) {
-    let (width, height) = board.vga.size();
-    let scale =
-        |at: u16, of: usize, to: i16| (usize::from(at).min(of - 1) * to as usize / of) as i16;
-    let position = [scale(x, width, Mouse::WIDTH), scale(y, height, mouse_height(board))];
+    let area = board.vga.area(board.clock.now());
+    let scale = |at: u16, from: usize, of: usize, to: i16| {
+        (usize::from(at).saturating_sub(from).min(of - 1) * to as usize / of) as i16
+    };
+    let position = [
+        scale(x, area.x, area.width, Mouse::WIDTH),
+        scale(y, area.y, area.height, mouse_height(board)),
+    ];
     if board.mouse.update(position, buttons) {
         board.pic.raise(Irq::Mouse);
     }
@@ -125,19 +130,20 @@ pub(crate) fn call_mouse_handler(board: &mut Board) -> bool {
     true
 }
 
-pub fn overlay_mouse_pointer(board: &Board, frame: &mut Frame) {
+pub fn overlay_mouse_pointer(board: &Board, frame: &mut Frame, area: Area) {
     const WHITE: u8 = 15;
     const INVERTED_TEXT: u8 = 7;
     let mouse = &board.mouse;
     if mouse.hidden > 0 {
         return;
     }
-    let (width, height) = (frame.width as i32, frame.height as i32);
+    let (width, height) = (area.width as i32, area.height as i32);
     let across = |x: i16| i32::from(x) * width / i32::from(Mouse::WIDTH);
     let down = |y: i16| i32::from(y) * height / i32::from(mouse_height(board).max(1));
     let mut change = |x: i32, y: i32, kept: u8, inverted: u8| {
         if (0..width).contains(&x) && (0..height).contains(&y) {
-            let pixel = &mut frame.indices[(y * width + x) as usize];
+            let pixel =
+                &mut frame.indices[(area.y + y as usize) * frame.width + area.x + x as usize];
             *pixel = *pixel & kept ^ inverted;
         }
     };

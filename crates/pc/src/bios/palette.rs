@@ -4,10 +4,10 @@ use std::array;
 
 use octant_machine::Probe;
 
-use super::mode_table;
+use super::mode_table::{self, Mode};
 use crate::board::Board;
 use crate::cpu::{Half, Reg, Seg};
-use crate::vga::Attribute;
+use crate::vga::{Attribute, Packing};
 
 /// The sixteen usual colours among the EGA's 64.
 pub const EGA_ATTRIBUTES: [u8; 16] = [0, 1, 2, 3, 4, 5, 20, 7, 56, 57, 58, 59, 60, 61, 62, 63];
@@ -44,10 +44,10 @@ fn ega_colour(code: u8) -> [u8; 3] {
 }
 
 impl DacTable {
-    pub fn of_mode(number: u8) -> Self {
+    pub fn of_mode(number: u8, mode: Mode) -> Self {
         match number {
             0x04..=0x0E => Self::Cga,
-            0x13 => Self::Vga,
+            _ if mode.packing == Some(Packing::Bytes) => Self::Vga,
             _ => Self::Ega,
         }
     }

@@ -5,7 +5,7 @@ use octant_machine::Probe;
 use super::modes::{KEEP_PALETTE, LINES_200, LINES_400, rom_font};
 use super::state::VGA_COLOUR;
 use super::text::bios_mix;
-use super::{Position, Window, mode_table, modes, palette, state, text};
+use super::{Position, Window, mode_table, modes, palette, state, text, vesa};
 use crate::board::Board;
 use crate::costs::firmware;
 use crate::cpu::{Half, Reg, Seg};
@@ -42,7 +42,7 @@ pub(super) fn video_service<P: Probe>(board: &mut Board, probe: &mut P) {
             let colour = (ah == 0x09 || mode_table::surface(board, page).is_some()).then_some(bl);
             repeat_character(board, page, al, colour, cx, probe);
         }
-        0x0B => palette::select_cga_colours(board, bh != 0, bl),
+        0x0B => under_the_beam(board, |board| palette::select_cga_colours(board, bh != 0, bl)),
         0x0C | 0x0D => {
             let Some(surface) = mode_table::surface(board, page) else { return };
             board.spend_drawing(board.clock.nanos(firmware::PIXEL, 2), probe);
@@ -66,7 +66,7 @@ pub(super) fn video_service<P: Probe>(board: &mut Board, probe: &mut P) {
             );
             board.cpu.set_half(Half::Bh, text::active_page(board));
         }
-        0x10 => palette::palette_service(board, probe),
+        0x10 => under_the_beam(board, |board| palette::palette_service(board, probe)),
         0x11 => font_service(board),
         0x12 => alternate_service(board, al, bl),
         0x13 => write_string(board, page, al, bl, probe),
@@ -76,14 +76,19 @@ pub(super) fn video_service<P: Probe>(board: &mut Board, probe: &mut P) {
         }
         0x1B => state::report_state(board, probe),
         0x1C => state::state_service(board, al, cx, probe),
-        0x4F if al == 0x02 => {
-            board.unsupported(format!("VESA mode {:X}h (SVGA)", board.cpu.get(Reg::Bx)))
-        }
-        // Probes for VESA, for makers' chips, for Hercules and for multitaskers. A plain VGA
-        // leaves the registers as they are, which is the answer.
-        0x4F | 0x30 | 0x5F | 0x6F | 0x70 | 0xCC | 0xEF | 0xFA | 0xFE | 0xFF => {}
+        0x4F => vesa::vesa_service(board, al, probe),
+        // Probes for makers' chips, for Hercules and for multitaskers. Leaving the registers as
+        // they are is the answer.
+        0x30 | 0x5F | 0x6F | 0x70 | 0xCC | 0xEF | 0xFA | 0xFE | 0xFF => {}
         _ => board.unknown_service(0x10),
     }
+}
+
+/// For a function that programs call between one scan line and the next.
+fn under_the_beam(board: &mut Board, service: impl FnOnce(&mut Board)) {
+    let before = board.vga.display();
+    service(board);
+    board.vga.note_change(before, board.clock.now());
 }
 
 fn repeat_character<P: Probe>(

@@ -15,6 +15,8 @@ const ALL_PLANES: u8 = 0x0F;
 pub(super) struct Route {
     window_start: u32,
     window_size: u32,
+    /// The offset at which the window begins.
+    bank_start: u32,
     addressing: Addressing,
     shift: Shift,
     transparent: bool,
@@ -46,13 +48,18 @@ impl Vga {
             () => Addressing::Planar,
         };
         let (shift, transparent) = (self.shift(), self.graphics.is_transparent());
+        let bank_size =
+            if addressing == Addressing::ChainFour { PLANE_SIZE / 4 } else { PLANE_SIZE };
+        let bank_start = (usize::from(self.bank) * bank_size % self.plane_size()) as u32;
         self.route = Route {
+            bank_start,
             window_start: window.start,
             window_size: window.len() as u32,
             addressing,
             shift,
             transparent,
             could_be_flat: transparent
+                && bank_start == 0
                 && (addressing, shift, window.start)
                     == (Addressing::ChainFour, Shift::Bytes, RAM_END)
                 && !self.graphics.compares_colours(),
@@ -76,14 +83,15 @@ impl Vga {
 
     /// The offset in the planes, and which of them the address can reach.
     #[inline(always)]
-    fn locate(&self, address: u32) -> Option<(u16, u8)> {
+    fn locate(&self, address: u32) -> Option<(u32, u8)> {
         let within = address.wrapping_sub(self.route.window_start);
-        let at = within as u16;
-        (within < self.route.window_size).then_some(match self.route.addressing {
+        let at = within & 0xFFFF;
+        let (offset, planes) = match self.route.addressing {
             Addressing::Planar => (at, ALL_PLANES),
             Addressing::OddEven => (at & !1, 0b0101 << (at & 1)),
             Addressing::ChainFour => (at >> 2, 1 << (at & 3)),
-        })
+        };
+        (within < self.route.window_size).then_some((self.route.bank_start + offset, planes))
     }
 
     /// The plane that a read gets.
@@ -94,16 +102,6 @@ impl Vga {
             Addressing::OddEven => self.graphics.read_map() & 2 | address as usize & 1,
             Addressing::ChainFour => address as usize & 3,
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn planes(&self, offset: u16) -> u32 {
-        u32::from_le_bytes(self.memory.as_chunks().0[usize::from(offset)])
-    }
-
-    #[inline(always)]
-    pub(super) fn set_planes(&mut self, offset: u16, planes: u32) {
-        self.memory.as_chunks_mut().0[usize::from(offset)] = planes.to_le_bytes();
     }
 
     /// Every read also loads the latches from all four planes.
@@ -162,7 +160,7 @@ impl Vga {
     #[inline]
     fn report<P: Probe>(
         &self,
-        offset: u16,
+        offset: u32,
         planes: u8,
         bits: u8,
         origin: Option<u32>,
@@ -193,8 +191,9 @@ impl Vga {
     #[inline]
     pub fn fill_unchained(&mut self, address: u32, bytes: usize, value: u8) -> Option<u32> {
         let Route { addressing, shift, transparent, window_start, .. } = self.route;
-        let plain =
-            (addressing, shift, window_start) == (Addressing::Planar, Shift::Bytes, RAM_END);
+        let plain = (addressing, shift, window_start)
+            == (Addressing::Planar, Shift::Bytes, RAM_END)
+            && self.route.bank_start == 0;
         let start = address.checked_sub(RAM_END).filter(|_| plain && transparent)? as usize;
         let planes = self.sequencer.map_mask();
         let (kept, stored) = (!spread(planes), in_every_plane(value) & spread(planes));
@@ -207,6 +206,7 @@ impl Vga {
     /// Reports one byte of [`Vga::fill_unchained`].
     #[inline(always)]
     pub fn report_fill<P: Probe>(&self, offset: u16, now: PeriodTime, probe: &mut P) {
+        let offset = offset.into();
         match self.sequencer.map_mask() {
             15 => probe.fill(cell(offset, 0), 4, now),
             planes => self.report(offset, planes, 0xFF, None, now, probe),
@@ -221,7 +221,7 @@ impl Vga {
         now: PeriodTime,
         probe: &mut P,
     ) -> u32 {
-        let planes = self.sequencer.map_mask();
+        let (planes, from, to) = (self.sequencer.map_mask(), from.into(), to.into());
         (self.latches, self.latched_at) = (self.planes(from), from);
         self.set_planes(to, self.planes(to) & !spread(planes) | self.latches & spread(planes));
         for plane in (0..4).filter(|plane| P::ON && planes >> plane & 1 != 0) {
@@ -229,17 +229,9 @@ impl Vga {
         }
         plane_count(planes)
     }
-
-    /// Sets `count` offsets of all four planes, with no statement as their author.
-    pub fn clear<P: Probe>(&mut self, start: u16, count: usize, planes: [u8; 4], probe: &mut P) {
-        let rest = &mut self.memory.as_chunks_mut().0[usize::from(start)..];
-        let count = count.min(rest.len());
-        rest[..count].fill(planes);
-        probe.erase(cell(start, 0), 4 * count as u32);
-    }
 }
 
 #[inline(always)]
-pub(super) fn cell(offset: u16, plane: usize) -> u32 {
-    CELL_BASE + 4 * u32::from(offset) + plane as u32
+pub(super) fn cell(offset: u32, plane: usize) -> u32 {
+    CELL_BASE + 4 * offset + plane as u32
 }

@@ -71,6 +71,11 @@ impl Attribute {
         self.mode(Self::SIXTEEN_PAGES)
     }
 
+    /// The DAC's entry for the border.
+    pub fn overscan(&self) -> u8 {
+        self.registers[Self::OVERSCAN]
+    }
+
     pub fn enabled_planes(&self) -> u8 {
         self.registers[Self::PLANE_ENABLE] & 0x0F
     }

@@ -23,7 +23,8 @@ pub(super) struct Beam {
 
 impl Beam {
     pub fn new(crtc: &Crtc, sequencer: &Sequencer, miscellaneous: u8) -> Self {
-        let kilohertz = DOT_CLOCK_KILOHERTZ[usize::from(miscellaneous >> 2 & 1)];
+        let standard = DOT_CLOCK_KILOHERTZ[usize::from(miscellaneous >> 2 & 1)];
+        let kilohertz = crtc.extension.map_or(standard, |extension| extension.kilohertz.into());
         let dots = sequencer.dots_per_character() << usize::from(sequencer.halves_dot_clock());
         let nanos = |characters: usize| (characters * dots) as u64 * 1_000_000 / kilohertz;
         let line = nanos(crtc.total_characters());
@@ -46,6 +47,26 @@ impl Beam {
 
     pub fn frames_until(&self, now: PeriodTime) -> u64 {
         now.nanos() / self.frame
+    }
+
+    pub fn lines_until(&self, now: PeriodTime) -> u64 {
+        now.nanos() / self.line
+    }
+
+    pub fn time_of_lines(&self, lines: usize) -> PeriodTime {
+        PeriodTime::from_nanos(lines as u64 * self.line)
+    }
+
+    /// Whether the beam is between the first and the last visible line.
+    pub fn is_on_screen(&self, now: PeriodTime) -> bool {
+        now.nanos() % self.frame < self.visible_end
+    }
+
+    /// When the last frame that is over began, and when its start address was read.
+    pub fn last_whole_frame(&self, now: PeriodTime) -> (PeriodTime, PeriodTime) {
+        let began = self.frames_until(now).saturating_sub(1) * self.frame;
+        let latched = (began + self.retrace.start).saturating_sub(self.frame);
+        (PeriodTime::from_nanos(began), PeriodTime::from_nanos(latched))
     }
 
     pub fn status(&self, now: PeriodTime) -> u8 {

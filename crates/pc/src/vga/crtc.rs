@@ -21,10 +21,23 @@ const START_VERTICAL_BLANKING: usize = 0x15;
 const MODE_CONTROL: usize = 0x17;
 const LINE_COMPARE: usize = 0x18;
 
+/// What a Super VGA adds. Every maker had its own registers for this, so only the BIOS sets it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Extension {
+    /// The dot clock.
+    pub kilohertz: u32,
+    /// 2 with 256 colours, where a character clock then has eight pixels.
+    pub addresses_per_character: u8,
+    /// The bits above the start address's sixteen, and above the offset register's eight.
+    pub high_start: u8,
+    pub high_offset: u8,
+}
+
 #[derive(Clone, Default, Hash)]
 pub struct Crtc {
     pub index: u8,
     pub registers: [u8; 25],
+    pub extension: Option<Extension>,
 }
 
 impl Crtc {
@@ -58,6 +71,17 @@ impl Crtc {
 
     pub fn visible_characters(&self) -> usize {
         (self.get(HORIZONTAL_DISPLAY_END) + 1).min(self.total_characters())
+    }
+
+    pub fn visible_addresses(&self) -> usize {
+        let each = self.extension.map_or(1, |extension| extension.addresses_per_character);
+        self.visible_characters() * usize::from(each)
+    }
+
+    /// Whether the two differ only in the cursor and the start address.
+    pub(super) fn scans_like(&self, other: &Self) -> bool {
+        let parts = [0..CURSOR_START, VERTICAL_RETRACE_START..self.registers.len()];
+        parts.into_iter().all(|part| self.registers[part.clone()] == other.registers[part])
     }
 
     pub fn total_lines(&self) -> usize {
@@ -119,8 +143,17 @@ impl Crtc {
         self.pair(START_ADDRESS)
     }
 
-    pub(super) fn set_start_address(&mut self, address: u16) {
-        self.set_pair(START_ADDRESS, address);
+    /// With a Super VGA's further bits.
+    pub fn display_start(&self) -> u32 {
+        let high = self.extension.map_or(0, |extension| extension.high_start);
+        u32::from(high) << 16 | u32::from(self.start_address())
+    }
+
+    pub(super) fn set_display_start(&mut self, address: u32) {
+        self.set_pair(START_ADDRESS, address as u16);
+        if let Some(extension) = &mut self.extension {
+            extension.high_start = (address >> 16) as u8;
+        }
     }
 
     pub fn cursor_location(&self) -> u16 {
@@ -142,11 +175,15 @@ impl Crtc {
 
     /// Addresses from one character row to the next.
     pub fn row_pitch(&self) -> usize {
-        2 * self.get(OFFSET)
+        let high = self.extension.map_or(0, |extension| extension.high_offset);
+        2 * (usize::from(high) << 8 | self.get(OFFSET))
     }
 
     pub fn set_row_pitch(&mut self, addresses: u16) {
         self.registers[OFFSET] = (addresses / 2) as u8;
+        if let Some(extension) = &mut self.extension {
+            extension.high_offset = (addresses >> 9) as u8;
+        }
     }
 
     /// 2 in word mode. Doubleword mode counts as byte mode, since chained memory is packed.

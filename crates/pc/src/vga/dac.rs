@@ -7,7 +7,7 @@ use octant_machine::{PeriodTime, Rgb};
 pub type Colours = [[u8; 3]; 256];
 
 /// Two frames of the slowest usual mode, and a little.
-const MEMORY: PeriodTime = PeriodTime::from_millis(40);
+pub(super) const MEMORY: PeriodTime = PeriodTime::from_millis(40);
 
 #[derive(Clone, Copy, Hash)]
 struct Change {

@@ -1,4 +1,5 @@
-//! A VGA card at the level of its registers, with a file for each block.
+//! A VGA card at the level of its registers, with a file for each block. For the VESA modes it has
+//! a megabyte of memory, seen through a window of 64 KB.
 //!
 //! Chained memory is packed, as on the Tseng ET4000: byte `n` of mode 13h is at `n / 4` in
 //! plane `n % 4`. IBM's card leaves three bytes unused after each.
@@ -8,7 +9,10 @@ mod attribute;
 mod beam;
 mod crtc;
 mod dac;
+mod display;
 mod graphics;
+mod memory;
+mod raster;
 mod scanout;
 mod sequencer;
 mod surface;
@@ -17,9 +21,11 @@ use octant_machine::{PeriodTime, VideoMemory};
 
 use crate::map::zeroed;
 use beam::Beam;
+use display::History;
+use memory::UpperMemory;
 
 pub use attribute::Attribute;
-pub use crtc::Crtc;
+pub use crtc::{Crtc, Extension};
 pub use dac::Dac;
 pub use graphics::Graphics;
 pub use sequencer::Sequencer;
@@ -69,14 +75,18 @@ pub struct Vga {
     pub crtc: Crtc,
     pub attribute: Attribute,
     pub dac: Dac,
+    upper: UpperMemory,
+    /// Which 64 KB the processor sees, in a Super VGA mode.
+    bank: u8,
+    history: History,
     latches: u32,
     /// Where the latches were loaded from, for the probe.
-    latched_at: u16,
+    latched_at: u32,
     route: access::Route,
     beam: Beam,
     status_read_at: PeriodTime,
     /// The start address in use, and when the register was last written.
-    latched_start: (u16, PeriodTime),
+    latched_start: (u32, PeriodTime),
 }
 
 impl Default for Vga {
@@ -89,6 +99,9 @@ impl Default for Vga {
             graphics: Graphics::default(),
             attribute: Attribute::default(),
             dac: Dac::default(),
+            upper: UpperMemory::default(),
+            bank: 0,
+            history: History::default(),
             latches: 0,
             latched_at: 0,
             route: access::Route::default(),
@@ -127,10 +140,6 @@ impl Vga {
             SEQUENCER_DATA if self.sequencer.index == Sequencer::MAP_MASK => {
                 self.set_map_mask(value)
             }
-            SEQUENCER_DATA => {
-                self.sequencer.write_data(value);
-                self.reconfigure();
-            }
             GRAPHICS_INDEX => self.graphics.index = value & 0x0F,
             GRAPHICS_DATA => {
                 self.graphics.write_data(value);
@@ -141,21 +150,40 @@ impl Vga {
             DAC_WRITE_INDEX => self.dac.begin_writing(value),
             DAC_DATA => self.dac.write_data(value, now),
             CRTC_INDEX => self.crtc.index = value & 0x1F,
-            CRTC_DATA => {
-                self.latched_start = (self.shown_start(now), now);
-                self.crtc.write_data(value);
-                self.reconfigure();
-            }
-            ATTRIBUTE_WRITE => {
-                self.attribute.write(value);
-                self.reroute();
-            }
-            MISCELLANEOUS_WRITE => {
-                self.miscellaneous = value;
-                self.reconfigure();
+            SEQUENCER_DATA | CRTC_DATA | ATTRIBUTE_WRITE | MISCELLANEOUS_WRITE => {
+                self.write_display_port(port, value, now)
             }
             _ => {}
         }
+    }
+
+    fn write_display_port(&mut self, port: u16, value: u8, now: PeriodTime) {
+        let before = self.display();
+        match port {
+            SEQUENCER_DATA => self.sequencer.write_data(value),
+            ATTRIBUTE_WRITE => self.attribute.write(value),
+            MISCELLANEOUS_WRITE => self.miscellaneous = value,
+            _ => {
+                self.latched_start = (self.shown_start(now), now);
+                self.crtc.write_data(value);
+            }
+        }
+        self.note_change(before, now);
+        self.reconfigure();
+    }
+
+    pub fn bank(&self) -> u8 {
+        self.bank
+    }
+
+    pub fn set_bank(&mut self, bank: u8) {
+        self.bank = bank;
+        self.reroute();
+    }
+
+    /// The bytes that a clone holds on the heap. Pages that clones share are shared out.
+    pub fn heap_size(&self) -> usize {
+        MEMORY_SIZE + self.upper.size() + self.history.size()
     }
 
     /// Call this after changing registers other than through the ports.
@@ -188,19 +216,22 @@ impl Vga {
     }
 
     /// A new start address takes effect when the next vertical retrace begins.
-    pub fn shown_start(&self, now: PeriodTime) -> u16 {
+    pub fn shown_start(&self, now: PeriodTime) -> u32 {
         let (latched, written_at) = self.latched_start;
-        if self.beam.next_retrace(written_at) <= now { self.start_address() } else { latched }
+        if self.beam.next_retrace(written_at) <= now { self.crtc.display_start() } else { latched }
     }
 
-    pub fn set_start_address(&mut self, start: u16, now: PeriodTime) {
+    pub fn set_start_address(&mut self, start: impl Into<u32>, now: PeriodTime) {
+        let before = self.display();
         self.latched_start = (self.shown_start(now), now);
-        self.crtc.set_start_address(start);
+        self.crtc.set_display_start(start.into());
+        self.note_change(before, now);
     }
 
     /// Forgets what the beam saw before, as after the blank moment of a mode change.
     pub fn resynchronise(&mut self, now: PeriodTime) {
-        self.latched_start = (self.start_address(), now);
+        self.latched_start = (self.crtc.display_start(), now);
+        self.history = History::default();
         self.dac.forget_changes();
         self.reconfigure();
     }
@@ -219,13 +250,16 @@ impl Vga {
     }
 
     pub fn describe_memory(&self) -> VideoMemory {
-        let plane = |plane| self.memory.as_chunks::<4>().0.iter().map(|four| four[plane]).collect();
+        let size = self.plane_size();
+        let plane = |plane: usize| {
+            (0..size as u32).map(|at| self.planes(at).to_le_bytes()[plane]).collect()
+        };
         let step = self.crtc.bytes_per_address();
         VideoMemory::Planes {
             planes: [0, 1, 2, 3].map(plane),
             map_mask: self.sequencer.map_mask(),
             chained: self.sequencer.chains_four(),
-            start: usize::from(self.start_address()) * step % PLANE_SIZE,
+            start: self.crtc.display_start() as usize * step % size,
             bytes_per_row: self.crtc.row_pitch() * step,
             visible_rows: self.crtc.visible_lines().div_ceil(self.crtc.lines_per_character_row()),
         }

@@ -6,9 +6,13 @@ use octant_machine::{Area, Cell, Frame, Monitor, Palette, PeriodTime, Picture};
 
 use super::access::cell;
 use super::dac::{Colours, to_rgb};
+use super::display::Display;
+use super::raster::{Raster, Source};
 use super::{Shift, Vga};
 
 const TUBE_ASPECT: f32 = 4.0 / 3.0;
+/// With sixteen colours or fewer, no pixel has this value.
+const BORDER: u8 = 0xFF;
 /// Frames for which the cursor, and blinking text, stay on and then off.
 const CURSOR_FRAMES: u64 = 8;
 const BLINK_FRAMES: u64 = 16;
@@ -24,94 +28,111 @@ const PIXELS_OF: [u64; 256] = {
     table
 };
 
-impl Vga {
-    /// Scan lines that repeat one another are one row of a frame.
-    fn scans_per_row(&self) -> usize {
-        if self.shift() == Shift::Text || self.crtc.row_scan_bits() != 0 {
-            self.crtc.scan_repeats()
-        } else {
-            self.crtc.lines_per_character_row()
-        }
-    }
-
-    /// The width and height of a frame.
-    pub fn size(&self) -> (usize, usize) {
-        let pixels_per_address = match self.shift() {
-            Shift::Text => self.sequencer.dots_per_character(),
-            Shift::Bytes => 4,
-            Shift::Planar | Shift::Interleaved => 8,
-        };
-        let height = self.crtc.visible_lines().div_ceil(self.scans_per_row());
-        (self.crtc.visible_characters() * pixels_per_address, height)
-    }
-
-    /// Walks the raster. `fetch` gets an offset in the planes and the row scan, and gives the `N`
-    /// pixels there.
-    fn scan<T: Copy + Default, const N: usize>(
+impl Raster<'_> {
+    /// Puts rows together. `pixels` appends a row at its own width, which is stretched if need be.
+    fn assemble<T: Copy>(
         &self,
-        start: u16,
-        fetch: impl Fn(u16, usize) -> [T; N],
+        border: impl Fn(&Display) -> T,
+        pixels: impl Fn(&Display, Source, &mut Vec<T>),
     ) -> Vec<T> {
-        let crtc = &self.crtc;
-        let (width, height) = self.size();
-        let (step, replaced) = (crtc.bytes_per_address(), crtc.row_scan_bits());
-        let mut pixels = Vec::with_capacity(width * height);
-        let mut row = vec![[T::default(); N]; crtc.visible_characters() + 1];
-        for line in (0..height).map(|y| y * self.scans_per_row()) {
-            let (base, scan, panned) = match line.checked_sub(crtc.line_compare() + 1) {
-                Some(below) => (0, below / crtc.scan_repeats(), self.attribute.pans_below_split()),
-                None => {
-                    let scan = line / crtc.scan_repeats() + crtc.preset_row_scan();
-                    (usize::from(start) + crtc.byte_panning(), scan, true)
+        let Area { x, width, .. } = self.area;
+        let mut all = Vec::with_capacity(self.width() * (self.rows.len() + 1));
+        for (y, row) in self.rows.iter().enumerate() {
+            let left = all.len() + x;
+            all.resize(left, border(row.display));
+            if let Some(source) = row.source {
+                pixels(row.display, source, &mut all);
+                if all.len() - left != width {
+                    let own = all.split_off(left);
+                    all.extend((0..width).map(|x| own[x * own.len() / width]));
                 }
-            };
-            let first = base + scan / crtc.character_height() * crtc.row_pitch();
-            let row_scan = scan % crtc.character_height();
-            for (address, place) in (first..).zip(&mut row) {
-                let offset = (address * step) & !replaced | row_scan << 13 & replaced;
-                *place = fetch(offset as u16, row_scan);
             }
-            let panning = if panned { self.attribute.panning(N) } else { 0 };
-            pixels.extend_from_slice(&row.as_flattened()[panning..][..width]);
+            all.resize((y + 1) * self.width(), border(row.display));
         }
-        pixels
+        all
+    }
+}
+
+impl Display {
+    /// The value in a frame that leads to the overscan register's colour.
+    fn border(&self) -> u8 {
+        if self.shift == Shift::Bytes { self.attribute.overscan() } else { BORDER }
+    }
+}
+
+impl Vga {
+    /// The width and height of the mode's pixels, without the border.
+    pub fn size(&self) -> (usize, usize) {
+        let display = self.display();
+        (display.width(), self.crtc.visible_lines().div_ceil(display.scans_per_row()))
     }
 
-    fn indices(&self, start: u16, now: PeriodTime) -> Vec<u8> {
-        let enabled = u64::from_le_bytes([self.attribute.enabled_planes(); 8]);
+    /// Where those pixels are in a frame.
+    pub fn area(&self, now: PeriodTime) -> Area {
+        self.raster(&self.display(), 0, now).area
+    }
+
+    /// Appends a row. `fetch` gets an offset in the planes, and gives the `N` pixels there.
+    fn scan<T: Copy, const N: usize>(
+        &self,
+        display: &Display,
+        source: Source,
+        pixels: &mut Vec<T>,
+        fetch: impl Fn(u32) -> [T; N],
+    ) {
+        let Display { crtc, attribute, .. } = display;
+        let (step, replaced) = (crtc.bytes_per_address(), crtc.row_scan_bits());
+        let (kept, from_scan) =
+            ((self.plane_size() - 1) & !replaced, source.row_scan << 13 & replaced);
+        let at =
+            |column: usize| fetch((((source.address + column) * step) & kept | from_scan) as u32);
+        let pans = !source.is_below_split || attribute.pans_below_split();
+        let panning = if pans { attribute.panning(N) } else { 0 };
+        pixels.extend_from_slice(&at(0)[panning..]);
+        (1..crtc.visible_addresses()).for_each(|column| pixels.extend_from_slice(&at(column)));
+        pixels.extend_from_slice(&at(crtc.visible_addresses())[..panning]);
+    }
+
+    fn indices(&self, display: &Display, source: Source, now: PeriodTime, row: &mut Vec<u8>) {
+        let enabled = u64::from_le_bytes([display.attribute.enabled_planes(); 8]);
         let bytes = |offset| self.planes(offset).to_le_bytes();
-        match self.shift() {
-            Shift::Bytes => self.scan(start, |offset, _| bytes(offset)),
-            Shift::Planar => self.scan(start, |offset, _| {
+        match display.shift {
+            Shift::Bytes => self.scan(display, source, row, bytes),
+            Shift::Planar => self.scan(display, source, row, |offset| {
                 let [a, b, c, d] = bytes(offset).map(|byte| PIXELS_OF[usize::from(byte)]);
                 ((a | b << 1 | c << 2 | d << 3) & enabled).to_le_bytes()
             }),
-            Shift::Interleaved => self.scan(start, |offset, _| -> [u8; 8] {
+            Shift::Interleaved => self.scan(display, source, row, |offset| -> [u8; 8] {
                 array::from_fn(|x| bytes(offset)[x / 4] >> (6 - x % 4 * 2) & 3)
             }),
-            Shift::Text if self.sequencer.dots_per_character() == 9 => self.text::<9>(start, now),
-            Shift::Text => self.text::<8>(start, now),
+            Shift::Text if display.pixels_per_address() == 9 => {
+                self.text::<9>(display, source, now, row)
+            }
+            Shift::Text => self.text::<8>(display, source, now, row),
         }
     }
 
-    fn text<const N: usize>(&self, start: u16, now: PeriodTime) -> Vec<u8> {
+    fn text<const N: usize>(
+        &self,
+        display: &Display,
+        source: Source,
+        now: PeriodTime,
+        row: &mut Vec<u8>,
+    ) {
         let frames = self.beam.frames_until(now);
-        let (blinks, joins) = (self.attribute.blinks(), self.attribute.joins_lines());
+        let (blinks, joins) = (display.attribute.blinks(), display.attribute.joins_lines());
         let blinked_off = blinks && frames / BLINK_FRAMES % 2 == 1;
         let cursor = self.crtc.cursor_location().wrapping_mul(self.crtc.bytes_per_address() as u16);
-        let cursor_scans = if (frames / CURSOR_FRAMES).is_multiple_of(2) {
-            self.crtc.cursor_scans()
-        } else {
-            0..0
-        };
-        let fonts = self.sequencer.font_offsets();
-        self.scan(start, |offset, row_scan| {
+        let has_cursor = (frames / CURSOR_FRAMES).is_multiple_of(2)
+            && self.crtc.cursor_scans().contains(&source.row_scan);
+        let fonts = display.sequencer.font_offsets();
+        self.scan(display, source, row, |offset| {
             let [character, attribute, ..] = self.planes(offset).to_le_bytes();
             let glyph = fonts[usize::from(attribute >> 3 & 1)] + 32 * usize::from(character);
             let dots = match () {
-                () if offset == cursor && cursor_scans.contains(&row_scan) => 0xFF,
+                () if has_cursor && offset == cursor.into() => 0xFF,
                 () if blinked_off && attribute & 0x80 != 0 => 0,
-                () => self.planes((glyph + row_scan) as u16).to_le_bytes()[2],
+                () => self.planes((glyph + source.row_scan) as u32).to_le_bytes()[2],
             };
             let ink = attribute & 0x0F;
             let paper = attribute >> 4 & if blinks { 7 } else { 0x0F };
@@ -121,66 +142,84 @@ impl Vga {
         })
     }
 
-    fn palette(&self, colours: &Colours) -> Palette {
-        if self.sequencer.is_screen_off() || !self.attribute.is_display_on() {
+    fn palette(&self, display: &Display, colours: &Colours) -> Palette {
+        if display.sequencer.is_screen_off() || !self.attribute.is_display_on() {
             return [[0; 3]; 256];
         }
-        let entry = |value: usize| self.attribute.dac_index(value as u8) & self.dac.mask;
-        array::from_fn(|value| to_rgb(colours[usize::from(entry(value))]))
+        let colour = |entry: u8| to_rgb(colours[usize::from(entry & self.dac.mask)]);
+        let mut palette = array::from_fn(|value| colour(display.attribute.dac_index(value as u8)));
+        palette[usize::from(display.border())] = colour(display.attribute.overscan());
+        palette
     }
 
-    fn palettes(&self, height: usize, now: PeriodTime) -> Vec<Palette> {
-        let mut palette = self.palette(&self.dac.colours);
-        if !self.dac.changes_within_frames(now, self.beam.frame_time()) {
+    fn palettes(&self, raster: &Raster, now: PeriodTime) -> Vec<Palette> {
+        let mut display = raster.rows[0].display;
+        let mut palette = self.palette(display, &self.dac.colours);
+        if !raster.is_varied && !self.dac.changes_within_frames(now, self.beam.frame_time()) {
             return vec![palette];
         }
-        let passed = |y| (y, self.beam.last_pass(y * self.scans_per_row(), now));
-        let mut rows: Vec<_> = (0..height).map(passed).collect();
+        let mut rows: Vec<_> = raster.rows.iter().map(|row| row.moment).enumerate().collect();
         rows.sort_by_key(|&(_, moment)| std::cmp::Reverse(moment));
-        let mut palettes = vec![palette; height];
+        let mut palettes = vec![palette; rows.len()];
         self.dac.replay(rows.into_iter(), |y, colours, changed| {
-            if changed {
-                palette = self.palette(colours);
+            if changed || !std::ptr::eq(display, raster.rows[y].display) {
+                display = raster.rows[y].display;
+                palette = self.palette(display, colours);
             }
             palettes[y] = palette;
         });
         palettes
     }
 
-    pub fn frame(&self, start: u16, now: PeriodTime) -> Frame {
-        let (width, height) = self.size();
-        Frame {
-            width,
-            height,
-            indices: self.indices(start, now),
-            palettes: self.palettes(height, now),
-            pixel_aspect: TUBE_ASPECT * height as f32 / width as f32,
-            monitor: Monitor::Vga { scans_per_row: self.scans_per_row() as u8 },
-            picture_area: self.is_graphics().then_some(Area { x: 0, y: 0, width, height }),
-        }
+    /// The frame, and where the mode's pixels are in it.
+    pub fn frame(&self, start: u32, now: PeriodTime) -> (Frame, Area) {
+        let present = self.display();
+        let raster = self.raster(&present, start, now);
+        let area = raster.area;
+        let pixels =
+            |display: &Display, source, row: &mut _| self.indices(display, source, now, row);
+        let frame = Frame {
+            width: raster.width(),
+            height: raster.rows.len(),
+            indices: raster.assemble(Display::border, pixels),
+            palettes: self.palettes(&raster, now),
+            pixel_aspect: TUBE_ASPECT * area.height as f32 / area.width as f32,
+            monitor: Monitor::Vga { scans_per_row: raster.scans_per_row as u8 },
+            picture_area: self.is_graphics().then_some(area),
+        };
+        (frame, area)
     }
 
     pub fn picture(&self) -> Option<Picture> {
-        let (width, height) = self.size();
-        let values = || self.indices(self.start_address(), PeriodTime::ZERO);
-        self.is_graphics().then(|| Picture { width, height, values: values() })
+        let present = self.is_graphics().then(|| self.display())?;
+        let raster = self.steady_raster(&present, self.crtc.display_start(), PeriodTime::ZERO);
+        let Area { width, height, .. } = raster.area;
+        let mut values = Vec::with_capacity(width * height);
+        for source in raster.rows.iter().filter_map(|row| row.source) {
+            self.indices(&present, source, PeriodTime::ZERO, &mut values);
+        }
+        Some(Picture { width, height, values })
     }
 
-    pub fn cells(&self, start: u16) -> Vec<Option<Cell>> {
+    /// The border is stored nowhere.
+    pub fn cells(&self, start: u32, now: PeriodTime) -> Vec<Option<Cell>> {
         let at = |offset, plane, bits| Some(Cell { address: cell(offset, plane), bits });
-        match self.shift() {
-            Shift::Bytes => self.scan(start, |offset, _| [0, 1, 2, 3].map(|x| at(offset, x, 0xFF))),
-            Shift::Planar => {
-                self.scan::<_, 8>(start, |offset, _| array::from_fn(|x| at(offset, 0, 0x80 >> x)))
+        let cells = |display: &Display, source, row: &mut _| match display.shift {
+            Shift::Bytes => {
+                self.scan(display, source, row, |offset| [0, 1, 2, 3].map(|x| at(offset, x, 0xFF)))
             }
-            Shift::Interleaved => self.scan::<_, 8>(start, |offset, _| {
+            Shift::Planar => self.scan::<_, 8>(display, source, row, |offset| {
+                array::from_fn(|x| at(offset, 0, 0x80 >> x))
+            }),
+            Shift::Interleaved => self.scan::<_, 8>(display, source, row, |offset| {
                 array::from_fn(|x| at(offset, x / 4, 0xC0 >> (x % 4 * 2)))
             }),
-            Shift::Text if self.sequencer.dots_per_character() == 9 => {
-                self.scan(start, |offset, _| [at(offset, 0, 0xFF); 9])
+            Shift::Text if display.pixels_per_address() == 9 => {
+                self.scan(display, source, row, |offset| [at(offset, 0, 0xFF); 9])
             }
-            Shift::Text => self.scan(start, |offset, _| [at(offset, 0, 0xFF); 8]),
-        }
+            Shift::Text => self.scan(display, source, row, |offset| [at(offset, 0, 0xFF); 8]),
+        };
+        self.raster(&self.display(), start, now).assemble(|_| None, cells)
     }
 
     /// The characters and attributes on the screen. A graphics mode has no rows.

@@ -29,6 +29,13 @@ impl Sequencer {
         }
     }
 
+    /// Whether the two differ only in how the processor reaches memory.
+    pub(super) fn shows_like(&self, other: &Self) -> bool {
+        [Self::CLOCKING_MODE, Self::CHARACTER_MAP_SELECT]
+            .iter()
+            .all(|&at| self.get(at) == other.get(at))
+    }
+
     pub fn dots_per_character(&self) -> usize {
         if self.get(Self::CLOCKING_MODE) & 1 != 0 { 8 } else { 9 }
     }

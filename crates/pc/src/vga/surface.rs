@@ -3,16 +3,17 @@
 
 use octant_machine::{Cell, PeriodTime, Probe};
 
-use super::Vga;
 use super::access::cell;
 use super::graphics::{in_every_plane, spread};
+use super::memory::EXTENDED_PLANE_SIZE;
+use super::{PLANE_SIZE, Vga};
 
 /// The second half of the CGA's memory holds the odd rows.
 const ODD_ROWS: usize = 0x2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
-    /// Mode 13h.
+    /// 256 colours.
     Bytes,
     Planar,
     /// Modes 4 and 5.
@@ -39,6 +40,8 @@ pub struct Surface {
     pub height: u16,
     /// Within a plane.
     pub start: u16,
+    /// In a Super VGA mode, addresses wrap only after the whole megabyte.
+    pub is_extended: bool,
 }
 
 impl Surface {
@@ -51,22 +54,27 @@ impl Surface {
         }
     }
 
-    fn offsets_for_eight(self) -> u16 {
+    fn offsets_for_eight(self) -> u32 {
         if self.packing == Packing::Bytes { 2 } else { 1 }
     }
 
     /// The offset, the plane (0 stands for all of a planar pixel's), and the bits of the byte.
     #[inline]
-    fn locate(self, x: u16, y: u16) -> (u16, usize, u8) {
+    fn locate(self, x: u16, y: u16) -> (u32, usize, u8) {
         let (x, y, width) = (usize::from(x), usize::from(y), usize::from(self.width));
         let cga_row = y % 2 * ODD_ROWS + y / 2 * 80;
         let (offset, plane, bits) = match self.packing {
-            Packing::Bytes => ((y * width + x) % 0x1_0000 / 4, x % 4, 0xFF),
+            Packing::Bytes => ((y * width + x) / 4, x % 4, 0xFF),
             Packing::Planar => (y * width / 8 + x / 8, 0, 0x80 >> (x % 8)),
             Packing::CgaColour => ((cga_row + x / 4) & !1, x / 4 % 2, 0xC0 >> (x % 4 * 2)),
             Packing::CgaMono => (cga_row + x / 8, 0, 0x80 >> (x % 8)),
         };
-        (self.start.wrapping_add(offset as u16), plane, bits)
+        let size = match self.packing {
+            _ if self.is_extended => EXTENDED_PLANE_SIZE,
+            Packing::Bytes => PLANE_SIZE / 4,
+            _ => PLANE_SIZE,
+        };
+        (((usize::from(self.start) + offset) & (size - 1)) as u32, plane, bits)
     }
 
     pub fn cell(self, x: u16, y: u16) -> Cell {
@@ -113,7 +121,7 @@ impl Vga {
         probe: &mut P,
     ) {
         for step in 0..surface.offsets_for_eight() {
-            let [from, to] = rows.map(|y| surface.locate(x, y).0.wrapping_add(step));
+            let [from, to] = rows.map(|y| surface.locate(x, y).0 + step);
             self.set_planes(to, self.planes(from));
             probe.copy(cell(from, 0), cell(to, 0), 4, now);
         }
@@ -135,7 +143,7 @@ impl Vga {
         };
         self.clear(
             surface.locate(x, y).0,
-            surface.offsets_for_eight().into(),
+            surface.offsets_for_eight() as usize,
             planes.to_le_bytes(),
             probe,
         );
@@ -144,7 +152,7 @@ impl Vga {
     /// The character and the attribute at a text mode's `address`.
     #[inline]
     pub fn text_cell(&self, address: u16) -> [u8; 2] {
-        let [character, attribute, ..] = self.planes(address.wrapping_mul(2)).to_le_bytes();
+        let [character, attribute, ..] = self.planes(address.wrapping_mul(2).into()).to_le_bytes();
         [character, attribute]
     }
 
@@ -158,10 +166,10 @@ impl Vga {
         now: PeriodTime,
         probe: &mut P,
     ) {
-        let offset = address.wrapping_mul(2);
-        self.memory[4 * usize::from(offset)..][..2].copy_from_slice(&content);
+        let offset = u32::from(address.wrapping_mul(2));
+        self.memory[4 * offset as usize..][..2].copy_from_slice(&content);
         match from {
-            Some(from) => probe.copy(cell(from.wrapping_mul(2), 0), cell(offset, 0), 1, now),
+            Some(from) => probe.copy(cell(from.wrapping_mul(2).into(), 0), cell(offset, 0), 1, now),
             None => probe.write(Cell { address: cell(offset, 0), bits: 0xFF }, now),
         }
     }

@@ -26,6 +26,29 @@ fn top_left<const N: usize>(pc: &Pc) -> [u8; N] {
     pc.picture().unwrap().values[..N].try_into().unwrap()
 }
 
+/// Where a pixel of the mode is in a frame of 320 by 200 and its border.
+fn at(x: usize, y: usize) -> usize {
+    (4 + y) * 328 + 4 + x
+}
+
+fn set_attribute(pc: &mut Pc, index: u8, value: u8) {
+    pc.board.port_in8(0x3DA);
+    pc.board.port_out8(0x3C0, 0x20 | index);
+    pc.board.port_out8(0x3C0, value);
+}
+
+/// For three frames, calls `change` with `false` in the retrace and `true` half way down.
+fn split_in_the_middle(pc: &mut Pc, change: impl Fn(&mut Pc, bool)) {
+    for _ in 0..3 {
+        await_retrace(pc);
+        change(pc, false);
+        // 37 lines to the top of the picture and 200 more to its middle, at 31.78 µs each.
+        pc.board.clock.spend(237 * 31_777);
+        change(pc, true);
+    }
+    await_retrace(pc);
+}
+
 /// Waits for the end of a vertical retrace and then for the start of the next.
 fn await_retrace(pc: &mut Pc) -> PeriodTime {
     let code = [0xBA, 0xDA, 0x03, 0xEC, 0xA8, 8, 0x75, 0xFB, 0xEC, 0xA8, 8, 0x74, 0xFB];
@@ -49,6 +72,9 @@ fn each_mode_has_its_size_and_refresh_rate() {
     for (mode, width, height, scans_per_row, hertz) in modes {
         let mut pc = in_mode(mode);
         let frame = pc.frame();
+        assert_eq!(pc.board.vga.size(), (width, height), "mode {mode:X}");
+        let border = (width / 80, 8 / usize::from(scans_per_row));
+        let (width, height) = (width + 2 * border.0, height + 2 * border.1);
         assert_eq!((frame.width, frame.height), (width, height), "mode {mode:X}");
         assert_eq!(frame.monitor, Monitor::Vga { scans_per_row }, "mode {mode:X}");
         assert_eq!((frame.indices.len(), pc.cells().len()), (width * height, width * height));
@@ -107,38 +133,79 @@ fn a_new_start_address_shows_from_the_next_retrace_and_a_split_screen_ignores_it
     poke(&mut pc, 0x4000, 2);
     // The split is after scan line 199, which is row 99.
     set(&mut pc, &[(0x3D4, 0x0C, 0x40), (0x3D4, 0x18, 199), (0x3D4, 7, 0), (0x3D4, 9, 1)]);
-    assert_eq!(pc.frame().indices[0], 1);
+    assert_eq!(pc.frame().indices[at(0, 0)], 1);
     await_retrace(&mut pc);
-    assert_eq!([0, 99, 100].map(|row| pc.frame().indices[row * 320]), [2, 0, 1]);
+    assert_eq!([0, 99, 100].map(|row| pc.frame().indices[at(0, row)]), [2, 0, 1]);
 }
 
 #[test]
 fn panning_moves_the_picture_left_by_single_pixels() {
     let mut pc = unchained();
     poke(&mut pc, 1, 7);
-    pc.board.port_in8(0x3DA);
-    pc.board.port_out8(0x3C0, 0x33);
-    pc.board.port_out8(0x3C0, 6);
+    set_attribute(&mut pc, 0x13, 6);
     assert_eq!(top_left(&pc), [0, 7, 7, 7, 7, 0]);
 }
 
 #[test]
 fn a_colour_changed_under_the_beam_gives_each_row_its_own_palette() {
     let mut pc = in_mode(0x13);
-    let set_red = |pc: &mut Pc, level| {
+    split_in_the_middle(&mut pc, |pc, is_below| {
         pc.board.port_out8(0x3C8, 0);
-        [level, 0, 0].into_iter().for_each(|value| pc.board.port_out8(0x3C9, value));
-    };
-    for _ in 0..3 {
-        await_retrace(&mut pc);
-        set_red(&mut pc, 0);
-        // 37 lines to the top of the picture and 200 more to its middle, at 31.78 µs each.
-        pc.board.clock.left -= 237 * 31_777;
-        set_red(&mut pc, 63);
-    }
-    await_retrace(&mut pc);
+        [63 * u8::from(is_below), 0, 0]
+            .into_iter()
+            .for_each(|value| pc.board.port_out8(0x3C9, value));
+    });
     let palettes = pc.frame().palettes;
-    assert_eq!([0, 98, 101, 199].map(|row| palettes[row][0][0]), [0, 0, 255, 255]);
+    assert_eq!([0, 98, 101, 199].map(|row| palettes[4 + row][0][0]), [0, 0, 255, 255]);
+}
+
+#[test]
+fn the_border_has_the_overscan_colour_and_no_cells() {
+    for (mode, entry) in [(0x03, 1), (0x12, 1), (0x13, 1)] {
+        let mut pc = in_mode(mode);
+        set_attribute(&mut pc, 0x11, entry);
+        let (pixels, cells) = (pc.frame().to_image().pixels, pc.cells());
+        let blue = pixels.iter().map(|&pixel| pixel == [0, 0, 170]);
+        assert!(blue.eq(cells.iter().map(Option::is_none)), "mode {mode:X}");
+        assert_eq!(pixels[0], [0, 0, 170]);
+    }
+}
+
+#[test]
+fn the_border_and_the_panning_change_at_the_beam() {
+    let mut pc = in_mode(0x13);
+    (0..200).for_each(|y| poke(&mut pc, 320 * y + 3, 7));
+    split_in_the_middle(&mut pc, |pc, is_below| {
+        set_attribute(pc, 0x13, if is_below { 4 } else { 0 });
+        set_attribute(pc, 0x11, if is_below { 9 } else { 0 });
+    });
+    let indices = pc.frame().indices;
+    let row = |y| [0, 1, 2, 3, 4].map(|x| indices[at(x, y) - 1]);
+    assert_eq!([row(98), row(102)], [[0, 0, 0, 0, 7], [9, 0, 7, 0, 0]]);
+}
+
+#[test]
+fn a_new_row_pitch_carries_on_from_the_address_that_the_beam_has_reached() {
+    let mut pc = in_mode(0x13);
+    (0..200).for_each(|y| poke(&mut pc, 320 * y, y as u8));
+    split_in_the_middle(&mut pc, |pc, is_below| {
+        set(pc, &[(0x3D4, 0x13, if is_below { 0 } else { 40 })])
+    });
+    assert_eq!([50, 99, 150, 199].map(|y| pc.frame().indices[at(0, y)]), [50, 99, 100, 100]);
+}
+
+#[test]
+fn a_screen_can_be_half_in_one_mode_and_half_in_another() {
+    let mut pc = in_mode(0x13);
+    (0..64_000).for_each(|offset| poke(&mut pc, offset, if offset % 4 == 2 { 0xF0 } else { 0 }));
+    split_in_the_middle(&mut pc, |pc, is_below| {
+        set_attribute(pc, 0x10, if is_below { 0x01 } else { 0x41 })
+    });
+    let frame = pc.frame();
+    let area = frame.picture_area.unwrap();
+    let row = |y: usize| &frame.indices[(area.y + y) * frame.width + area.x..][..8];
+    assert_eq!((area.width, area.height), (640, 200));
+    assert_eq!([row(98), row(102)], [[0, 0, 0, 0, 0xF0, 0xF0, 0, 0], [4, 4, 4, 4, 0, 0, 0, 0]]);
 }
 
 #[test]
@@ -147,7 +214,7 @@ fn text_is_drawn_from_the_font_in_plane_2() {
     pc.board.write16(0xB_8000 + 2, 0x1E00 | u16::from(b'A'), &mut NoProbe);
     set(&mut pc, &[(0x3C4, 2, 4), (0x3C4, 4, 6), (0x3CE, 5, 0), (0x3CE, 6, 4)]);
     poke(&mut pc, 32 * u32::from(b'A'), 0b1010_0001);
-    assert_eq!(pc.frame().indices[9..18], [14, 1, 14, 1, 1, 1, 1, 14, 1]);
+    assert_eq!(pc.frame().indices[8 * 738 + 9..][9..18], [14, 1, 14, 1, 1, 1, 1, 14, 1]);
     assert_eq!(pc.text_screen()[0], " A");
     assert_eq!(pc.picture(), None);
 }
@@ -158,7 +225,7 @@ fn the_picture_and_its_colours_outlast_a_return_to_text() {
     poke(&mut pc, 1, 40);
     run(&mut pc, &[0xB8, 3, 0, 0xCD, 0x10]).unwrap();
     assert_eq!(top_left(&pc), [0, 40]);
-    assert_eq!(pc.picture_frame().to_image().pixels[1], [255, 0, 0]);
+    assert_eq!(pc.picture_frame().to_cropped_image().pixels[1], [255, 0, 0]);
     assert_eq!(pc.frame().picture_area, None);
 }
 
@@ -174,8 +241,8 @@ fn a_pixel_keeps_its_author_through_a_buffer_and_through_the_latches() {
     pc.board.read8(VIDEO);
     pc.board.write8(VIDEO + 80, 0, &mut trace);
 
-    let cell: Cell = pc.cells()[320 + 2].unwrap();
-    assert_eq!(pc.frame().indices[320 + 2], 9);
+    let cell: Cell = pc.cells()[at(2, 1)].unwrap();
+    assert_eq!(pc.frame().indices[at(2, 1)], 9);
     assert_eq!(trace.stamp(cell).unwrap().site, SiteId(1));
     assert_eq!(pc.board.counters.pixels, 2);
 }

@@ -215,7 +215,7 @@ fn going_to_the_moment_of_a_filled_pixel_shows_the_fill_up_to_it() {
     let mut timeline = played(machine_for("a.pas", text), 5.0);
     let mut observer = Observer::default();
     observer.catch_up(&timeline, Duration::MAX).unwrap();
-    let cell = timeline.machine().cells()[12_345].unwrap();
+    let cell = timeline.machine().cells()[(4 + 12_345 / 320) * 328 + 4 + 12_345 % 320].unwrap();
     timeline.seek(observer.trace().unwrap().stamp(cell).unwrap().at);
     assert_eq!(timeline.machine().picture().unwrap().lit_pixels(), 12_346);
 }

@@ -120,6 +120,14 @@ impl Arc {
 }
 
 impl Pen {
+    /// Graph goes round the whole ellipse, however short the arc.
+    fn find_pixels(&mut self, arc: Arc) -> Vec<Point> {
+        let [a, b] = arc.radii.map(f64::from);
+        self.charge(costs::CURVE, 1);
+        self.charge(costs::CURVE_STEP, 4 * libm::hypot(a, b) as u32);
+        arc.offsets()
+    }
+
     /// A thin curve has neither a pattern nor a write mode. A thick one is a thick solid line
     /// for each degree.
     pub fn arc(&mut self, arc: Arc) {
@@ -128,14 +136,13 @@ impl Pen {
                 (0..=arc.sweep).map(|degrees| arc.place(arc.offset_at(degrees))).collect();
             return self.outline(&points, Stroke { pattern: SOLID, ..self.styled() });
         }
-        let offsets = arc.offsets();
+        let offsets = self.find_pixels(arc);
         let ink = Paint::Pattern { bits: 0xFF, colour: self.settings.colour & self.max_colour };
         let nanos = self.nanos(costs::CURVE_PIXEL);
         for at in offsets.into_iter().map(|offset| arc.place(offset)) {
+            self.charge(costs::CURVE_CLIP, 1);
             if self.clip.contains(at) {
                 self.run(at, 1, ink, Mix::Copy, nanos);
-            } else {
-                self.charge(costs::CURVE_PIXEL, 1);
             }
         }
     }
@@ -145,7 +152,7 @@ impl Pen {
         for row in points.chunk_by(|a, b| a[1] == b[1]) {
             let [x, y] = row[row.len() - 1];
             for [right, y] in [[x, y], [x, -y]].map(|offset| arc.place(offset)) {
-                self.charge(costs::SHAPE_ROW, row.len() as u32);
+                self.charge(costs::ELLIPSE_ROW, row.len() as u32);
                 self.fill_row(y, right - 2 * x..=right);
             }
         }
@@ -157,8 +164,8 @@ impl Pen {
     pub fn sector(&mut self, arc: Arc) {
         let [centre, start, end] = arc.centre_and_ends();
         for part in arc.quadrants() {
-            let mut offsets = part.offsets();
-            self.charge(costs::CURVE_PIXEL, offsets.len() as u32);
+            let mut offsets = self.find_pixels(part);
+            self.charge(costs::CURVE_CLIP, offsets.len() as u32);
             let first = turn(part.offset_at(0));
             offsets.sort_by_key(|&offset| (turn(offset) < first, turn(offset)));
             // A pixel that is level with the centre counts twice, once for each of its mirrors.

@@ -33,7 +33,13 @@ impl Default for Device {
             driver: Driver::default(),
             mode: 0,
             text_mode: TEXT_MODE,
-            surface: Surface { packing: Packing::Planar, width: 1, height: 1, start: 0 },
+            surface: Surface {
+                packing: Packing::Planar,
+                width: 1,
+                height: 1,
+                start: 0,
+                is_extended: false,
+            },
             max_colour: 0,
             aspect: 0,
             background: 0,
@@ -78,7 +84,7 @@ impl State {
         })?;
         // The real drivers read past their tables. Here a mode that one lacks gives its best.
         let exists = usize::from(mode) < driver.modes().len() && driver != Driver::EgaMono;
-        let mode = if exists { mode } else { driver.range()[1] };
+        let mode = if exists { mode } else { driver.best_mode() };
         store_words(board, mode_at, &[mode], probe);
         if !self.is_open {
             self.device.text_mode = bios::video_mode(board).min(TEXT_MODE);
@@ -95,8 +101,12 @@ impl State {
         mode: u16,
         probe: &mut P,
     ) -> Result<(), ErrorCode> {
-        let &drivers::Mode { number, aspect, .. } = &driver.modes()[usize::from(mode)];
-        bios::set_video_mode(board, number as u8, probe);
+        let &drivers::Mode { number, aspect, name } = &driver.modes()[usize::from(mode)];
+        let Some(number) = bios::own_number(number) else {
+            board.unsupported(format!("the graphics mode {name}"));
+            return Err(result::INVALID_MODE);
+        };
+        bios::set_video_mode(board, number, probe);
         if number == 0x04 {
             // The four modes are the CGA's two palettes, bright and then dim.
             bios::select_cga_colours(board, true, mode as u8 & 1);
@@ -144,7 +154,7 @@ impl State {
                 return Err(result::NOT_INITIALISED);
             }
             Routine::GetGraphMode => board.cpu.set(Reg::Ax, device.mode),
-            Routine::GetMaxMode => board.cpu.set(Reg::Ax, driver.range()[1]),
+            Routine::GetMaxMode => board.cpu.set(Reg::Ax, driver.best_mode()),
             Routine::GetModeRange => {
                 let variables = pointer_arguments::<2>(board);
                 let range = match board.pop() as i16 {
@@ -160,7 +170,7 @@ impl State {
                 let mode = driver.modes().get(usize::from(board.pop()));
                 return_string(board, mode.map_or("", |mode| mode.name).as_bytes(), probe);
             }
-            Routine::SetActivePage => device.surface.start = device.page_start(board.pop()).into(),
+            Routine::SetActivePage => device.surface.start = device.page_start(board.pop()),
             Routine::SetVisualPage => {
                 let page = board.pop();
                 if device.page_start(1) != 0 {

@@ -27,7 +27,7 @@ impl State {
         let (colour, at) = (board.pop() as u8 & device.max_colour, point_argument(board));
         if settings.clip(device).contains(at) {
             let [x, y] = settings.on_screen(at).map(|coordinate| coordinate as u16);
-            board.spend_drawing(costs::time(board.model, costs::PUT_PIXEL), probe);
+            board.spend_drawing(board.model.time(costs::PUT_PIXEL), probe);
             board.plot(device.surface, x, y, colour, Mix::Copy, probe);
         }
         None
@@ -70,7 +70,7 @@ impl State {
                     Packing::Planar => pixels / 8,
                     Packing::CgaColour | Packing::CgaMono => 0x4000,
                 };
-                let (start, words) = (surface.start, offsets / 2);
+                let (start, words) = (surface.start.into(), offsets / 2);
                 return Ok(Some(Task::Clear { start, words, planes: [0; 4] }));
             }
             Routine::PutImage => image = self.put_image(board, &mut pen)?,
@@ -112,8 +112,8 @@ impl State {
         let layout = Layout::new(&self.device, bounds).ok_or(result::ERROR)?;
         let places = bounds.along(1).flat_map(|y| bounds.along(0).map(move |x| [x, y]));
         let data = layout.pack(places.map(|at| self.pixel(board, at)));
-        pen.charge(costs::ROW, layout.height as u32);
-        pen.charge(costs::IMAGE_BYTE, (layout.height * layout.width.div_ceil(8)) as u32);
+        pen.charge(costs::GET_ROW, layout.height as u32);
+        pen.wait((layout.height * layout.width) as u32 * pen.eighth(costs::GET_BYTE));
         let header = [layout.width, layout.height].map(|size| (size - 1) as u16);
         store_words(board, buffer, &header, probe);
         board.store_bytes(buffer.plus(HEADER), &data, probe);
@@ -137,8 +137,8 @@ impl State {
         };
         for row in (0..=last[1]).take_while(|row| fits(top + row)) {
             let paint = Paint::Image(row as u32 * layout.width as u32);
-            pen.charge(costs::ROW, 1);
-            pen.run([left, top + row], last[0] + 1, paint, mix, pen.eighth(costs::IMAGE_BYTE));
+            pen.charge(costs::PUT_ROW, 1);
+            pen.run([left, top + row], last[0] + 1, paint, mix, pen.eighth(costs::PUT_BYTE));
         }
         let inverted = if operation == NOT_PUT { device.max_colour } else { 0 };
         let data = board.load_bytes(buffer.plus(HEADER), layout.data_bytes());
@@ -178,7 +178,7 @@ fn plan_straight(board: &mut Board, routine: Routine, pen: &mut Pen) {
         Routine::ClearViewPort => {
             let Bounds { first, last } = pen.settings.viewport;
             let (blank, nanos) =
-                (Paint::Pattern { bits: 0, colour: 0 }, pen.eighth(costs::FILL_BYTE));
+                (Paint::Pattern { bits: 0, colour: 0 }, pen.eighth(costs::CLEAR_BYTE));
             for y in 0..=last[1] - first[1] {
                 pen.charge(costs::ROW, 1);
                 pen.paint_row(y, 0..=last[0] - first[0], blank, nanos);

@@ -8,7 +8,7 @@ const FIRST_USER_DRIVER: i16 = 16;
 const MOST_USER_DRIVERS: usize = 4;
 
 pub(super) struct Mode {
-    /// The BIOS's number.
+    /// The BIOS's number, or VESA's.
     pub number: u16,
     /// A circle's height in pixels, for a width of 10,000.
     pub aspect: u16,
@@ -34,7 +34,32 @@ const EGAVGA: &[Mode] = &[
     mode(0x0F, 7750, "640 X 350 EGA MONO"),
 ];
 const VGA256: &[Mode] = &[mode(0x13, 8500, "320x200 VGA/MCGA MODE 13H")];
-const SVGA256: &[Mode] = &[mode(0x13, 8600, "VGA/MCGA 320x200x256")];
+/// The card has no mode with this number.
+const TOO_FINE: u16 = 0x107;
+const SVGA256: &[Mode] = &[
+    mode(0x13, 8600, "VGA/MCGA 320x200x256"),
+    mode(0x100, 9500, "SuperVGA 640x400x256"),
+    mode(0x101, 11_100, "SuperVGA 640x480x256"),
+    mode(0x103, 10_000, "SuperVGA 800x600x256"),
+    mode(0x105, 10_000, "SuperVGA 1024x768x256"),
+    mode(TOO_FINE, 10_000, "SuperVGA 640x350x256"),
+    mode(TOO_FINE, 10_000, "VESA 1280x1024x256"),
+];
+/// Its names and aspects were not measured.
+const SVGA16: &[Mode] = &[
+    mode(0x0D, 8333, "EGA/VGA 320x200x16"),
+    mode(0x0E, 4500, "EGA/VGA 640x200x16"),
+    mode(0x10, 7750, "EGA/VGA 640x350x16"),
+    mode(0x12, 10_000, "VGA 640x480x16"),
+    mode(0x102, 10_000, "SuperVGA 800x600x16"),
+    mode(0x104, 10_000, "SuperVGA 1024x768x16"),
+    mode(TOO_FINE, 10_000, "VESA 1280x1024x16"),
+];
+const VESA16: &[Mode] = &[
+    mode(0x102, 10_000, "800 x 600   VESA"),
+    mode(0x104, 10_000, "1024 x 768  VESA"),
+    mode(TOO_FINE, 10_000, "1280 x 1024 VESA"),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Driver {
@@ -46,6 +71,8 @@ pub(super) enum Driver {
     Vga,
     Vga256,
     Svga256,
+    Svga16,
+    Vesa16,
 }
 
 /// Why a driver's number leads to no driver.
@@ -71,6 +98,8 @@ impl Driver {
                     b"CGA" => Self::Mcga,
                     b"VGA256" => Self::Vga256,
                     b"SVGA256" | b"SVGA256M" | b"BGI256" => Self::Svga256,
+                    b"SVGA16" | b"SVGA16M" => Self::Svga16,
+                    b"VESA16" => Self::Vesa16,
                     _ => return Err(Absent::Unknown(name.clone())),
                 }
             }
@@ -93,7 +122,17 @@ impl Driver {
             Self::Ega | Self::EgaMono | Self::Vga => EGAVGA,
             Self::Vga256 => VGA256,
             Self::Svga256 => SVGA256,
+            Self::Svga16 => SVGA16,
+            Self::Vesa16 => VESA16,
         }
+    }
+
+    /// The finest mode that the card has.
+    pub fn best_mode(self) -> u16 {
+        let [first, last] = self.range();
+        (first..=last)
+            .rfind(|&mode| self.modes()[usize::from(mode)].number != TOO_FINE)
+            .unwrap_or(first)
     }
 
     /// The first and last mode that it offers.

@@ -8,6 +8,7 @@ use super::{Point, costs};
 
 impl Pen {
     pub fn bar(&mut self, bounds: Bounds) {
+        self.charge(costs::BAR, 1);
         self.visible(1, bounds.along(1)).for_each(|y| self.fill_row(y, bounds.along(0)));
     }
 
@@ -50,8 +51,8 @@ impl Pen {
         }
         crossings.sort_unstable();
         for &[(y, left), (_, right)] in crossings.as_chunks().0 {
-            self.charge(costs::SHAPE_ROW, 1);
-            self.charge(costs::CROSSING, 2);
+            self.charge(costs::POLYGON_ROW, 1);
+            self.charge(costs::POLYGON_EDGE, corners.len() as u32 - 1);
             self.fill_row(y, left..=right);
         }
     }
@@ -86,6 +87,7 @@ impl Pen {
             if at != seed && self.looks_filled(y, left..=right, &pixel) {
                 continue;
             }
+            self.charge(costs::FLOOD_ROW, 1);
             self.charge(costs::FLOOD_BYTE, (right - left + 8) as u32 / 8);
             self.fill_row(y, left..=right);
             for y in [y + 1, y - 1] {

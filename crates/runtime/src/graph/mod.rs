@@ -178,7 +178,7 @@ impl State {
             // Its arguments are still on the stack, so it must not return.
             return Some(Task::ReadKey);
         }
-        board.clock.spend(costs::time(board.model, costs::CALL));
+        board.clock.spend(board.model.time(costs::CALL));
         let outcome = match routine {
             PutPixel => return self.put_pixel(board, probe),
             GraphResult => {

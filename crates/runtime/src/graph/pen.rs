@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use octant_pc::Board;
-use octant_pc::timing::Model;
+use octant_pc::timing::{Measured, Model};
 use octant_pc::vga::{Mix, Packing, Surface};
 
 use super::Point;
-use super::costs::{self, Cost};
+use super::costs;
 use super::device::Device;
 use super::job::{Job, Paint, Run};
 use super::settings::{Bounds, Settings};
@@ -55,17 +55,21 @@ impl Pen {
         Some(Task::Graph(Job { surface: self.surface, runs: self.runs, image }))
     }
 
-    pub fn nanos(&self, cost: Cost) -> u32 {
-        costs::time(self.model, cost)
+    pub fn nanos(&self, cost: Measured) -> u32 {
+        self.model.time(cost)
     }
 
-    /// A pixel's share of a cost that is for eight.
-    pub fn eighth(&self, cost: Cost) -> u32 {
-        self.nanos(cost) / 8
+    /// A pixel's share of a cost that is for eight. With 256 colours each is simply a byte.
+    pub fn eighth(&self, cost: Measured) -> u32 {
+        if self.surface.packing == Packing::Bytes {
+            self.nanos(costs::FILL_BYTE)
+        } else {
+            self.nanos(cost) / 8
+        }
     }
 
     /// Charges for work that draws nothing.
-    pub fn charge(&mut self, cost: Cost, times: u32) {
+    pub fn charge(&mut self, cost: Measured, times: u32) {
         self.wait(times.saturating_mul(self.nanos(cost)));
     }
 

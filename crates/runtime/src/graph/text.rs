@@ -189,6 +189,7 @@ impl Pen {
             if !self.clip.contains(whole.first) || !self.clip.contains(whole.last) {
                 continue;
             }
+            self.charge(costs::CHARACTER, 1);
             for (row, dots) in (0..).zip(bios::small_glyph(board, code)) {
                 self.charge(costs::TEXT_PIXEL, dots.count_zeros() * (size * size) as u32);
                 for column in (0..8).filter(|column| dots << column & 0x80 != 0) {

@@ -191,7 +191,7 @@ impl State {
                 let planes = [board.pop() as u8; 4];
                 select_planes(board, ALL_PLANES);
                 return Some(Task::Clear {
-                    start: state.active_start,
+                    start: state.active_start.into(),
                     words: state.page_size() / 2,
                     planes,
                 });

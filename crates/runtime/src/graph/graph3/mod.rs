@@ -67,7 +67,7 @@ impl State {
         routine: Routine,
         probe: &mut P,
     ) -> Option<Task> {
-        board.clock.spend(costs::time(board.model, costs::CALL));
+        board.clock.spend(board.model.time(costs::CALL));
         match routine {
             Routine::GraphColorMode => self.set_mode(board, 4, probe),
             Routine::GraphMode => self.set_mode(board, 5, probe),
@@ -192,7 +192,7 @@ impl State {
                 let header = [surface.bits_per_pixel() as usize, layout.width, layout.height];
                 store_words(board, buffer, &header.map(|word| word as u16), probe);
                 board.store_bytes(buffer.plus(PICTURE_HEADER), &data, probe);
-                pen.charge(costs::IMAGE_BYTE, data.len() as u32);
+                pen.charge(costs::CLEAR_BYTE, data.len() as u32);
             }
             Routine::PutPic => image = self.put_picture(board, &mut pen)?,
             _ => self.call_turtle(board, routine, &mut pen),
@@ -253,7 +253,7 @@ impl Pen {
     fn paint_area(&mut self, area: Bounds, paint_of_row: impl Fn(i32) -> Paint) {
         for y in self.visible(1, area.along(1)) {
             self.charge(costs::ROW, 1);
-            self.paint_row(y, area.along(0), paint_of_row(y), self.eighth(costs::IMAGE_BYTE));
+            self.paint_row(y, area.along(0), paint_of_row(y), self.eighth(costs::GET_BYTE));
         }
     }
 }

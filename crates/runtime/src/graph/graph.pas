@@ -9,7 +9,7 @@ const
   grIOerror = -12; grInvalidFont = -13; grInvalidFontNum = -14; grInvalidVersion = -18;
 
   CurrentDriver = -128; Detect = 0; CGA = 1; MCGA = 2; EGA = 3; EGA64 = 4; EGAMono = 5;
-  IBM8514 = 6; HercMono = 7; ATT400 = 8; VGA = 9; PC3270 = 10;
+  IBM8514 = 6; HercMono = 7; ATT400 = 8; VGA = 9; PC3270 = 10; LastDriverNum = 10;
 
   CGAC0 = 0; CGAC1 = 1; CGAC2 = 2; CGAC3 = 3; CGAHi = 4;
   MCGAC0 = 0; MCGAC1 = 1; MCGAC2 = 2; MCGAC3 = 3; MCGAMed = 4; MCGAHi = 5;

@@ -1,7 +1,7 @@
 //! Stand-ins for Borland's fonts, for an archive that lacks their files. They have the real
 //! widths and heights. The shapes are Hershey's or Octant's own, fitted into those.
 
-use octant_pc::font::shown_as;
+use octant_pc::font::shown_in;
 use octant_pc::{Board, bios};
 use unicode_normalization::char::decompose_canonical;
 use vector_text_core::Renderer;
@@ -169,7 +169,7 @@ impl StandIn {
     }
 
     pub fn glyph(&self, board: &Board, code: u8) -> Vec<Vertex> {
-        let (character, width) = (shown_as(code), f32::from(self.width(code)));
+        let (character, width) = (shown_in(board.code_page, code), f32::from(self.width(code)));
         let capitals = f32::from(self.capitals);
         let (outline, left, stretch, indent) = match self.outline(character) {
             _ if width == 0.0 => return Vec::new(),

@@ -1,5 +1,7 @@
 //! The glyphs of the code pages. They come from the fonts font8x8 and Spleen, not from a ROM.
 
+mod drawn;
+
 use std::sync::OnceLock;
 
 use font8x8::UnicodeFonts;
@@ -56,7 +58,7 @@ fn make_fonts(page: CodePage) -> Fonts {
             _ => glyph(character),
         };
         let halved = large.map(|rows| std::array::from_fn(|y| rows[2 * y] | rows[2 * y + 1]));
-        let small = small_glyph(character).or(halved).unwrap_or_default();
+        let small = drawn::glyph(character, small_glyph).or(halved).unwrap_or_default();
         let large = large.unwrap_or_else(|| std::array::from_fn(|y| small[y / 2]));
         fonts.small[code] = small;
         fonts.medium[code].copy_from_slice(&large[1..15]);
@@ -67,17 +69,10 @@ fn make_fonts(page: CodePage) -> Fonts {
 
 fn small_glyph(character: char) -> Option<[u8; 8]> {
     use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, LATIN_FONTS, MISC_FONTS};
-    const POINTER: [u8; 8] = [0x03, 0x0F, 0x3F, 0x7F, 0x3F, 0x0F, 0x03, 0x00];
     let sets: [&dyn UnicodeFonts; 6] =
         [&BASIC_FONTS, &LATIN_FONTS, &BOX_FONTS, &BLOCK_FONTS, &GREEK_FONTS, &MISC_FONTS];
-    // font8x8 has the leftmost pixel in bit 0. Neither font has the first three.
-    let mirrored = match character {
-        '►' => POINTER,
-        '◄' => POINTER.map(u8::reverse_bits),
-        '∟' => [0x00, 0x02, 0x02, 0x02, 0x02, 0x7E, 0x00, 0x00],
-        _ => sets.iter().find_map(|set| set.get(character))?,
-    };
-    Some(mirrored.map(u8::reverse_bits))
+    // font8x8 has the leftmost pixel in bit 0.
+    Some(sets.iter().find_map(|set| set.get(character))?.map(u8::reverse_bits))
 }
 
 /// Reads the PSF 1 file here because the crate's own reader swaps two fields of its header.

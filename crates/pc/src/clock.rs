@@ -27,7 +27,13 @@ impl Clock {
 
     #[inline(always)]
     pub fn now(&self) -> PeriodTime {
-        PeriodTime::from_nanos((self.horizon - self.left) as u64)
+        self.moment(self.left)
+    }
+
+    /// When the countdown is at `left`.
+    #[inline(always)]
+    pub fn moment(&self, left: i64) -> PeriodTime {
+        PeriodTime::from_nanos((self.horizon - left) as u64)
     }
 
     /// Whether [`Pc::service`](crate::Pc::service) must be called at the next stopping point.

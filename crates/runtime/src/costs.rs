@@ -21,7 +21,7 @@ pub const MOVE: u32 = 13;
 /// A routine that makes one BIOS or DOS call.
 pub const SIMPLE_CALL: u32 = 45;
 /// Taking or returning a block of the heap, and each free block that is passed on the way.
-pub const HEAP_CALL: u32 = 10;
+pub const HEAP_CALL: u32 = 28;
 pub const FREE_BLOCK: u32 = 10;
 pub const IO_CHECK: u32 = 4;
 /// Converting the 8087's numbers takes this many times as long as `Real`.

@@ -149,7 +149,10 @@ impl Costs {
             (Form::Move, FloatWork::Store)
         };
         if repr.is_float() {
-            return Cost::nanos(self.0.float(work));
+            // A `wait` goes with each instruction.
+            return Cost::nanos(self.0.float(work))
+                + self.access(Form::Extend, access, place, Repr::Word, 0)
+                + self.plain(Form::Nothing, 1);
         }
         self.access(form, access, place, repr, -1)
             + self.access(form, access, place, repr, 0) * words(repr).saturating_sub(1)

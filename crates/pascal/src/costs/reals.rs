@@ -6,7 +6,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use octant_pc::timing::{Measured, Model};
+use octant_pc::timing::{FloatWork, Measured, Model};
 use octant_runtime::arithmetic::{Function, Operator};
 use octant_runtime::real::Real;
 
@@ -78,5 +78,29 @@ pub fn function(model: &Model, function: Function, argument: Real) -> u32 {
         Function::Exp => model.time(Measured::micros(1036.0, 640.0, 270.0)),
         Function::Int => model.time(Measured::micros(35.0, 19.7, 12.2)),
         Function::Frac => model.time(FRAC),
+    }
+}
+
+/// The library changes the rounding mode and changes it back.
+pub fn float_truncation(model: &Model) -> u32 {
+    model.float(FloatWork::ToInteger)
+        + 2 * model.float(FloatWork::Store)
+        + model.instruction_nanos * 20
+}
+
+/// A function of the 8087's numbers.
+pub fn float_function(model: &Model, function: Function) -> u32 {
+    // With a coprocessor, the library's own code around its instruction matters too.
+    let routine = |work, instructions| {
+        model.float(work) + u32::from(model.has_fpu) * instructions * model.instruction_nanos
+    };
+    match function {
+        Function::Negate | Function::Abs => model.float(FloatWork::Load),
+        Function::Sqr => model.float(FloatWork::Multiply),
+        Function::Sqrt => routine(FloatWork::Sqrt, 12),
+        Function::Sin | Function::Cos => routine(FloatWork::Trigonometry, 200),
+        Function::ArcTan | Function::Ln => routine(FloatWork::Logarithm, 90),
+        Function::Exp => routine(FloatWork::Logarithm, 200),
+        Function::Int | Function::Frac => float_truncation(model),
     }
 }

@@ -93,7 +93,7 @@ impl Vm {
             library: Library::new(*system),
             ..State::default()
         };
-        let steps = threaded::translate(&executable.code, &pc).into();
+        let steps = threaded::translate(executable, &pc).into();
         let mut vm = Self { steps, program: Arc::new(program), pc, state };
         vm.reset_segments();
         vm

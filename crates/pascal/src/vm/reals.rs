@@ -101,14 +101,7 @@ impl Memory<'_> {
                 let result =
                     arithmetic::float_function(&mut self.pc.board.fpu.alu, function, value)?;
                 self.set(to, result.to_bytes());
-                model.float(match function {
-                    Function::Negate | Function::Abs => FloatWork::Load,
-                    Function::Sqr => FloatWork::Multiply,
-                    Function::Sqrt => FloatWork::Sqrt,
-                    Function::Sin | Function::Cos | Function::ArcTan => FloatWork::Trigonometry,
-                    Function::Ln | Function::Exp => FloatWork::Logarithm,
-                    Function::Int | Function::Frac => FloatWork::ToInteger,
-                })
+                costs::float_function(model, function)
             }
             Op::FloatFromLong(to, from) => {
                 self.set(to, Extended::from_integer(self.get32(from).into()).to_bytes());
@@ -118,7 +111,11 @@ impl Memory<'_> {
                 let value = self.get_float(from);
                 let long = arithmetic::float_to_long(&mut self.pc.board.fpu.alu, value, round)?;
                 self.set32(to, long);
-                model.float(FloatWork::ToInteger)
+                if round {
+                    model.float(FloatWork::ToInteger)
+                } else {
+                    costs::float_truncation(model)
+                }
             }
             Op::Reformat { to, from, old, new } => {
                 let value = old.decode(self.get(from));

@@ -94,3 +94,10 @@ fn a_frame_without_pending_results_is_as_small_as_turbo_pascals() {
         begin Write(Sum(5000), ' ', Fib(15)) end.";
     assert_eq!(printed(program), "12502500 610");
 }
+
+#[test]
+fn an_index_past_an_array_can_overwrite_the_loops_own_counter() {
+    let program = "var a: array[0..9] of Byte; i, n: Word;
+        begin n := 0; for i := 0 to 300 do begin a[i] := 250; if i > 11 then Break; Inc(n) end; Write(i, ' ', n) end.";
+    assert_eq!(printed(program), "250 10");
+}

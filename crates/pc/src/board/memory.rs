@@ -91,18 +91,36 @@ impl Board {
         let cell = if address < RAM_END {
             put(&mut self.ram[address as usize..], size, value);
             address
-        } else if address - RAM_END + size.bytes() <= self.vga.flat_window() {
-            let offset = address as u16;
-            put(&mut self.vga.memory[usize::from(offset)..], size, value);
-            self.spend_drawing(self.model.video.write(size), probe);
-            self.count_pixels(size.bytes());
-            vga::CELL_BASE + u32::from(offset)
+        } else if let Some(nanos) = self.try_write_screen(address, size, value, self.clock.left) {
+            self.spend_drawing(nanos, probe);
+            vga::CELL_BASE + address - RAM_END
         } else {
             return self.write_elsewhere(address, size, value, probe);
         };
         if P::ON {
             probe.fill(cell, size.bytes(), self.clock.now());
         }
+    }
+
+    /// Stores pixels if the address is in mode 13h's flat window. It calls
+    /// nothing, which keeps threaded code free of stack frames. `left` is the clock's countdown at
+    /// the access, and the result is the time that it takes.
+    #[inline(always)]
+    pub fn try_write_screen(
+        &mut self,
+        address: u32,
+        size: Size,
+        value: u32,
+        left: i64,
+    ) -> Option<u32> {
+        let offset = address
+            .checked_sub(RAM_END)
+            .filter(|offset| offset + size.bytes() <= self.vga.flat_window())?;
+        put(&mut self.vga.memory[usize::from(offset as u16)..], size, value);
+        let nanos = self.model.video.write(size);
+        self.counters.pixels += u64::from(size.bytes());
+        self.counters.last_pixel_at = self.clock.moment(left - i64::from(nanos));
+        Some(nanos)
     }
 
     #[inline(never)]

@@ -225,28 +225,28 @@ pub enum FloatWork {
     Divide,
     Compare,
     Sqrt,
-    /// A sine, cosine, tangent or arctangent.
+    /// A sine, cosine or tangent.
     Trigonometry,
-    /// A logarithm or a power.
+    /// A logarithm, a power or an arctangent.
     Logarithm,
 }
 
 impl FloatWork {
-    /// The 486's clocks, as means from its manual, and the instructions that Borland's emulator
-    /// runs. The emulator was not timed: its counts are about three times those of `Real`.
+    /// The 486's clocks, as means from its manual, and the time of Borland's emulator in mean
+    /// instructions. That was timed by running the emulator itself on this table's 386SX.
     pub(super) const fn row(self) -> (u32, u32) {
         match self {
-            Self::Load => (4, 60),
-            Self::Store => (8, 70),
-            Self::FromInteger => (14, 90),
-            Self::ToInteger => (33, 150),
-            Self::Add => (10, 220),
-            Self::Multiply => (16, 290),
-            Self::Divide => (73, 1400),
-            Self::Compare => (12, 100),
-            Self::Sqrt => (85, 3000),
-            Self::Trigonometry => (290, 5200),
-            Self::Logarithm => (350, 6700),
+            Self::Load => (4, 110),
+            Self::Store => (8, 130),
+            Self::FromInteger => (14, 145),
+            Self::ToInteger => (33, 135),
+            Self::Add => (10, 115),
+            Self::Multiply => (16, 180),
+            Self::Divide => (73, 235),
+            Self::Compare => (12, 130),
+            Self::Sqrt => (85, 500),
+            Self::Trigonometry => (290, 1450),
+            Self::Logarithm => (350, 2500),
         }
     }
 }

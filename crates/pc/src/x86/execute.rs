@@ -1,6 +1,6 @@
 //! The interpreter, and the instructions that inner loops are made of.
 
-use octant_machine::Probe;
+use octant_machine::{NoProbe, Probe};
 
 use super::alu;
 use super::op::{Detail, Kind, Op};
@@ -13,14 +13,14 @@ use crate::map::vector;
 use crate::timing::Repeated;
 use crate::vga::STATUS_PORT;
 
-/// Runs the instruction `op`, which is at `place`.
 #[inline(never)]
-pub(super) fn execute_at<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
-    execute_inline(board, op, place, probe);
+pub(super) fn execute_untraced(board: &mut Board, op: &Op, place: FarPtr) {
+    execute_at(board, op, place, &mut NoProbe);
 }
 
+/// Runs the instruction `op`, which is at `place`.
 #[inline(always)]
-pub(super) fn execute_inline<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
+pub(super) fn execute_at<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
     board.cpu.ip = place.offset.wrapping_add(op.length.into());
     // A `rep` that was stopped part way has paid for starting.
     if !(op.repeats && board.cpu.repeating_at == Some(place)) {

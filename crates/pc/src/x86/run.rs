@@ -5,7 +5,7 @@ use std::sync::Arc;
 use octant_machine::{Probe, SiteId};
 
 use super::cache::{self, CodeSites, Entries, empty};
-use super::execute::execute_inline;
+use super::execute::execute_at;
 use super::op::Kind;
 use super::threaded::Blocks;
 use crate::board::Board;
@@ -84,7 +84,7 @@ fn run_to_jump<P: Probe>(
             }
         }
         guess = entry.next_entry;
-        execute_inline(board, op, place, probe);
+        execute_at(board, op, place, probe);
         if board.clock.due() || !P::ON && board.cpu.ip != entry.next_ip {
             return;
         }

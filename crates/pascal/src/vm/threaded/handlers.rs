@@ -1,8 +1,7 @@
 //! The steps. Their constant parameters choose their code when they are compiled.
 
-use octant_machine::NoProbe;
 use octant_pc::map::{FIRMWARE_DATA_END, RAM_END};
-use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg};
+use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg, Size};
 use octant_runtime::result_registers;
 
 use super::{Context, Step};
@@ -15,6 +14,8 @@ pub(super) const GLOBAL: u8 = 0;
 pub(super) const LOCAL: u8 = 1;
 pub(super) const POOL: u8 = 2;
 pub(super) const CONSTANT: u8 = 3;
+/// It is the word that the step is handed.
+pub(super) const HELD: u8 = 4;
 
 // Operations.
 pub(super) const ADD: u8 = 0;
@@ -57,6 +58,16 @@ fn get<const AT: u8, const BYTES: usize>(pc: &Pc, operand: i32, frame: i32) -> u
     }
 }
 
+/// The same for an operand that may be [`HELD`].
+#[inline(always)]
+fn take<const AT: u8, const BYTES: usize>(pc: &Pc, operand: i32, frame: i32, held: u32) -> u32 {
+    if AT == HELD {
+        get::<CONSTANT, BYTES>(pc, held as i32, frame)
+    } else {
+        get::<AT, BYTES>(pc, operand, frame)
+    }
+}
+
 #[inline(always)]
 fn set<const AT: u8, const BYTES: usize>(pc: &mut Pc, operand: i32, frame: i32, value: u32) {
     store::<BYTES>(pc, locate::<AT>(operand, frame), value);
@@ -65,8 +76,8 @@ fn set<const AT: u8, const BYTES: usize>(pc: &mut Pc, operand: i32, frame: i32, 
 /// The offset in the data segment of an [`Element`](crate::bytecode::Element), whose index is the
 /// second operand.
 #[inline(always)]
-fn element<const INDEX: u8>(pc: &Pc, step: &Step, frame: i32) -> i32 {
-    let index = get::<INDEX, 2>(pc, step.operands[1], frame) as u16 & step.mask;
+fn element<const INDEX: u8>(pc: &Pc, step: &Step, frame: i32, held: u32) -> i32 {
+    let index = take::<INDEX, 2>(pc, step.operands[1], frame, held) as u16 & step.mask;
     index.wrapping_mul(step.scale).wrapping_add(step.constant).into()
 }
 
@@ -89,7 +100,7 @@ fn load_es(pc: &mut Pc, step: &Step, pointer: FarPtr) {
 }
 
 #[inline(never)]
-pub(super) fn stop(pc: &mut Pc, steps: &[Step], context: &mut Context, _: i32, left: i64) -> u32 {
+pub(super) fn stop(pc: &mut Pc, steps: &[Step], context: &mut Context, _: u32, left: i64) -> u32 {
     pc.board.clock.left = left;
     context.is_cut_short = steps.len() == 1;
     steps.first().map_or(0, |step| step.index)
@@ -99,32 +110,34 @@ pub(super) fn stop(pc: &mut Pc, steps: &[Step], context: &mut Context, _: i32, l
 /// `give_up!()` before it has changed anything, and `go_to!(index)`.
 macro_rules! handlers {
     (
-        ($pc:ident, $step:ident, $context:ident, $frame:ident, $left:ident, $give_up:ident, $go_to:ident)
+        ($pc:ident, $step:ident, $context:ident, $frame:ident, $held:ident, $left:ident, $give_up:ident, $go_to:ident)
         $($(#[$doc:meta])* fn $name:ident<$($parameter:ident: $type:ty),*> $body:block)*
     ) => {$(
         $(#[$doc])*
-        #[allow(unused_macros, unused_mut, unused_variables, unreachable_code)]
+        #[allow(unused_macros, unused_mut, unused_variables, unused_assignments, unreachable_code)]
         pub(super) fn $name<$(const $parameter: $type),*>(
-            $pc: &mut Pc, steps: &[Step], $context: &mut Context, mut $frame: i32, before: i64,
+            $pc: &mut Pc, steps: &[Step], $context: &mut Context, mut $held: u32, before: i64,
         ) -> u32 {
             macro_rules! $give_up { () => {{
                 std::hint::cold_path();
-                return stop($pc, steps, $context, $frame, before);
+                return stop($pc, steps, $context, $held, before);
             }} }
             let [$step, next, ..] = steps else { $give_up!() };
+            let $frame = $context.frame;
             let mut $left = before - i64::from($step.cost);
             if $left <= 0 {
                 $give_up!()
             }
             macro_rules! $go_to { ($index:expr) => {{
                 // There are steps to spare after the last instruction.
-                let Some(chain @ [first, ..]) = $context.steps.get($index as usize..).and_then(|rest| rest.get(..steps.len() - 1)) else {
+                let start = $index as usize;
+                let Some(chain @ [first, ..]) = $context.steps.get(start..start + steps.len() - 1) else {
                     return u32::MAX;
                 };
-                return (first.run)($pc, chain, $context, $frame, $left);
+                return (first.run)($pc, chain, $context, $held, $left);
             }} }
             $body
-            (next.run)($pc, &steps[1..], $context, $frame, $left)
+            (next.run)($pc, &steps[1..], $context, $held, $left)
         }
     )*};
 }
@@ -142,7 +155,7 @@ macro_rules! jump_if {
 }
 
 handlers! {
-    (pc, step, context, frame, left, give_up, go_to)
+    (pc, step, context, frame, held, left, give_up, go_to)
 
     fn nothing<> {}
 
@@ -151,10 +164,11 @@ handlers! {
         let (value, spare) = (get::<FROM, FROM_BYTES>(pc, step.operands[1], frame), 32 - 8 * FROM_BYTES);
         let value = if SIGNED { ((value << spare) as i32 >> spare) as u32 } else { value };
         set::<TO, BYTES>(pc, step.operands[0], frame, value);
+        held = value;
     }
 
     fn binary<TO: u8, A: u8, B: u8, BYTES: usize, OPERATION: u8> {
-        let a = get::<A, BYTES>(pc, step.operands[1], frame);
+        let a = take::<A, BYTES>(pc, step.operands[1], frame, held);
         let b = get::<B, BYTES>(pc, step.operands[2], frame);
         let result = match OPERATION {
             ADD => a.wrapping_add(b),
@@ -168,16 +182,23 @@ handlers! {
             _ => a.wrapping_shr(b),
         };
         set::<TO, BYTES>(pc, step.operands[0], frame, result);
+        held = result;
     }
 
     fn load_element<TO: u8, INDEX: u8, BYTES: usize, FROM_BYTES: usize> {
-        let value = get::<GLOBAL, FROM_BYTES>(pc, element::<INDEX>(pc, step, frame), frame);
+        let value = get::<GLOBAL, FROM_BYTES>(pc, element::<INDEX>(pc, step, frame, held), frame);
         set::<TO, BYTES>(pc, step.operands[0], frame, value);
+        held = value;
     }
 
     fn store_element<FROM: u8, INDEX: u8, BYTES: usize> {
         let value = get::<FROM, BYTES>(pc, step.operands[0], frame);
-        set::<GLOBAL, BYTES>(pc, element::<INDEX>(pc, step, frame), frame, value);
+        let to = element::<INDEX>(pc, step, frame, held);
+        // The third operand is where the held word is.
+        if (to - step.operands[2] + 1) as u32 <= 2 {
+            give_up!()
+        }
+        set::<GLOBAL, BYTES>(pc, to, frame, value);
     }
 
     fn load_far<TO: u8, INDEXED: bool, BYTES: usize, FROM_BYTES: usize> {
@@ -188,22 +209,21 @@ handlers! {
         load_es(pc, step, from);
         let value = load::<FROM_BYTES>(pc, from.linear() as usize);
         set::<TO, BYTES>(pc, step.operands[0], frame, value);
+        held = value;
     }
 
-    /// This one reaches the screen too.
+    /// This one reaches mode 13h's screen too.
     fn store_far<FROM: u8, INDEXED: bool, BYTES: usize> {
         let (to, value) = (pointer::<INDEXED>(pc, step, frame), get::<FROM, BYTES>(pc, step.operands[0], frame));
-        if BYTES == 4 && (to.linear() >= RAM_END - 2 || to.offset > 0xFFFD) {
+        let size = if BYTES == 1 { Size::Byte } else { Size::Word };
+        if to.linear() < RAM_END - 2 && (BYTES < 4 || to.offset < 0xFFFE) {
+            store::<BYTES>(pc, to.linear() as usize, value);
+        } else if BYTES < 4 && let Some(nanos) = pc.board.try_write_screen(to.linear(), size, value, left) {
+            left -= i64::from(nanos);
+        } else {
             give_up!()
         }
         load_es(pc, step, to);
-        pc.board.clock.left = left;
-        match BYTES {
-            1 => pc.board.write8(to.linear(), value as u8, &mut NoProbe),
-            2 => pc.board.write16(to.linear(), value as u16, &mut NoProbe),
-            _ => pc.board.write32(to.linear(), value, &mut NoProbe),
-        }
-        left = pc.board.clock.left;
     }
 
     fn jump<> {
@@ -211,19 +231,19 @@ handlers! {
     }
 
     fn jump_if_equal<A: u8, B: u8, BYTES: usize, EQUAL: bool> {
-        let equal = get::<A, BYTES>(pc, step.operands[0], frame) == get::<B, BYTES>(pc, step.operands[1], frame);
+        let equal = take::<A, BYTES>(pc, step.operands[0], frame, held) == get::<B, BYTES>(pc, step.operands[1], frame);
         jump_if!(equal == EQUAL, step, context, left, go_to);
     }
 
     /// The third operand is xored into both, to make a signed comparison.
     fn jump_if_less<A: u8, B: u8, BYTES: usize, OR_EQUAL: bool> {
-        let a = get::<A, BYTES>(pc, step.operands[0], frame) ^ step.operands[2] as u32;
+        let a = take::<A, BYTES>(pc, step.operands[0], frame, held) ^ step.operands[2] as u32;
         let b = get::<B, BYTES>(pc, step.operands[1], frame) ^ step.operands[2] as u32;
         jump_if!(if OR_EQUAL { a <= b } else { a < b }, step, context, left, go_to);
     }
 
     fn jump_on_element<INDEX: u8, EQUAL: bool> {
-        let byte = get::<GLOBAL, 1>(pc, element::<INDEX>(pc, step, frame), frame);
+        let byte = get::<GLOBAL, 1>(pc, element::<INDEX>(pc, step, frame, held), frame);
         jump_if!((byte == step.operands[0] as u32) == EQUAL, step, context, left, go_to);
     }
 
@@ -233,11 +253,12 @@ handlers! {
         jump_if!((value.wrapping_sub(step.constant) <= step.scale) == INSIDE, step, context, left, go_to);
     }
 
-    fn count<VARIABLE: u8, LIMIT: u8, BYTES: usize> {
-        let value = get::<VARIABLE, BYTES>(pc, step.operands[0], frame);
-        let goes_on = value != get::<LIMIT, BYTES>(pc, step.operands[1], frame);
+    fn count<VARIABLE: u8, A: u8, LIMIT: u8, BYTES: usize> {
+        held = take::<A, BYTES>(pc, step.operands[0], frame, held);
+        let goes_on = held != get::<LIMIT, BYTES>(pc, step.operands[1], frame);
         if goes_on {
-            set::<VARIABLE, BYTES>(pc, step.operands[0], frame, value + u32::from(step.constant));
+            held += u32::from(step.constant);
+            set::<VARIABLE, BYTES>(pc, step.operands[0], frame, held);
         }
         jump_if!(goes_on, step, context, left, go_to);
     }
@@ -278,7 +299,7 @@ handlers! {
         }
         let mut memory = Memory { pc: &mut *pc, frame };
         memory.enter(step.constant);
-        frame = memory.frame;
+        context.frame = memory.frame;
     }
 
     /// A near one returns to the segment in the scale.
@@ -290,7 +311,7 @@ handlers! {
         let mut memory = Memory { pc: &mut *pc, frame };
         memory.leave();
         memory.drop_stack(step.constant.wrapping_add(if FAR { 4 } else { 2 }));
-        frame = memory.frame;
+        context.frame = memory.frame;
         go_to!(index)
     }
 

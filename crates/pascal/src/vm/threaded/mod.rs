@@ -5,6 +5,7 @@
 //! due, a fault, a device) does nothing and stops, and the interpreter takes that instruction.
 
 mod handlers;
+mod held;
 mod translate;
 
 use octant_pc::Pc;
@@ -12,16 +13,18 @@ use octant_pc::Pc;
 use super::Call;
 pub(super) use translate::translate;
 
+use super::memory::Memory;
+use crate::bytecode::Slot;
 use crate::program::Executable;
 
 /// A step's call of the next is a jump in an optimised build. In any other it takes stack, so no
 /// more than this many are made in a row.
 const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 16 } else { 512 };
 
-/// The arguments are the steps that may run, from this one on; the linear address of SS:BP; and
+/// The arguments are the steps that may run, from this one on; the [`held`] word; and
 /// the clock's countdown. It returns the index of the instruction at which the chain stopped, as
 /// a plain number, since a call that returns more is not turned into a jump.
-type Handler = fn(&mut Pc, &[Step], &mut Context, i32, i64) -> u32;
+type Handler = fn(&mut Pc, &[Step], &mut Context, u32, i64) -> u32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -37,6 +40,8 @@ pub(super) struct Step {
     /// For the operands of an address, which are told apart as they are used.
     frame_masks: [i8; 3],
     counted: bool,
+    /// The slot whose word it is handed.
+    held: Slot,
     /// If not, it only stops the chain.
     pub is_threaded: bool,
 }
@@ -45,6 +50,8 @@ struct Context<'a> {
     steps: &'a [Step],
     executable: &'a Executable,
     taken_jump: i64,
+    /// The linear address of SS:BP.
+    frame: i32,
     passes: u64,
     call: Call,
     /// Whether the chain stopped only because it was at its longest.
@@ -61,15 +68,20 @@ pub(super) fn run(
     mut next: u32,
 ) -> u32 {
     let taken_jump = executable.taken_jump.into();
-    let mut context =
-        Context { steps, executable, taken_jump, passes: 0, call: *call, is_cut_short: true };
+    let mut context = Context {
+        steps,
+        executable,
+        taken_jump,
+        frame: super::memory::frame_of(pc),
+        passes: 0,
+        call: *call,
+        is_cut_short: true,
+    };
     while std::mem::take(&mut context.is_cut_short) {
-        let (chain, frame, left) = (
-            &steps[next as usize..][..LONGEST_CHAIN],
-            super::memory::frame_of(pc),
-            pc.board.clock.left,
-        );
-        next = (chain[0].run)(pc, chain, &mut context, frame, left);
+        let chain = &steps[next as usize..][..LONGEST_CHAIN];
+        let (held, left) =
+            (Memory { pc, frame: context.frame }.get16(chain[0].held), pc.board.clock.left);
+        next = (chain[0].run)(pc, chain, &mut context, held.into(), left);
     }
     pc.board.counters.iterations += context.passes;
     *call = context.call;

@@ -4,12 +4,14 @@ use octant_pc::Pc;
 use octant_runtime::arithmetic::Operator;
 
 use super::handlers::*;
+use super::held::held_words;
 use super::{Handler, LONGEST_CHAIN, Step};
-use crate::bytecode::{Address, Comparison, Element, Instruction, Op, Slot, Test, ThreeOperands};
+use crate::bytecode::{Address, Comparison, Element, Op, Slot, Test, ThreeOperands};
 use crate::layout::{DATA_START, POOL_START};
+use crate::program::Executable;
 
 /// A step for each instruction, and a chain's length to spare. `pc` holds the program's constants.
-pub(in crate::vm) fn translate(code: &[Instruction], pc: &Pc) -> Box<[Step]> {
+pub(in crate::vm) fn translate(executable: &Executable, pc: &Pc) -> Box<[Step]> {
     let stopping = |index| Step {
         run: stop,
         cost: 0,
@@ -21,14 +23,22 @@ pub(in crate::vm) fn translate(code: &[Instruction], pc: &Pc) -> Box<[Step]> {
         mask: 0,
         frame_masks: [0; 3],
         counted: false,
+        held: Slot::ZERO,
         is_threaded: false,
     };
-    let steps = code.iter().zip(0..).map(|(instruction, index)| {
-        let step = Step { cost: instruction.cost, counted: instruction.counted, ..stopping(index) };
-        let mut builder = Builder { step, pc };
-        let run = builder.handler(instruction.op);
-        run.map_or(stopping(index), |run| Step { run, is_threaded: true, ..builder.step })
-    });
+    let steps = executable.code.iter().zip(held_words(executable)).zip(0..).map(
+        |((instruction, held), index)| {
+            let step = Step {
+                cost: instruction.cost,
+                counted: instruction.counted,
+                held: held.unwrap_or(Slot::ZERO),
+                ..stopping(index)
+            };
+            let mut builder = Builder { step, held, pc };
+            let run = builder.handler(instruction.op);
+            run.map_or(stopping(index), |run| Step { run, is_threaded: true, ..builder.step })
+        },
+    );
     steps.chain([stopping(0); LONGEST_CHAIN]).collect()
 }
 
@@ -37,6 +47,7 @@ pub(in crate::vm) fn translate(code: &[Instruction], pc: &Pc) -> Box<[Step]> {
 macro_rules! specialise {
     (place $name:ident = $value:expr, $($rest:tt)*) => { specialise!($name = $value => [GLOBAL, LOCAL; POOL]: u8, $($rest)*) };
     (value $name:ident = $value:expr, $($rest:tt)*) => { specialise!($name = $value => [GLOBAL, LOCAL, POOL; CONSTANT]: u8, $($rest)*) };
+    (held $name:ident = $value:expr, $($rest:tt)*) => { specialise!($name = $value => [GLOBAL, LOCAL, HELD; POOL]: u8, $($rest)*) };
     (flag $name:ident = $value:expr, $($rest:tt)*) => { specialise!($name = $value => [true; false]: bool, $($rest)*) };
     ($name:ident = $value:expr => [$($choice:expr),*; $otherwise:expr]: $type:ty, $($rest:tt)*) => {
         specialise!(@choose $name, $type, $value, [$($choice),*], $otherwise, { specialise!($($rest)*) })
@@ -52,6 +63,7 @@ macro_rules! specialise {
 
 struct Builder<'a> {
     step: Step,
+    held: Option<Slot>,
     pc: &'a Pc,
 }
 
@@ -82,10 +94,27 @@ impl Builder<'_> {
         Some(CONSTANT)
     }
 
+    fn held_or_place(&mut self, at: usize, slot: Slot) -> Option<u8> {
+        self.place(at, slot).map(|kind| if self.held == Some(slot) { HELD } else { kind })
+    }
+
+    /// [`Builder::binary`] for the commonest operations, which can take the held word.
+    fn sum<const OPERATION: u8>(&mut self, slots: ThreeOperands) -> Option<Handler> {
+        let ThreeOperands(to, a, b) = slots;
+        let commutes = matches!(OPERATION, ADD | AND);
+        let (a, b) = if commutes && (self.held == Some(b) || self.value(1, a)? == CONSTANT) {
+            (b, a)
+        } else {
+            (a, b)
+        };
+        let (to, a, b) = (self.place(0, to)?, self.held_or_place(1, a)?, self.value(2, b)?);
+        Some(specialise!(place TO = to, held A = a, value B = b, binary::<TO, A, B, 2, OPERATION>))
+    }
+
     fn element(&mut self, element: Element) -> Option<u8> {
         (self.step.mask, self.step.scale, self.step.constant) =
             (element.mask, element.scale, element.displacement);
-        self.place(1, element.index)
+        self.held_or_place(1, element.index)
     }
 
     /// Returns whether it has an index.
@@ -127,14 +156,18 @@ impl Builder<'_> {
     ) -> Option<Handler> {
         let (to, index) = (self.place(0, to)?, self.element(from)?);
         Some(
-            specialise!(place TO = to, place INDEX = index, load_element::<TO, INDEX, BYTES, FROM_BYTES>),
+            specialise!(place TO = to, held INDEX = index, load_element::<TO, INDEX, BYTES, FROM_BYTES>),
         )
     }
 
     fn store_element<const BYTES: usize>(&mut self, to: Element, from: Slot) -> Option<Handler> {
         let (from, index) = (self.value(0, from)?, self.element(to)?);
+        self.step.operands[2] = self
+            .held
+            .filter(|slot| slot.frame_mask == 0)
+            .map_or(-4, |slot| slot.offset - DATA_START as i32);
         Some(
-            specialise!(value FROM = from, place INDEX = index, store_element::<FROM, INDEX, BYTES>),
+            specialise!(value FROM = from, held INDEX = index, store_element::<FROM, INDEX, BYTES>),
         )
     }
 
@@ -161,6 +194,9 @@ impl Builder<'_> {
         test: Test,
     ) -> Option<Handler> {
         let (a, b) = (self.place(0, test.left)?, self.value(1, test.right)?);
+        if BYTES == 2 && self.held == Some(test.left) {
+            return Some(specialise!(value B = b, jump_if_equal::<HELD, B, 2, EQUAL>));
+        }
         Some(specialise!(place A = a, value B = b, jump_if_equal::<A, B, BYTES, EQUAL>))
     }
 
@@ -171,14 +207,22 @@ impl Builder<'_> {
     ) -> Option<Handler> {
         let (a, b) = (self.value(0, test.left)?, self.value(1, test.right)?);
         self.step.operands[2] = bias;
+        if BYTES == 2 && self.held == Some(test.left) {
+            return Some(specialise!(value B = b, jump_if_less::<HELD, B, 2, OR_EQUAL>));
+        }
         Some(specialise!(value A = a, value B = b, jump_if_less::<A, B, BYTES, OR_EQUAL>))
     }
 
     fn count<const BYTES: usize>(&mut self, step: crate::bytecode::Step) -> Option<Handler> {
         let (variable, limit) = (self.place(0, step.variable)?, self.value(1, step.limit)?);
         self.step.constant = step.step as u16;
+        if BYTES == 2 && self.held == Some(step.variable) {
+            return Some(
+                specialise!(place VARIABLE = variable, value LIMIT = limit, count::<VARIABLE, HELD, LIMIT, 2>),
+            );
+        }
         Some(
-            specialise!(place VARIABLE = variable, value LIMIT = limit, count::<VARIABLE, LIMIT, BYTES>),
+            specialise!(place VARIABLE = variable, value LIMIT = limit, count::<VARIABLE, VARIABLE, LIMIT, BYTES>),
         )
     }
 
@@ -209,14 +253,14 @@ impl Builder<'_> {
             Op::Add8(slots) => self.binary::<1, ADD>(slots),
             Op::Subtract8(slots) => self.binary::<1, SUBTRACT>(slots),
             Op::And8(slots) => self.binary::<1, AND>(slots),
-            Op::Add16(slots) => self.binary::<2, ADD>(slots),
-            Op::Subtract16(slots) => self.binary::<2, SUBTRACT>(slots),
+            Op::Add16(slots) => self.sum::<ADD>(slots),
+            Op::Subtract16(slots) => self.sum::<SUBTRACT>(slots),
             Op::Linear16 { slots, scale, constant } => {
                 (self.step.scale, self.step.constant) = (scale, constant);
-                self.binary::<2, LINEAR>(slots)
+                self.sum::<LINEAR>(slots)
             }
             Op::Multiply16(slots) => self.binary::<2, MULTIPLY>(slots),
-            Op::And16(slots) => self.binary::<2, AND>(slots),
+            Op::And16(slots) => self.sum::<AND>(slots),
             Op::Or16(slots) => self.binary::<2, OR>(slots),
             Op::Xor16(slots) => self.binary::<2, XOR>(slots),
             Op::ShiftLeft16(slots) => self.binary::<2, SHIFT_LEFT>(slots),
@@ -256,7 +300,7 @@ impl Builder<'_> {
                 let index = self.element(element)?;
                 self.step.operands[0] = value.into();
                 Some(
-                    specialise!(place INDEX = index, flag EQUAL = equal, jump_on_element::<INDEX, EQUAL>),
+                    specialise!(held INDEX = index, flag EQUAL = equal, jump_on_element::<INDEX, EQUAL>),
                 )
             }
             Op::JumpInRange { value, low, span, inside, .. } => {

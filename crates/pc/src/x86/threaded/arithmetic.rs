@@ -113,11 +113,19 @@ pub(super) fn compute<
     if (FIRST == MEMORY || SECOND == MEMORY || SECOND == MEMORY_BYTE) && !is_plain(address)
         || FIRST == MEMORY && writes && block.is_near(address)
     {
+        if kind == Kind::Mov && FIRST == MEMORY {
+            let value = if SECOND == REGISTER {
+                second_register(board, step, size)
+            } else {
+                step.immediate
+            };
+            return match step.try_write_screen(board, address, size, value) {
+                true => next(board, rest, block, last, jumps),
+                false => general_store::<SIZE>(board, steps, block, last, jumps),
+            };
+        }
         std::hint::cold_path();
-        return match kind {
-            Kind::Mov if FIRST == MEMORY => general_store::<SIZE>(board, steps, block, last, jumps),
-            _ => general::<FIRST, SECOND, FLAGS>(board, steps, block, last, jumps),
-        };
+        return general::<FIRST, SECOND, FLAGS>(board, steps, block, last, jumps);
     }
     let b = match SECOND {
         REGISTER => second_register(board, step, size),
@@ -190,7 +198,7 @@ fn general<const FIRST: u8, const SECOND: u8, const FLAGS: u8>(
     next(board, rest, block, last, jumps)
 }
 
-/// `mov` to any address, which is mostly the screen.
+/// `mov` to any address, which is mostly a planar screen.
 #[inline(never)]
 fn general_store<const SIZE: usize>(
     board: &mut Board,
@@ -264,7 +272,11 @@ pub(super) fn store_string<const SIZE: usize, const ANYWHERE: bool>(
     let (size, segment) = (const { SIZES[SIZE] }, board.cpu.segment(Seg::Es));
     let address = (u32::from(segment) << 4) + u32::from(board.cpu.get(Reg::Di));
     if !ANYWHERE && (!is_plain(address) || block.is_near(address)) {
-        return store_string::<SIZE, true>(board, steps, block, last, jumps);
+        if !step.try_write_screen(board, address, size, board.cpu.read(Reg::Ax, size)) {
+            return store_string::<SIZE, true>(board, steps, block, last, jumps);
+        }
+        string_address(board, segment, Reg::Di, size);
+        return next(board, rest, block, last, jumps);
     }
     string_address(board, segment, Reg::Di, size);
     let value = board.cpu.read(Reg::Ax, size);

@@ -1,13 +1,12 @@
 //! The steps that jump, leave the block, or hand an instruction to the interpreter.
 
 use iced_x86::ConditionCode;
-use octant_machine::NoProbe;
 
 use super::step::{Block, Exit, LEFT, Step, next, own_step};
 use crate::FarPtr;
 use crate::board::Board;
 use crate::cpu::{Reg, Seg};
-use crate::x86::execute::execute_at;
+use crate::x86::execute::execute_untraced;
 
 /// `None` always holds.
 pub(super) const CONDITIONS: [ConditionCode; 17] = {
@@ -100,7 +99,7 @@ pub(super) fn interpret<const STORES: bool>(
     let (step, rest) = own_step!(steps);
     let place = FarPtr::new(board.cpu.segment(Seg::Cs), step.ip);
     board.clock.spend(step.started);
-    execute_at(board, &step.op, place, &mut NoProbe);
+    execute_untraced(board, &step.op, place);
     let goes_on = board.cpu.location() == FarPtr::new(place.segment, step.next_ip)
         && board.clock.left > block.longest;
     if !goes_on || STORES && !block.is_current(board) {

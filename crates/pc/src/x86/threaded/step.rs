@@ -129,7 +129,25 @@ impl Step {
         value
     }
 
-    /// Writes likewise, and leaves the block if that may have changed it.
+    /// Returns whether the address was in the screen of mode 13h, and so has been written.
+    #[inline(always)]
+    pub fn try_write_screen(
+        &self,
+        board: &mut Board,
+        address: u32,
+        size: Size,
+        value: u32,
+    ) -> bool {
+        let nanos = board.try_write_screen(
+            address,
+            size,
+            value,
+            board.clock.left - i64::from(self.elapsed),
+        );
+        nanos.inspect(|&nanos| board.clock.spend(nanos)).is_some()
+    }
+
+    /// Writes to memory of any kind, and leaves the block if that may have changed it.
     #[inline(always)]
     pub fn write(
         &self,
@@ -140,7 +158,7 @@ impl Step {
         value: u32,
     ) -> Option<Exit> {
         board.clock.spend(self.elapsed);
-        board.write(address, size, value, &mut NoProbe);
+        write_untraced(board, address, size, value);
         if block.is_near(address & ADDRESS_MASK) {
             board.cpu.ip = self.next_ip;
             return Some(LEFT);
@@ -171,4 +189,13 @@ pub(super) fn load(board: &Board, address: u32, size: Size) -> u32 {
 pub(super) fn store(board: &mut Board, address: u32, size: Size, value: u32) {
     let bytes = size.bytes() as usize;
     board.ram_mut()[address as usize..][..bytes].copy_from_slice(&value.to_le_bytes()[..bytes]);
+}
+
+/// Out of line, since a step that lends out a local, even a probe of no size, cannot end in a jump.
+#[inline(never)]
+fn write_untraced(board: &mut Board, address: u32, size: Size, value: u32) {
+    match size {
+        Size::Byte => board.write8(address, value as u8, &mut NoProbe),
+        _ => board.write(address, size, value, &mut NoProbe),
+    }
 }

@@ -83,6 +83,8 @@ pub enum Command {
     Init { dir: PathBuf },
     /// Report every problem of an exhibit. Exits 1 if there are errors
     Check { path: Option<PathBuf> },
+    /// Try every program, and sort them by what they do
+    Survey(SurveyArgs),
     /// Save a picture, an animation, a scoreboard, or the whole exhibit as web pages
     Export(ExportArgs),
     /// Print a completion script for a shell
@@ -183,6 +185,16 @@ pub struct ImportArgs {
     /// Write the listings into this folder instead
     #[arg(long, value_name = "DIR")]
     pub into: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SurveyArgs {
+    /// A folder, manifest or container
+    pub path: Option<PathBuf>,
+    #[arg(long, conflicts_with = "csv")]
+    pub json: bool,
+    #[arg(long)]
+    pub csv: bool,
 }
 
 #[derive(Args)]

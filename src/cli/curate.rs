@@ -115,7 +115,7 @@ pub(super) fn check(context: &Context) -> Outcome {
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     print(format!(
         "{}, {}, {}\n",
-        counted(archive.entries().len(), "entry", "entries"),
+        counted(archive.all_entries().len(), "entry", "entries"),
         counted(errors, "error", "errors"),
         counted(problems.len() - errors, "warning", "warnings"),
     ))?;

@@ -14,7 +14,7 @@ type Row = (Entry, Result<Listing, Diagnostic>);
 
 pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
     let archive = context.archive()?;
-    with_progress("compiling", |threads| archive.survey(threads));
+    with_progress("compiling", |threads| archive.find_uses(threads));
     let threads = Threads::default();
     let entries: Vec<Entry> = archive.entries().collect();
     let rows: Vec<Row> = threads.map(&entries, |entry| (entry.clone(), entry.default_listing()));

@@ -7,6 +7,7 @@ mod export;
 mod list;
 mod race;
 mod run;
+mod survey;
 mod terminal;
 
 use std::path::Path;
@@ -69,6 +70,11 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Check { path }) => {
             curate::check(&Context { path: path.as_deref().or(context.path), ..context })
         }
+        Some(Command::Survey(args)) => survey::run(
+            &Context { path: args.path.as_deref().or(context.path), ..context },
+            &data,
+            &args,
+        ),
         Some(Command::Export(args)) => export::run(&context, &args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -126,8 +132,8 @@ impl Context<'_> {
                 let chosen = self.path.and_then(|_| archive.as_ref().ok());
                 let inside = chosen.and_then(|archive| path_in(archive, &path));
                 let is_it = |entry: &Entry| Some(&entry.file) == inside.as_ref();
-                return match chosen.and_then(|archive| archive.entries().find(is_it)) {
-                    Some(entry) => entry.listing(entry.own_version()),
+                return match chosen.and_then(|archive| archive.all_entries().find(is_it)) {
+                    Some(entry) => entry.own_listing(),
                     None => open_listing(&path, chosen, &self.store),
                 };
             }

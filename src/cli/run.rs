@@ -29,6 +29,7 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     let host_time = started.elapsed();
 
     files.taken_elsewhere().iter().for_each(|path| report(format!("note: it took {path}")));
+    listing.compiled_notice().iter().for_each(report);
     machine.warnings().iter().for_each(report);
     listing.damage().iter().for_each(report);
     print_data(machine.output())?;

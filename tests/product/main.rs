@@ -4,6 +4,7 @@
 mod common;
 
 mod containers;
+mod curating;
 mod diffs;
 mod exhibit;
 mod exports;
@@ -15,4 +16,5 @@ mod manifests;
 mod outputs;
 mod races;
 mod running;
+mod surveys;
 mod versions;

@@ -7,15 +7,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 
+use crate::curation::{ManifestFile, kept_manifest};
 use crate::files::{BuiltIn, Subfolder};
 use crate::label::picture_path;
 use crate::manifest::{self, ItemSpans, Manifest};
+use crate::roles::{Compilation, Users};
 use crate::store::Attachments;
-use crate::survey::{Compilation, Users};
 use crate::tree::{cannot_read, is_hidden};
 use crate::{
-    Entry, EntrySpec, Executor, FileInfo, Files, Location, Origin, Race, Store, Tour, Tree,
-    VersionKind, View, pictures_in, scan,
+    Entry, EntrySpec, Executor, FileInfo, Files, KioskSpec, Location, Origin, Race, Store, Tour,
+    Tree, VersionKind, View, pictures_in, scan,
 };
 
 pub const MANIFEST_NAME: &str = "archive.ron";
@@ -55,6 +56,7 @@ pub struct Published {
 #[derive(Debug)]
 pub(crate) struct Catalogue {
     pub manifest: Manifest,
+    pub manifest_file: Option<ManifestFile>,
     pub places: ItemSpans,
     tree: Tree,
     store: Store,
@@ -62,11 +64,12 @@ pub(crate) struct Catalogue {
     named_file: Option<(String, Vec<u8>)>,
     /// The manifest's entries that are fit to use.
     usable: Vec<usize>,
+    /// Those of them that are not hidden.
+    shown: Vec<usize>,
     pub by_id: HashMap<String, usize>,
     /// By id, title and file name in lower case, once a name has been no id.
     pub by_any_name: OnceLock<HashMap<String, Vec<usize>>>,
     problems: Vec<Diagnostic>,
-    /// Of a bare folder, once they have been looked for.
     pub near_copies: OnceLock<HashMap<String, String>>,
     pub attachments: Mutex<Option<Arc<Attachments>>>,
 }
@@ -78,18 +81,49 @@ impl Archive {
             .expect("the built-in manifest is checked by the tests")
     }
 
-    /// What the manifest at the path `name` lists.
+    /// What the manifest at the path `name` lists, or a curator's version of it in the data folder.
     pub fn with_manifest(tree: Tree, name: &str, store: &Store) -> Result<Self, Diagnostic> {
-        let shown = format!("{}{name}", tree.origin.prefix);
-        let bytes = tree.read(name).map_err(|error| cannot_read(&shown, &error))?;
-        let (manifest, places, problems) = manifest::read(&shown, &bytes)?;
-        Ok(Self::new(manifest, places, problems, tree, store, None))
+        let kept = (!tree.origin.location.goes_by_id()).then(|| kept_manifest(&tree, name, store));
+        let file = match kept.flatten() {
+            Some(kept) => kept,
+            None => {
+                let shown = format!("{}{name}", tree.origin.prefix);
+                let bytes = tree.read(name).map_err(|error| cannot_read(&shown, &error))?;
+                ManifestFile { name: name.to_owned(), bytes, is_in_data_folder: false }
+            }
+        };
+        Self::from_manifest_file(tree, file, store)
+    }
+
+    fn from_manifest_file(
+        tree: Tree,
+        file: ManifestFile,
+        store: &Store,
+    ) -> Result<Self, Diagnostic> {
+        let shown = match file.is_in_data_folder {
+            true => format!("{} in the data folder", file.name),
+            false => format!("{}{}", tree.origin.prefix, file.name),
+        };
+        let (manifest, places, problems) = manifest::read(&shown, &file.bytes)?;
+        Ok(Self::new(manifest, Some(file), places, problems, tree, store, None))
+    }
+
+    /// Files that have no manifest among them: by a curator's in the data folder, or else scanned.
+    pub fn without_manifest(
+        tree: Tree,
+        store: &Store,
+        executor: &impl Executor,
+    ) -> Result<Self, Diagnostic> {
+        match kept_manifest(&tree, MANIFEST_NAME, store) {
+            Some(kept) => Self::from_manifest_file(tree, kept, store),
+            None => Ok(Self::scan(tree, store, executor)),
+        }
     }
 
     /// The programs among the files, whatever manifest there is.
     pub fn scan(tree: Tree, store: &Store, executor: &impl Executor) -> Self {
         let (manifest, problems) = (scan::catalogue(&tree, executor), tree.list().problems.clone());
-        Self::new(manifest, ItemSpans::default(), problems, tree, store, None)
+        Self::new(manifest, None, ItemSpans::default(), problems, tree, store, None)
     }
 
     /// What [`open_container`](crate::open_container) gave, by its manifest if it has one. That may
@@ -107,7 +141,7 @@ impl Archive {
         };
         let mut folders = paths.iter().filter_map(|path| path.strip_suffix(MANIFEST_NAME));
         let Some(prefix) = folders.find(holds_all).map(str::to_owned) else {
-            return Ok(Self::scan(Tree::new(files, origin), store, executor));
+            return Self::without_manifest(Tree::new(files, origin), store, executor);
         };
         origin.prefix += &prefix;
         Self::with_manifest(Tree::new(Subfolder { files, prefix }, origin), MANIFEST_NAME, store)
@@ -119,11 +153,12 @@ impl Archive {
         let title = entry.file_name().to_owned();
         let manifest = Manifest { title, entries: vec![entry], ..Manifest::default() };
         let named = Some((file.path.clone(), bytes));
-        Self::new(manifest, ItemSpans::default(), Vec::new(), tree, store, named)
+        Self::new(manifest, None, ItemSpans::default(), Vec::new(), tree, store, named)
     }
 
     fn new(
         mut manifest: Manifest,
+        manifest_file: Option<ManifestFile>,
         places: ItemSpans,
         mut problems: Vec<Diagnostic>,
         tree: Tree,
@@ -153,8 +188,11 @@ impl Archive {
             ));
         }
         let code_page = manifest.code_page;
+        let shown = usable.iter().copied().filter(|&at| !manifest.entries[at].hidden).collect();
         let catalogue = Catalogue {
             manifest,
+            manifest_file,
+            shown,
             places,
             tree,
             store: store.clone(),
@@ -185,6 +223,19 @@ impl Archive {
         self.code_page
     }
 
+    pub(crate) fn is_published(&self) -> bool {
+        self.published.is_some()
+    }
+
+    pub fn kiosk(&self) -> &KioskSpec {
+        &self.catalogue.manifest.kiosk
+    }
+
+    /// The absolute path that it was opened from; empty for the built-in exhibit.
+    pub fn location(&self) -> &str {
+        &self.tree().origin.location.path
+    }
+
     pub(crate) fn shows(&self, kind: VersionKind) -> bool {
         self.published.is_none_or(|published| match kind {
             VersionKind::Edited => published.edits,
@@ -196,7 +247,7 @@ impl Archive {
         &self.catalogue.tree
     }
 
-    pub(crate) fn store(&self) -> &Store {
+    pub fn store(&self) -> &Store {
         &self.catalogue.store
     }
 
@@ -250,10 +301,18 @@ impl Archive {
     /// Pairs each file of a bare folder with the earlier one that it is nearly a copy of. It reads
     /// every file, so a window does it in the background. A manifest names its own pairs.
     pub fn pair_near_copies(&self, executor: &impl Executor) {
-        // No manifest has format 0.
-        if self.catalogue.manifest.format == 0 && !self.is_single_file() {
-            self.catalogue.near_copies.get_or_init(|| crate::lineage::near_copies(self, executor));
+        if !self.has_manifest() {
+            self.near_copies(executor);
         }
+    }
+
+    /// For each entry that is nearly a copy of an earlier one, that one's id.
+    pub fn near_copies(&self, executor: &impl Executor) -> &HashMap<String, String> {
+        // Not `get_or_init`, which would block a thread that the executor may be waiting for.
+        self.catalogue.near_copies.get().unwrap_or_else(|| {
+            let copies = crate::lineage::near_copies(self, executor);
+            self.catalogue.near_copies.get_or_init(|| copies)
+        })
     }
 
     pub fn is_single_file(&self) -> bool {
@@ -265,7 +324,12 @@ impl Archive {
         &self.catalogue.problems
     }
 
+    /// Without the hidden ones.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> + '_ {
+        self.catalogue.shown.iter().map(|&index| Entry::new(self.clone(), index))
+    }
+
+    pub fn all_entries(&self) -> impl ExactSizeIterator<Item = Entry> + '_ {
         self.catalogue.usable.iter().map(|&index| Entry::new(self.clone(), index))
     }
 

@@ -1,13 +1,13 @@
 //! Searching an archive, and arranging its entries under headings.
 
-use crate::{Archive, Entry, Executor};
+use crate::{Archive, Date, Entry, Executor};
 
 /// Titles, labels and source, in lower case.
 pub struct SearchIndex(Vec<(Entry, String)>);
 
 impl SearchIndex {
     pub fn of(archive: &Archive, executor: &impl Executor) -> Self {
-        let entries: Vec<Entry> = archive.entries().collect();
+        let entries: Vec<Entry> = archive.all_entries().collect();
         let with_text = |entry: &Entry| {
             let listing = entry.default_listing();
             let source = listing.as_ref().map_or("", |listing| listing.source.text());
@@ -20,6 +20,11 @@ impl SearchIndex {
 
     /// The entries that hold every word of `query`.
     pub fn search(&self, query: &str) -> Vec<Entry> {
+        self.search_all(query).into_iter().filter(|entry| !entry.hidden).collect()
+    }
+
+    /// The same with the hidden ones.
+    pub fn search_all(&self, query: &str) -> Vec<Entry> {
         let query = query.to_lowercase();
         let matches =
             |(_, text): &&(Entry, String)| query.split_whitespace().all(|word| text.contains(word));
@@ -45,10 +50,12 @@ impl Section {
             entries.sort_by(|a, b| a.date.cmp(&b.date));
         }
         let section = |entries: &[Entry]| {
-            let years = || entries.iter().filter_map(year);
-            let span =
-                |(first, last)| if first == last { first } else { format!("{first}–{last}") };
-            let years = years().min().zip(years().max()).map(span);
+            let dates = || entries.iter().filter_map(|entry| entry.date.as_ref());
+            let span = |(first, last): (&str, &str)| {
+                if first == last { first.to_owned() } else { format!("{first}–{last}") }
+            };
+            let years =
+                dates().map(Date::year).min().zip(dates().map(Date::last_year).max()).map(span);
             Self { title: entries[0].group.clone(), years, entries: entries.to_vec() }
         };
         let together =

@@ -12,8 +12,8 @@ use crate::{
 /// Reads and compiles every entry, and follows every name in the manifest.
 pub fn check(archive: &Archive, executor: &impl Executor) -> Vec<Diagnostic> {
     let mut problems = archive.problems().to_vec();
-    archive.survey(executor);
-    let entries: Vec<Entry> = archive.entries().collect();
+    archive.find_uses(executor);
+    let entries: Vec<Entry> = archive.all_entries().collect();
     problems.extend(executor.map(&entries, check_entry).into_iter().flatten());
     let places = &archive.catalogue.places;
     for (index, race) in archive.races().iter().enumerate() {
@@ -71,6 +71,10 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
             problems.push(entry.point_at(problem, recorded));
         }
     }
+    // What a curator has left out need not run.
+    if entry.hidden {
+        return problems;
+    }
     problems.extend(check_own_file(entry));
     match entry.import().map(|_| entry.default_listing()) {
         Some(Ok(listing)) => {
@@ -109,6 +113,10 @@ fn check_own_file(entry: &Entry) -> Vec<Diagnostic> {
         // The first release's `init` listed disk images.
         Role::Program if is_container_name(&entry.file) => {
             warning(error.with_help(format!("list the programs in it as \"{}/NAME\"", entry.file)))
+        }
+        Role::Program if entry.own_listing().is_ok_and(|listing| listing.is_compiled()) => {
+            let executable = entry.executable().unwrap_or_default();
+            warning(error.with_help(format!("{executable} runs in its place, as `compiled`")))
         }
         Role::Program => vec![error],
         Role::OtherLanguage if entry.language().is_ok_and(Language::runs) => warning(error),

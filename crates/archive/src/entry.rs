@@ -5,7 +5,9 @@ use std::ops::Deref;
 use octant_machine::{Charset, CodePage, Diagnostic, DiagnosticKind};
 
 use crate::manifest::Provenance;
-use crate::{Archive, Date, EntrySpec, Language, Listing, Version, VersionKind, fingerprint};
+use crate::{
+    Archive, Date, EntrySpec, Language, Listing, Version, VersionKind, checksum, fingerprint,
+};
 
 /// Dereferences to what the manifest says. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -76,12 +78,20 @@ impl Entry {
         self.code_page.or(self.archive.code_page())
     }
 
-    /// Whether the two agree in all that the manifest says of how to run them.
-    pub(crate) fn runs_like(&self, other: &Self) -> bool {
-        (&self.file, self.charset, self.code_page(), self.dialect, &self.files)
-            == (&other.file, other.charset, other.code_page(), other.dialect, &other.files)
-            && (&self.model, self.seed, &self.preload, &self.called_by, &self.parameters)
-                == (&other.model, other.seed, &other.preload, &other.called_by, &other.parameters)
+    /// All that the manifest says of how to run it.
+    pub(crate) fn run_settings(&self) -> String {
+        let files = (&self.file, self.charset, self.code_page(), self.dialect, &self.files);
+        let machine = (&self.model, self.seed, &self.preload, &self.called_by, self.language);
+        format!("{files:?}{machine:?}")
+    }
+
+    /// Changes with its settings and keys, and with the text and the choice of its default version.
+    pub fn run_digest(&self) -> String {
+        let bytes = self.bytes_of(self.import().unwrap_or(self.own_version())).unwrap_or_default();
+        let caller = self.called_by.as_ref().and_then(|id| self.archive.resolve(id).ok());
+        let caller = caller.as_ref().map(|caller| caller.source.text());
+        let rest = format!("{}{:?}", self.run_settings(), (&self.keys, self.executable(), caller));
+        checksum(&[bytes, rest.into()].concat())
     }
 
     pub fn language(&self) -> Result<Language, Diagnostic> {
@@ -98,7 +108,7 @@ impl Entry {
     }
 
     /// The archive's own file, then imports (each followed by its repair, if it needs one), then
-    /// edits.
+    /// edits, then its executable.
     pub fn versions(&self) -> Vec<Version> {
         let stored = self.stored().into_iter().map(|file| file.version);
         let with_repair = |version: Version| {
@@ -107,7 +117,12 @@ impl Entry {
                 version.kind == VersionKind::Original && self.listing(repaired).is_ok();
             std::iter::once(version).chain(is_damaged.then_some(repaired))
         };
-        std::iter::once(self.own_version()).chain(stored).flat_map(with_repair).collect()
+        let compiled = self.executable().map(|_| Version::first(VersionKind::Compiled));
+        std::iter::once(self.own_version())
+            .chain(stored)
+            .flat_map(with_repair)
+            .chain(compiled)
+            .collect()
     }
 
     /// The imported original to show: the latest with the manifest's fingerprint, or else the
@@ -126,9 +141,9 @@ impl Entry {
         imports.into_iter().rfind(is_known).or_else(|| (!own_is_known()).then_some(latest))
     }
 
-    /// [`Entry::import`], repaired if it needs it; without one, the archive's own file as it is.
+    /// [`Entry::import`], repaired if it needs it; without one, [`Entry::own_listing`].
     pub fn default_listing(&self) -> Result<Listing, Diagnostic> {
-        let Some(import) = self.import() else { return self.listing(self.own_version()) };
+        let Some(import) = self.import() else { return self.own_listing() };
         let scan = self.listing(import)?;
         Ok(scan.repaired().unwrap_or(scan))
     }
@@ -146,14 +161,14 @@ impl Entry {
 
     /// The file behind a version that is not derived from another.
     pub(crate) fn bytes_of(&self, version: Version) -> Result<Vec<u8>, Diagnostic> {
-        if version == self.own_version() {
+        if version == self.own_version() || version.kind == VersionKind::Compiled {
             return self.read(&self.file);
         }
         let file = self.stored().into_iter().find(|file| file.version == version);
         self.read_stored(&file.ok_or_else(|| self.lacks_version(&version.to_string()))?)
     }
 
-    fn lacks_version(&self, name: &str) -> Diagnostic {
+    pub(crate) fn lacks_version(&self, name: &str) -> Diagnostic {
         let message = format!("`{}` has no version `{name}`", self.id);
         Diagnostic::error(DiagnosticKind::UnknownName, message)
     }
@@ -168,6 +183,9 @@ impl Entry {
                 )
             };
             return scan.repaired().ok_or_else(nothing);
+        }
+        if version.kind == VersionKind::Compiled {
+            return Ok(Listing { version, ..self.listing(self.own_version())? });
         }
         let language = self.language()?;
         let (name, charset) = match version.kind {
@@ -197,14 +215,21 @@ impl Entry {
 
     /// The ids that this entry is to be compared with, each pair named from one side only.
     pub fn comparisons(&self) -> Vec<&str> {
-        let copy_of =
-            self.archive.catalogue.near_copies.get().and_then(|copies| copies.get(&self.id));
+        let copies =
+            self.archive.catalogue.near_copies.get().filter(|_| !self.archive.has_manifest());
+        let copy_of = copies.and_then(|copies| copies.get(&self.id));
+        let is_shown = |id: &&String| !self.archive.entry(id).is_ok_and(|other| other.hidden);
         let is_new = |id: &&String| {
             let is_paired =
                 self.archive.entry(id).is_ok_and(|other| other.compare.contains(&self.id));
             !is_paired && !self.compare.contains(id)
         };
-        self.compare.iter().chain(copy_of.filter(is_new)).map(String::as_str).collect()
+        self.compare
+            .iter()
+            .filter(is_shown)
+            .chain(copy_of.filter(is_new))
+            .map(String::as_str)
+            .collect()
     }
 
     /// The entries that are paired with this one, from either side.

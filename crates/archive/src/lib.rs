@@ -17,23 +17,25 @@ mod archive;
 mod browse;
 mod check;
 mod container;
+mod curation;
 mod entry;
+mod executable;
 mod executor;
 mod files;
 mod fingerprint;
 mod import;
-mod init;
 mod label;
 mod language;
 mod lineage;
 mod listing;
 mod manifest;
 mod names;
+mod own_programs;
 mod parameter;
 mod program;
+mod roles;
 mod scan;
 mod store;
-mod survey;
 mod text;
 mod tree;
 mod used_files;
@@ -45,6 +47,7 @@ pub use archive::{Archive, MANIFEST_NAME, Published};
 pub use browse::{SearchIndex, Section};
 pub use check::check;
 pub use container::{CONTAINER_LIMIT, is_container_name, open_container};
+pub use curation::ManifestFile;
 pub use entry::Entry;
 pub use executor::{Executor, Serial};
 pub use files::{
@@ -52,19 +55,21 @@ pub use files::{
 };
 pub use fingerprint::{checksum, fingerprint};
 pub use import::{Found, Imported, Outcome, attach, listings_in};
-pub use init::manifest_for;
 pub use label::{LabelPicture, is_web_address, pictures_in};
 pub use language::{Language, is_listing_name};
 pub use lineage::{Family, Lineage, Member, Relation};
 pub use listing::{Correction, Listing};
-pub use manifest::{Cue, Date, EntrySpec, Lane, Panel, Race, Step, TimeOfDay, Tour, View};
+pub use manifest::{
+    Change, Cue, Date, EntryField, EntrySpec, KioskSpec, KioskView, Lane, Panel, Race, Step,
+    StepField, TimeOfDay, Tour, View, manifest_for,
+};
 pub use parameter::{Parameter, Values};
 pub use program::{Overrides, Program};
+pub use roles::Role;
 pub use store::{Location, MemoryStorage, Storage, Store, Unattached};
-pub use survey::Role;
 pub use text::{Diff, Fold, Layout, Line, Page, Row, Side, Strictness, patch};
 pub use tree::{Origin, Tree};
-pub use used_files::{Lookup, UsedFiles};
+pub use used_files::{Dependencies, Lookup, UsedFiles};
 pub use version::{Version, VersionKind};
 
 /// What these locks guard is whole after every step, so a panic elsewhere cannot spoil it.

@@ -120,9 +120,23 @@ impl Listing {
     /// Where a parameter's number stands. One that the manifest does not declare is the first
     /// number assigned to a variable or constant of that name.
     pub fn place_of(&self, name: &str) -> Option<Span> {
+        if self.is_compiled() {
+            return None;
+        }
         let declared = self.entry.parameters.iter().find(|p| p.name.eq_ignore_ascii_case(name));
         let anchors = declared.map(|parameter| parameter.anchors()).unwrap_or_default();
         parameter::locate(&self.source, self.language, name, &anchors)
+    }
+
+    /// The names that could become a parameter, in order, each with its value.
+    pub fn assigned_numbers(&self) -> Vec<(String, f64)> {
+        let assigned = parameter::assigned(&self.source, self.language).into_iter();
+        let valued = assigned.filter_map(|(name, span)| Some((name, self.number_at(span)?)));
+        valued.filter(|_| !self.is_compiled()).collect()
+    }
+
+    fn number_at(&self, span: Span) -> Option<f64> {
+        self.source.text()[span.range()].split_whitespace().collect::<String>().parse().ok()
     }
 
     /// The words that set a parameter, such as `Radius = 150`.
@@ -152,9 +166,7 @@ impl Listing {
     }
 
     pub fn value_of(&self, name: &str) -> Option<f64> {
-        let number: String =
-            self.source.text()[self.place_of(name)?.range()].split_whitespace().collect();
-        number.parse().ok()
+        self.number_at(self.place_of(name)?)
     }
 
     /// The same version with other numbers in its text.
@@ -173,6 +185,7 @@ impl Listing {
     fn lacks(&self, name: &str) -> Diagnostic {
         let declared: Vec<&str> = self.entry.parameters.iter().map(|p| p.name.as_str()).collect();
         let help = match declared.as_slice() {
+            _ if self.is_compiled() => "an executable cannot be changed".to_owned(),
             [] => "name a variable or constant that the program sets to a number".to_owned(),
             names => format!("the manifest declares: {}", names.join(", ")),
         };

@@ -7,14 +7,17 @@ use octant_machine::{Diagnostic, DiagnosticKind};
 use crate::{Archive, Entry, Lane, Listing, Race, Tour};
 
 impl Archive {
-    /// By id; failing that, by an id, title or file name that is the same but for letter case.
+    /// By id, also a hidden entry or one of the user's own; failing that, by an id, title or file name that is the same but for letter case.
     pub fn entry(&self, name: &str) -> Result<Entry, Diagnostic> {
         if let Some(&index) = self.catalogue.by_id.get(name) {
             return Ok(Entry::new(self.clone(), index));
         }
+        if let Some(own) = self.own_program(name) {
+            return Ok(own);
+        }
         let by_any_name = self.catalogue.by_any_name.get_or_init(|| {
             let mut all: HashMap<String, Vec<usize>> = HashMap::new();
-            for entry in self.entries() {
+            for entry in self.all_entries() {
                 for name in [&entry.id, &entry.title, entry.file_name()] {
                     let indices = all.entry(name.to_lowercase()).or_default();
                     if indices.last() != Some(&entry.index()) {

@@ -1,6 +1,6 @@
 //! Numbers in a listing that a visitor may change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use octant_machine::{Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source, Span};
 use serde::de::Error;
@@ -46,10 +46,7 @@ pub(crate) fn locate(
     name: &str,
     anchors: &[String],
 ) -> Option<Span> {
-    let text = source.text();
-    let mut lexemes = language.lexemes(text);
-    lexemes.retain(|lexeme| !matches!(lexeme.kind, LexemeKind::Comment | LexemeKind::Directive));
-    let words = Words { text, lexemes: &lexemes, language };
+    let words = Words::of(source, language);
     let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let by_anchor = |anchor: &String| {
         let anchor = anchor.split_whitespace().collect::<String>().to_ascii_uppercase();
@@ -62,14 +59,34 @@ pub(crate) fn locate(
     anchors.iter().find_map(by_anchor).or_else(|| words.assigned_to(name))
 }
 
+/// Each name that is given a number outside a loop's heading, with the place of its first.
+pub(crate) fn assigned(source: &Source, language: Language) -> Vec<(String, Span)> {
+    let (words, mut seen) = (Words::of(source, language), HashSet::new());
+    let plain = words.assignments().filter(|assignment| !assignment.by_loop);
+    let first = plain.filter(|assignment| seen.insert(assignment.name.to_lowercase()));
+    first.map(|assignment| (assignment.name.to_owned(), assignment.number)).collect()
+}
+
+struct Assignment<'a> {
+    name: &'a str,
+    number: Span,
+    by_loop: bool,
+}
+
 /// A listing without its comments.
 struct Words<'a> {
     text: &'a str,
-    lexemes: &'a [Lexeme],
+    lexemes: Vec<Lexeme>,
     language: Language,
 }
 
-impl Words<'_> {
+impl<'a> Words<'a> {
+    fn of(source: &'a Source, language: Language) -> Self {
+        let mut lexemes = language.lexemes(source.text());
+        lexemes.retain(|word| !matches!(word.kind, LexemeKind::Comment | LexemeKind::Directive));
+        Self { text: source.text(), lexemes, language }
+    }
+
     fn word(&self, index: usize) -> &str {
         self.lexemes.get(index).map_or("", |lexeme| &self.text[lexeme.span.range()])
     }
@@ -86,24 +103,23 @@ impl Words<'_> {
 
     /// Where a loop starts its counter counts only if nothing else sets the variable.
     fn assigned_to(&self, name: &str) -> Option<Span> {
-        self.first_assigned(name, false).or_else(|| self.first_assigned(name, true))
+        let named = self.assignments().filter(|found| found.name.eq_ignore_ascii_case(name));
+        named.min_by_key(|found| found.by_loop).map(|found| found.number)
     }
 
-    fn first_assigned(&self, name: &str, by_loop: bool) -> Option<Span> {
+    fn assignments(&self) -> impl Iterator<Item = Assignment<'_>> {
         let mut in_constants = false;
-        (0..self.lexemes.len()).find_map(|index| {
+        (0..self.lexemes.len()).filter_map(move |index| {
             let before = index.wrapping_sub(1);
             if self.is(index, &["const"]) {
                 in_constants = true;
             } else if self.is(index, &["type", "var", "begin", "procedure", "function", "asm"]) {
                 in_constants = false;
             }
-            if self.lexemes[index].kind == LexemeKind::Text
-                || !self.is(index, &[name])
-                || self.is(before, &["FOR", "F.", "FO."]) != by_loop
-            {
+            if !self.word(index).starts_with(|c: char| c.is_alphabetic() || c == '_') {
                 return None;
             }
+            let by_loop = self.is(before, &["FOR", "F.", "FO."]);
             let sign = match self.language {
                 // A field of a record is another variable.
                 Language::Pascal if self.is(index + 1, &[":="]) && !self.is(before, &["."]) => 1,
@@ -123,13 +139,17 @@ impl Words<'_> {
                 Language::Assembly6502 if self.is(index + 1, &["="]) => 1,
                 _ => return None,
             };
-            self.number_at(index + sign + 1)
+            Some(Assignment {
+                name: self.word(index),
+                number: self.number_at(index + sign + 1)?,
+                by_loop,
+            })
         })
     }
 
     /// The first number after `anchor`, which is in upper case and has no spaces.
     fn after(&self, anchor: &str) -> Option<Span> {
-        let (text, lexemes) = (self.text, self.lexemes);
+        let (text, lexemes) = (self.text, &self.lexemes);
         (0..lexemes.len()).find_map(|index| {
             let number = lexemes[index];
             if number.kind != LexemeKind::Number {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use octant_machine::{Diagnostic, DiagnosticKind, Machine, PeriodTime, Preload, Setup};
+use octant_machine::{Diagnostic, DiagnosticKind, FileIndex, Machine, PeriodTime, Preload, Setup};
 
 use crate::used_files::ProgramFolder;
 use crate::{Cue, Language, Listing, UsedFiles, Values};
@@ -39,7 +39,9 @@ impl Listing {
         let main = caller.as_ref().and_then(|caller| caller.as_ref().ok()).unwrap_or(self);
         let mut listings = vec![self.clone()];
         listings.extend(caller.iter().flatten().cloned());
-        let files = UsedFiles { folder: Arc::new(ProgramFolder::new(&main.entry)), listings };
+        let executable = self.is_compiled().then(|| self.entry.executable()).flatten();
+        let home = FileIndex::split(executable.as_ref().unwrap_or(&main.entry.file)).0;
+        let files = UsedFiles { folder: Arc::new(ProgramFolder::new(&main.entry, home)), listings };
         let program = match caller {
             None => self.load_with(overrides, None, &files),
             Some(caller) => caller
@@ -87,6 +89,16 @@ impl Listing {
         };
         let listing = self.with_values(&overrides.values)?;
         let machine = match self.language {
+            _ if self.is_compiled() => {
+                let path = entry.executable().ok_or_else(|| entry.lacks_version("compiled"))?;
+                let bytes = files.folder.note_read(&path, &entry.read(&path)?);
+                octant_pascal::load_executable(
+                    &self.source,
+                    FileIndex::split(&path).1,
+                    &bytes,
+                    &setup,
+                )?
+            }
             Language::Pascal => octant_pascal::load(&listing.source, &setup)?,
             Language::AtariBasic => octant_atari::load(&listing.source, &setup)?,
             other @ (Language::QBasic | Language::GwBasic | Language::TurboBasicXl) => {

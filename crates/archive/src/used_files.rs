@@ -6,15 +6,17 @@ use std::sync::{Arc, Mutex};
 
 use octant_machine::{Diagnostic, DiagnosticKind, DirectoryItem, FileIndex, Folder, short_name};
 
+use serde::{Deserialize, Serialize};
+
 use crate::language::extension;
 use crate::tree::is_hidden;
-use crate::{Archive, Entry, Listing, VersionKind, lock};
+use crate::{Archive, Entry, Listing, VersionKind, checksum, lock};
 
 /// A guest can ask for any number of names, and only this many are recorded.
 const MOST_LOOKUPS: usize = 10_000;
 
 /// A name that a program looked for.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Lookup {
     /// As the program wrote it.
     pub name: String,
@@ -35,6 +37,7 @@ pub struct UsedFiles {
 
 pub(crate) struct ProgramFolder {
     entry: Entry,
+    home: String,
     record: Mutex<Usage>,
 }
 
@@ -47,8 +50,8 @@ struct Usage {
 }
 
 impl ProgramFolder {
-    pub fn new(entry: &Entry) -> Self {
-        Self { entry: entry.clone(), record: Mutex::default() }
+    pub fn new(entry: &Entry, home: &str) -> Self {
+        Self { entry: entry.clone(), home: home.to_owned(), record: Mutex::default() }
     }
 
     pub fn note_read(&self, path: &str, bytes: &[u8]) -> Arc<[u8]> {
@@ -62,7 +65,7 @@ impl Folder for ProgramFolder {
     }
 
     fn home(&self) -> &str {
-        FileIndex::split(&self.entry.file).0
+        &self.home
     }
 
     fn read_path(&self, path: &str) -> io::Result<Arc<[u8]>> {
@@ -146,29 +149,54 @@ impl UsedFiles {
         let is_same = |old: &Listing| {
             archive.entry(&old.entry.id).is_ok_and(|entry| {
                 // An edit changes only through the editor, which restarts the program itself.
-                entry.runs_like(&old.entry)
+                entry.run_settings() == old.entry.run_settings()
+                    && entry.parameters == old.entry.parameters
                     && (old.version.kind == VersionKind::Edited
                         || entry.listing(old.version).is_ok_and(|new| {
                             new.source.text() == old.source.text() && new.language == old.language
                         }))
             })
         };
-        let Ok(entry) = archive.entry(&self.folder.entry.id) else { return true };
-        let (old, new) = (&self.folder, ProgramFolder::new(&entry));
-        let usage = lock(&old.record).clone();
-        let leads_elsewhere = |Lookup { name, from, taken }: &Lookup| {
-            let tried = |folder: &ProgramFolder| -> Vec<String> {
-                let candidates = folder.candidates(name, from);
-                candidates.take_while(|path| Some(path) != taken.as_ref()).collect()
-            };
-            tried(old) != tried(&new)
-        };
-        let differs = |(path, bytes): (&String, &Arc<[u8]>)| {
-            archive.read_raw(path).ok().is_none_or(|now| now != **bytes)
-        };
+        let is_served = |entry: Entry| self.dependencies().hold_for(&entry);
         !self.listings.iter().all(is_same)
-            || usage.contents.iter().any(differs)
-            || usage.lookups.iter().any(leads_elsewhere)
-            || usage.listed.iter().any(|path| old.index().list(path) != new.index().list(path))
+            || !archive.entry(&self.folder.entry.id).is_ok_and(is_served)
+    }
+
+    /// What has been used so far, apart from the program's own source.
+    pub fn dependencies(&self) -> Dependencies {
+        let Usage { contents, lookups, listed } = lock(&self.folder.record).clone();
+        let (home, paths) = (self.folder.home.clone(), contents.into_keys().collect());
+        let used = Dependencies { home, paths, lookups, listed, digest: String::new() };
+        Dependencies { digest: used.digest_in(&self.folder), ..used }
+    }
+}
+
+/// The files and names that a run rested on, in a form that can be stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dependencies {
+    home: String,
+    paths: Vec<String>,
+    lookups: BTreeSet<Lookup>,
+    listed: BTreeSet<String>,
+    digest: String,
+}
+
+impl Dependencies {
+    /// Whether `entry` would get the same bytes and the same answers now.
+    pub fn hold_for(&self, entry: &Entry) -> bool {
+        self.digest_in(&ProgramFolder::new(entry, &self.home)) == self.digest
+    }
+
+    fn digest_in(&self, folder: &ProgramFolder) -> String {
+        let content = |path: &String| folder.read_path(path).ok().map(|bytes| checksum(&bytes));
+        let passed_over = |Lookup { name, from, taken }: &Lookup| -> Vec<String> {
+            folder.candidates(name, from).take_while(|path| Some(path) != taken.as_ref()).collect()
+        };
+        let answers = (
+            self.paths.iter().map(content).collect::<Vec<_>>(),
+            self.lookups.iter().map(passed_over).collect::<Vec<_>>(),
+            self.listed.iter().map(|path| folder.index().list(path)).collect::<Vec<_>>(),
+        );
+        checksum(format!("{answers:?}").as_bytes())
     }
 }

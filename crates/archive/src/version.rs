@@ -13,6 +13,8 @@ pub enum VersionKind {
     Repaired,
     /// A visitor's.
     Edited,
+    /// The program's own .EXE or .COM file, with the source beside it.
+    Compiled,
 }
 
 impl fmt::Display for VersionKind {
@@ -22,6 +24,7 @@ impl fmt::Display for VersionKind {
             Self::Original => "original",
             Self::Repaired => "repaired",
             Self::Edited => "edited",
+            Self::Compiled => "compiled",
         })
     }
 }
@@ -55,7 +58,7 @@ impl FromStr for Version {
     fn from_str(text: &str) -> Result<Self, ()> {
         use VersionKind::*;
         let (name, number) = text.split_once('-').unwrap_or((text, "1"));
-        let kinds = [Reconstruction, Original, Repaired, Edited];
+        let kinds = [Reconstruction, Original, Repaired, Edited, Compiled];
         let kind = kinds.into_iter().find(|kind| kind.to_string() == name).ok_or(())?;
         Ok(Self { kind, number: number.parse().map_err(drop)? })
     }

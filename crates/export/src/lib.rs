@@ -8,7 +8,7 @@ mod table;
 pub use animation::{race_gif, run_gif};
 pub use site::write_site;
 pub use still::{resized, true_aspect};
-pub use table::{csv, json, text_table};
+pub use table::{csv, csv_of, json, text_table};
 
 /// Is told how much of a long export is done, from 0 to 1.
 pub type Progress<'a> = &'a (dyn Fn(f32) + Sync);

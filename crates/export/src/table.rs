@@ -56,6 +56,11 @@ pub fn json(race: &Race, board: &Scoreboard) -> Value {
 
 /// The same fields as [`json`], a row for each lane.
 pub fn csv(board: &Scoreboard) -> Result<Vec<u8>, Diagnostic> {
+    csv_of(board.standings.iter().map(record))
+}
+
+/// A row for each record, under the first one's keys.
+pub fn csv_of(records: impl Iterator<Item = Map<String, Value>>) -> Result<Vec<u8>, Diagnostic> {
     let cell = |value: &Value| match value {
         Value::Null => String::new(),
         // A spreadsheet would take this for a formula, and the apostrophe keeps it text.
@@ -66,7 +71,7 @@ pub fn csv(board: &Scoreboard) -> Result<Vec<u8>, Diagnostic> {
         other => other.to_string(),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for (index, record) in board.standings.iter().map(record).enumerate() {
+    for (index, record) in records.enumerate() {
         if index == 0 {
             writer.write_record(record.keys()).map_err(encoding_failed)?;
         }

@@ -10,20 +10,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod curator;
 mod data_folder;
 mod disk;
 mod names;
 mod open;
 mod output;
 mod output_folder;
+mod survey;
 mod threads;
 mod write;
 
+pub use curator::Curator;
 pub use data_folder::DataFolder;
 pub use disk::read_file;
 pub use names::{path_named, path_text};
-pub use open::{find_listings, init, open, open_bare, open_listing, open_or_built_in, path_in};
+pub use open::{
+    find_listings, init, keep_file, open, open_bare, open_listing, open_or_built_in, path_in,
+};
 pub use output::{write_into, write_output};
 pub use output_folder::OutputFolder;
+pub use survey::{survey, triage};
 pub use threads::Threads;
 pub use write::write_atomically;

@@ -21,7 +21,7 @@ pub fn open(path: &Path, store: &Store) -> Result<Archive, Diagnostic> {
     if path.is_dir() && path.join(MANIFEST_NAME).exists() {
         return Archive::with_manifest(tree(path, true)?, MANIFEST_NAME, store);
     } else if path.is_dir() {
-        return open_bare(path, store);
+        return Archive::without_manifest(tree(path, true)?, store, &Threads::default());
     }
     let bytes = read_input(path)?;
     if let Some(files) = open_container(&path_text(path), &bytes)? {
@@ -62,7 +62,12 @@ pub fn open_listing(
         Diagnostic::error(DiagnosticKind::Usage, message)
             .with_help("give it with --archive, and name one of its entries")
     })?;
-    entry.listing(entry.own_version())
+    entry.own_listing()
+}
+
+/// Copies a listing and the files that it uses to the user's own programs, and tells its id.
+pub fn keep_file(path: &Path, archive: &Archive) -> Result<String, Diagnostic> {
+    archive.keep(&open_listing(path, Some(archive), archive.store())?)
 }
 
 /// What `archive` calls the file at `path`, if it lies in its folder.

@@ -22,6 +22,7 @@ mod preview;
 mod race;
 mod result;
 mod run;
+pub mod survey;
 mod tour;
 
 pub use comparison::{Comparison, Side};

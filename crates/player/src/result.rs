@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use octant_machine::{Counters, FailureKind, Frame, Machine, PeriodTime, Picture, Stop};
+use octant_machine::{
+    Counters, FailureKind, Frame, Input, Key, Machine, PeriodTime, Picture, Stop,
+};
 
 use crate::Worker;
 
@@ -10,6 +12,8 @@ use crate::Worker;
 pub const TIME_LIMIT: PeriodTime = PeriodTime::from_secs(3600);
 /// How much is run between two checks for cancellation.
 const SLICE: PeriodTime = PeriodTime::from_millis(100);
+/// How long a busy program looks for a key before it gets one.
+const BETWEEN_KEYS: PeriodTime = PeriodTime::from_secs(1);
 
 #[derive(Clone, Debug)]
 pub struct RunResult {
@@ -64,6 +68,9 @@ pub(crate) struct FlatOut<'a> {
     worker: &'a Worker,
     machine: Box<dyn Machine>,
     stop: Stop,
+    keys: String,
+    /// How many bytes of `keys` have been typed, and when the last key was.
+    typed: (usize, PeriodTime),
     /// The mode-setting time at the latest pixel, unless it changed within that pixel's slice.
     mode_setting_at_last_pixel: Option<PeriodTime>,
 }
@@ -71,26 +78,69 @@ pub(crate) struct FlatOut<'a> {
 impl<'a> FlatOut<'a> {
     pub fn new(start: &'a dyn Machine, worker: &'a Worker) -> Self {
         let machine = start.snapshot();
-        Self { start, worker, machine, stop: Stop::Deadline, mode_setting_at_last_pixel: None }
+        Self {
+            start,
+            worker,
+            machine,
+            stop: Stop::Deadline,
+            keys: String::new(),
+            typed: Default::default(),
+            mode_setting_at_last_pixel: None,
+        }
+    }
+
+    /// With keys that are typed as the program asks for them.
+    pub fn typing(self, keys: &str) -> Self {
+        Self { keys: keys.to_owned(), ..self }
     }
 
     /// Until the program stops, `limit` comes or about `most_pixels` have been stored.
     pub fn run(&mut self, limit: PeriodTime, most_pixels: u64) -> &Self {
-        let mut before = self.machine.counters();
         while self.stop == Stop::Deadline
             && self.machine.now() < limit
-            && before.pixels < most_pixels
+            && self.machine.counters().pixels < most_pixels
             && !self.worker.is_cancelled()
         {
-            self.stop = self.machine.run_until(limit.min(self.machine.now() + SLICE));
-            let after = self.machine.counters();
-            if after.pixels > before.pixels {
-                self.mode_setting_at_last_pixel =
-                    Some(after.mode_setting).filter(|&time| time == before.mode_setting);
-            }
-            before = after;
+            self.step(limit);
         }
         self
+    }
+
+    /// One slice, and then the next key if it is wanted.
+    pub fn step(&mut self, limit: PeriodTime) {
+        let before = self.machine.counters();
+        self.stop = self.machine.run_until(limit.min(self.machine.now() + SLICE));
+        let after = self.machine.counters();
+        if after.pixels > before.pixels {
+            self.mode_setting_at_last_pixel =
+                Some(after.mode_setting).filter(|&time| time == before.mode_setting);
+        }
+        if let Some(key) = self.keys[self.typed.0..].chars().next().filter(|_| self.needs_key()) {
+            self.press(key);
+            self.typed.0 += key.len_utf8();
+        }
+    }
+
+    /// Whether it waits for a key, or has long looked for one between other work.
+    pub fn needs_key(&self) -> bool {
+        let is_due = self.machine.now() - self.typed.1 >= BETWEEN_KEYS;
+        self.stop == Stop::WaitingForKey
+            || (self.stop == Stop::Deadline && is_due && self.machine.wants_key())
+    }
+
+    pub fn press(&mut self, character: char) {
+        let key = Key::typing(character);
+        self.machine.input(Input::Press(key.into()));
+        self.machine.input(Input::Release(key));
+        (self.stop, self.typed.1) = (Stop::Deadline, self.machine.now());
+    }
+
+    pub fn machine(&self) -> &dyn Machine {
+        &*self.machine
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stop
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -100,7 +150,7 @@ impl<'a> FlatOut<'a> {
     pub fn result(&self) -> RunResult {
         let (machine, counters) = (&self.machine, self.machine.counters());
         let replay_to = |finish| {
-            let mut replay = Self::new(self.start, self.worker);
+            let mut replay = Self::new(self.start, self.worker).typing(&self.keys);
             replay.run(finish + PeriodTime::TICK, u64::MAX).machine.counters().mode_setting
         };
         let mode_setting = finish(&self.stop, &counters).map_or(counters.mode_setting, |finish| {

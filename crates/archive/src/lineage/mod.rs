@@ -86,7 +86,8 @@ struct Variant {
 
 impl Lineage {
     pub fn of(archive: &Archive, executor: &impl Executor) -> Self {
-        let listings = executor.map(&in_date_order(archive), |entry| entry.default_listing().ok());
+        let listings =
+            executor.map(&in_date_order(archive.entries()), |entry| entry.default_listing().ok());
         let files: Vec<Listing> = listings.into_iter().flatten().collect();
         let routines: Vec<Vec<Routine>> = executor.map(&files, routines_of);
         let mut families: Vec<(Family, usize)> = Vec::new();
@@ -138,7 +139,7 @@ impl Lineage {
 
 /// For each entry that is nearly a copy of an earlier one, that one's id.
 pub(crate) fn near_copies(archive: &Archive, executor: &impl Executor) -> HashMap<String, String> {
-    let signed = executor.map(&in_date_order(archive), |entry| {
+    let signed = executor.map(&in_date_order(archive.all_entries()), |entry| {
         let own = entry.listing(entry.own_version()).ok()?;
         Some((entry.id.clone(), Signature::new(&code_of(&own))))
     });
@@ -154,8 +155,8 @@ pub(crate) fn near_copies(archive: &Archive, executor: &impl Executor) -> HashMa
     copies
 }
 
-fn in_date_order(archive: &Archive) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = archive.entries().collect();
+fn in_date_order(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = entries.collect();
     entries.sort_by(|a, b| (a.date.is_none(), &a.date).cmp(&(b.date.is_none(), &b.date)));
     entries
 }

@@ -10,10 +10,15 @@ use serde::Deserialize;
 const PADDING: &str = "0000-01-01 00:00";
 const FORMAT: &str = "%Y-%m-%d %H:%M";
 
-/// `1983`, `1983-07`, `1995-07-23` or `1995-07-23 12:30`, which sort as text.
+/// `1983`, `1983-07`, `1995-07-23` or `1995-07-23 12:30`; a range of years, `1994-1996`; or
+/// either after `c.`. They sort by their start.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Date(String);
+pub struct Date {
+    start: String,
+    last_year: String,
+    text: String,
+}
 
 impl Date {
     /// To the minute. `None` if there is no such day or time.
@@ -22,12 +27,17 @@ impl Date {
     }
 
     pub fn year(&self) -> &str {
-        &self.0[..4]
+        &self.start[..4]
+    }
+
+    /// Of a range; otherwise the year.
+    pub fn last_year(&self) -> &str {
+        &self.last_year
     }
 
     /// Without the time of day.
     pub fn day(&self) -> &str {
-        self.0.get(..10).unwrap_or(&self.0)
+        self.start.get(10..).and_then(|time| self.text.strip_suffix(time)).unwrap_or(&self.text)
     }
 }
 
@@ -35,21 +45,34 @@ impl TryFrom<String> for Date {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let exists = [4, 7, 10, 16].contains(&text.len()) && {
-            let padded = format!("{text}{}", &PADDING[text.len()..]);
-            DateTime::strptime(FORMAT, &padded)
-                .is_ok_and(|date| date.strftime(FORMAT).to_string() == padded)
+        let exists = |text: &str| {
+            [4, 7, 10, 16].contains(&text.len()) && {
+                let padded = format!("{text}{}", &PADDING[text.len()..]);
+                DateTime::strptime(FORMAT, &padded)
+                    .is_ok_and(|date| date.strftime(FORMAT).to_string() == padded)
+            }
         };
-        if exists {
-            return Ok(Self(text));
+        let lower = text.trim().to_lowercase();
+        let about =
+            ["circa", "about", "ca.", "c."].iter().find_map(|word| lower.strip_prefix(word));
+        let date = about.unwrap_or(&lower).trim_start();
+        let years = date.split_once(['-', '–']).map(|(first, last)| (first.trim(), last.trim()));
+        let is_range = |(first, last): &(&str, &str)| first.len() == 4 && last.len() == 4;
+        let (start, last) = years.filter(is_range).unwrap_or((date, date));
+        if exists(start) && exists(last) && start <= last {
+            let (start, last_year) = (start.to_owned(), last[..4].to_owned());
+            return Ok(Self { start, last_year, text: text.trim().to_owned() });
         }
-        Err(format!("`{text}` is not a date; write 1995, 1995-07, 1995-07-23 or 1995-07-23 12:30"))
+        Err(format!(
+            "`{text}` is not a date; write 1995, 1995-07, 1995-07-23, 1995-07-23 12:30, c. 1995 or \
+             1994-1996"
+        ))
     }
 }
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
+        f.pad(&self.text)
     }
 }
 
@@ -80,5 +103,18 @@ mod tests {
         assert!(
             !["83", "1995-13", "1995-02-29", "23/07/1995", "1995-7-123"].into_iter().any(is_date)
         );
+    }
+
+    #[test]
+    fn approximate_dates_sort_by_their_start() {
+        let texts = ["1993-12-31 23:59", "1994–1996", "1994-07", "c. 1995", "1995-01"];
+        let dates = texts.map(|text| Date::try_from(text.to_owned()).unwrap());
+        assert!(dates.is_sorted());
+        assert_eq!(
+            (dates[1].year(), dates[1].last_year(), dates[3].day()),
+            ("1994", "1996", "c. 1995")
+        );
+        assert_eq!(dates[0].day(), "1993-12-31");
+        assert!(Date::try_from("1996-1994".to_owned()).is_err());
     }
 }

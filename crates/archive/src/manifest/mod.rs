@@ -1,8 +1,12 @@
 //! `archive.ron`: what a curator writes. `docs/manifest.md` is the reference.
 
+mod change;
 mod date;
+mod init;
 mod read;
+mod spans;
 mod view;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +14,10 @@ use octant_machine::{Charset, CodePage, PascalDialect};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+pub(crate) use self::change::changed;
+pub use self::change::{Change, EntryField, StepField};
 pub use self::date::{Date, TimeOfDay};
+pub use self::init::manifest_for;
 pub(crate) use self::read::{ItemSpans, read};
 pub use self::view::View;
 use crate::{Language, Parameter, Values};
@@ -34,11 +41,47 @@ pub(crate) struct Manifest {
     /// Of every DOS file whose entry names no other.
     pub code_page: Option<CodePage>,
     #[serde(default)]
+    pub kiosk: KioskSpec,
+    #[serde(default)]
     pub entries: Vec<EntrySpec>,
     #[serde(default)]
     pub races: Vec<Race>,
     #[serde(default)]
     pub tours: Vec<Tour>,
+}
+
+/// What a kiosk's visitors get.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "Kiosk")]
+pub struct KioskSpec {
+    pub views: Vec<KioskView>,
+    pub sound: bool,
+}
+
+impl Default for KioskSpec {
+    fn default() -> Self {
+        Self { views: KioskView::ALL.into(), sound: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum KioskView {
+    Gallery,
+    Instruments,
+    Compare,
+    Race,
+    Lineage,
+}
+
+impl KioskView {
+    pub const ALL: [Self; 5] =
+        [Self::Gallery, Self::Instruments, Self::Compare, Self::Race, Self::Lineage];
+}
+
+impl std::fmt::Display for KioskView {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}"))
+    }
 }
 
 /// What an entry's own file is.
@@ -58,6 +101,8 @@ pub struct EntrySpec {
     pub id: String,
     pub title: String,
     pub file: String,
+    /// Left out of lists, but still found by its name.
+    pub hidden: bool,
     pub kind: Provenance,
     pub date: Option<Date>,
     /// Of the original, in bytes.
@@ -72,6 +117,8 @@ pub struct EntrySpec {
     pub published_seconds: Option<f64>,
     /// The moment that the gallery shows.
     pub thumbnail_seconds: Option<f64>,
+    /// Typed whenever it waits, for its pictures.
+    pub keys: String,
     pub original: Option<Original>,
     /// SHA-256 of `file`.
     pub checksum: Option<String>,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::matching::{Evidence, Matcher};
+use super::record::{BUILT_IN_KEY, OWN_KEY};
 use super::{Group, RECORD_NAME, entry_name, version_path};
 use crate::{Archive, Entry, Version, VersionKind, lock};
 
@@ -56,17 +57,19 @@ pub(crate) struct StoredFile {
 impl Attachments {
     fn of(archive: &Archive) -> Self {
         let (store, here) = (archive.store(), &archive.tree().origin.location);
-        let groups = store.groups();
+        let mut groups = store.groups();
+        groups.retain(|group| group.archive_key() != OWN_KEY || here.key() == OWN_KEY);
         if groups.is_empty() {
             return Self::default();
         }
         let matcher = Matcher::new(archive);
         let by_entry_name: HashMap<String, Entry> =
-            archive.entries().map(|entry| (entry_name(&entry.id), entry)).collect();
+            archive.all_entries().map(|entry| (entry_name(&entry.id), entry)).collect();
         let entry_for = |group: &Group| match &group.record {
-            Some(_) if here.is_built_in() => None,
+            Some(_) if here.goes_by_id() => None,
             Some(record) => matcher.entry_for(record),
-            // The built-in exhibit keeps its ids for good, and format 1 has only path and id.
+            // The built-in exhibit and the user's own programs keep their ids for good, and format 1
+            // has only path and id.
             None if group.archive_key() == here.key() => {
                 Some((Evidence::NewId, by_entry_name.get(group.entry_name())?.clone()))
             }
@@ -79,7 +82,7 @@ impl Attachments {
             let free = claim.filter(|(_, entry)| !attachments.folders.contains_key(&entry.index()));
             if let Some((_, entry)) = free {
                 attachments.folders.insert(entry.index(), group.folder.clone());
-                if !here.is_built_in()
+                if !here.goes_by_id()
                     && let Some(record) = matcher.updated(group.record.as_ref(), &entry)
                 {
                     // A data folder that cannot be written still opens.
@@ -91,7 +94,7 @@ impl Attachments {
             let ours = copies.iter().find(|copy| copy.location == *here);
             let is_lost = match &group.record {
                 None if group.archive_key() == here.key() => true,
-                _ if here.is_built_in() || group.archive_key() == "built-in" => false,
+                _ if here.goes_by_id() || group.archive_key() == BUILT_IN_KEY => false,
                 None => by_entry_name.contains_key(group.entry_name()),
                 Some(_) => {
                     ours.is_some() || !copies.iter().any(|c| store.0.still_exists(&c.location))
@@ -169,7 +172,7 @@ impl Entry {
             Some(folder) => folder,
             None => {
                 let folder = store.unused_folder(here.key(), &self.id);
-                if !here.is_built_in()
+                if !here.goes_by_id()
                     && let Some(record) = Matcher::new(archive).updated(None, self)
                 {
                     store.write_record(&folder, &record)?;

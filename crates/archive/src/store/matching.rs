@@ -47,7 +47,7 @@ fn file_name(file: &str) -> String {
 impl<'a> Matcher<'a> {
     pub fn new(archive: &'a Archive) -> Self {
         let mut by_name: HashMap<String, Vec<Entry>> = HashMap::new();
-        for entry in archive.entries() {
+        for entry in archive.all_entries() {
             by_name.entry(file_name(&entry.file)).or_default().push(entry.clone());
             by_name.entry(entry.id.clone()).or_default().push(entry);
         }
@@ -62,7 +62,7 @@ impl<'a> Matcher<'a> {
     fn with_checksum(&self, checksum: &str) -> &[Entry] {
         let all = self.by_checksum.get_or_init(|| {
             let mut all: HashMap<String, Vec<Entry>> = HashMap::new();
-            for entry in self.archive.entries() {
+            for entry in self.archive.all_entries() {
                 if let Some(checksum) = self.checksum(&entry) {
                     all.entry(checksum).or_default().push(entry);
                 }

@@ -70,7 +70,7 @@ impl Group {
     }
 }
 
-fn entry_name(id: &str) -> String {
+pub(crate) fn entry_name(id: &str) -> String {
     let name = utf8_percent_encode(id, UNSAFE_IN_NAMES).to_string();
     if name.len() > LONGEST_NAME { checksum(name.as_bytes()) } else { name }
 }
@@ -87,6 +87,15 @@ impl Store {
     /// One that forgets everything when it is dropped.
     pub fn in_memory() -> Self {
         Self::new(MemoryStorage::default())
+    }
+
+    pub fn storage(&self) -> &dyn Storage {
+        &*self.0
+    }
+
+    /// Whether one of the user's own programs has or had versions under this id.
+    pub(crate) fn has_own_versions(&self, id: &str) -> bool {
+        !self.unused_folder(record::OWN_KEY, id).ends_with(&entry_name(id))
     }
 
     /// Those that hold any version.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::fingerprint::checksum;
 
-const BUILT_IN_KEY: &str = "built-in";
+pub(super) const BUILT_IN_KEY: &str = "built-in";
+pub(super) const OWN_KEY: &str = "mine";
 
 /// The folder or container that an archive was opened from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,8 +28,13 @@ impl Location {
         Self { key: BUILT_IN_KEY.to_owned(), ..Self::default() }
     }
 
-    pub(super) fn is_built_in(&self) -> bool {
-        self.key == BUILT_IN_KEY
+    pub(crate) fn own_programs() -> Self {
+        Self { key: OWN_KEY.to_owned(), ..Self::default() }
+    }
+
+    /// Whether its entries' ids never change, so that their versions need no record.
+    pub(crate) fn goes_by_id(&self) -> bool {
+        [BUILT_IN_KEY, OWN_KEY].contains(&self.key.as_str())
     }
 
     pub(super) fn key(&self) -> &str {

@@ -75,22 +75,9 @@ pub trait Folder: Send + Sync {
         files.map(|item| item.name).collect()
     }
 
-    /// Reads one of [`Folder::names`], spelled exactly, or what [`Folder::find`] returned.
+    /// Reads one of [`Folder::names`], spelled exactly.
     fn read(&self, name: &str) -> io::Result<Arc<[u8]>> {
-        match name.strip_prefix('/') {
-            Some(path) => self.read_path(path),
-            None => self.read_path(&FileIndex::join(self.home(), name)),
-        }
-    }
-
-    /// The best file for `name`: a plain name if it is beside the program, else `/` and its path.
-    fn find(&self, name: &str) -> Option<String> {
-        let path = self.candidates(name, self.home()).next();
-        self.note_search(name, self.home(), path.as_deref());
-        path.map(|path| match FileIndex::split(&path) {
-            (directory, name) if directory == self.home() => name.to_owned(),
-            _ => format!("/{path}"),
-        })
+        self.read_path(&FileIndex::join(self.home(), name))
     }
 }
 

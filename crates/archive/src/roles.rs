@@ -36,7 +36,7 @@ pub(crate) struct Compilation {
     pub warnings: Vec<Diagnostic>,
     /// The units, includes and object files that were taken.
     pub files: BTreeSet<String>,
-    role: Role,
+    pub role: Role,
 }
 
 /// For each file, the indices of the entries whose compilation took it.
@@ -93,11 +93,11 @@ fn is_fragment(listing: &Listing) -> bool {
 impl Archive {
     /// Compiles every entry, so that [`Entry::used_by`] has its answers. A window does it in the
     /// background.
-    pub fn survey(&self, executor: &impl Executor) {
+    pub fn find_uses(&self, executor: &impl Executor) {
         if self.derived.users.get().is_some() {
             return;
         }
-        let entries: Vec<Entry> = self.entries().collect();
+        let entries: Vec<Entry> = self.all_entries().collect();
         executor.map(&entries, |entry| _ = entry.compilation());
         let mut users = Users::new();
         for entry in &entries {
@@ -115,10 +115,10 @@ impl Entry {
     }
 
     /// The first call compiles the entry. A file that is statements alone is known as an include
-    /// only after [`Archive::survey`] has found a program that uses it.
+    /// only after [`Archive::find_uses`] has found a program that uses it.
     pub fn role(&self) -> Role {
         let own = self.compilation();
-        let is_included = own.error.is_some() && !self.used_by().is_empty();
+        let is_included = own.error.is_some() && self.users().next().is_some();
         if own.role == Role::Program && is_included { Role::Include } else { own.role }
     }
 
@@ -138,9 +138,13 @@ impl Entry {
         self.uses().into_iter().filter(|path| FileIndex::split(path).0 != home).collect()
     }
 
-    /// The programs that are compiled with this file. Empty until [`Archive::survey`] has run.
+    /// The programs that are compiled with this file. Empty until [`Archive::find_uses`] has run.
     pub fn used_by(&self) -> Vec<Self> {
+        self.users().filter(|user| !user.hidden).collect()
+    }
+
+    fn users(&self) -> impl Iterator<Item = Self> {
         let users = self.archive().derived.users.get().and_then(|users| users.get(&self.file));
-        users.into_iter().flatten().map(|&index| Self::new(self.archive().clone(), index)).collect()
+        users.into_iter().flatten().map(|&index| Self::new(self.archive().clone(), index))
     }
 }

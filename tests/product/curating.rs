@@ -1,0 +1,209 @@
+//! Changing a manifest without an editor, and the user's own programs.
+
+use std::fs;
+
+use octant_archive::{
+    Archive, Change, Cue, EntryField, KioskSpec, KioskView, Language, Overrides, Race, StepField,
+    Store,
+};
+use octant_host::{Curator, DataFolder};
+use octant_machine::{CodePage, DiagnosticKind};
+use serde_json::json;
+
+use crate::common::*;
+
+const BY_HAND: &str = "\u{feff}#![enable(implicit_some)]
+// Mine (all of it).
+Archive(
+\tformat: 1, /* (one) */
+\tentries: [
+\t\tEntry(
+\t\t\tid: \"a\",
+\t\t\tauthor: Some(\"Me\"),
+\t\t\tfile: r#\"a.lst\"#, // the first
+\t\t),
+\t\t( file : \"b.lst\" ), // \"the second\"
+\t],
+\traces: [
+\t\t// None yet.
+\t],
+)
+";
+
+fn store(sandbox: &Sandbox) -> Store {
+    DataFolder::at(&sandbox.path(".data/octant")).store()
+}
+
+fn open(sandbox: &Sandbox, name: &str) -> Archive {
+    octant_host::open(&sandbox.path(name), &store(sandbox)).unwrap()
+}
+
+fn two_programs() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("show/a.lst", "10 R=5:PRINT R\n").write("show/b.lst", "10 PRINT 2\n");
+    sandbox
+}
+
+fn entry(id: &str, field: EntryField) -> Change {
+    Change::Entry { id: id.to_owned(), field }
+}
+
+fn hide(hidden: bool) -> Change {
+    Change::Hide { ids: vec!["a".into(), "b.lst".into()], hidden }
+}
+
+#[test]
+fn a_hand_written_manifest_keeps_its_comments_layout_and_line_ends() {
+    for line_end in ["\n", "\r\n"] {
+        let (sandbox, mut curator) = (two_programs(), Curator::default());
+        let by_hand = BY_HAND.replace('\n', line_end);
+        sandbox.write("show/archive.ron", &by_hand);
+        let mut apply = |changes: &[Change]| {
+            curator.apply(&open(&sandbox, "show"), changes).unwrap();
+            sandbox.read("show/archive.ron")
+        };
+        let expected = BY_HAND
+            .replace("first\n", "first\n\t\t\thidden: true,\n")
+            .replace("\"b.lst\" )", "\"b.lst\", hidden: true )");
+        assert_eq!(apply(&[hide(true)]), expected.replace('\n', line_end));
+        assert_eq!(apply(&[hide(false)]), by_hand);
+        let race = Race { id: "r".into(), ..Race::between(["a", "b.lst"]) };
+        apply(&[Change::PutRace(race), Change::Title("T".into())]);
+        assert_eq!(apply(&[Change::RemoveRace("r".into()), Change::Title(String::new())]), by_hand);
+        let authorless = by_hand.replace(&format!("\t\t\tauthor: Some(\"Me\"),{line_end}"), "");
+        assert_eq!(apply(&[entry("a", EntryField::Author(String::new()))]), authorless);
+    }
+}
+
+#[test]
+fn every_change_reads_back_as_it_was_made() {
+    let (sandbox, mut curator) = (two_programs(), Curator::default());
+    let full = octant_host::open(&in_checkout("tests/format-1/exhibit"), &Store::in_memory());
+    let full = full.unwrap();
+    let (step, ring) = (full.tours()[0].steps[0].clone(), full.entry("ring").unwrap());
+    let label = "A \"label\", \\ with\n*lines* )] // and ü\u{1b}";
+    let kiosk = KioskSpec { views: vec![KioskView::Race], sound: true };
+    let tour = || "t".to_owned();
+    let plain = octant_archive::Step { cue: Cue::default(), ..step.clone() };
+    let renamed = Race { title: "Renamed".into(), label: String::new(), ..full.races()[0].clone() };
+    let changes = [
+        Change::Label(label.into()),
+        Change::Kiosk(kiosk.clone()),
+        Change::CodePage(Some(CodePage::Cp866)),
+        entry("a.lst", EntryField::Date(Some("c. 1995".to_owned().try_into().unwrap()))),
+        entry("a.lst", EntryField::Keys("3\n".into())),
+        entry("a.lst", EntryField::ThumbnailSeconds(Some(1e-7))),
+        entry("a.lst", EntryField::Parameters(ring.parameters.clone())),
+        Change::Hide { ids: vec!["b.lst".into()], hidden: true },
+        Change::PutRace(full.races()[0].clone()),
+        Change::PutRace(renamed.clone()),
+        Change::AddTour { id: tour(), title: "First".into() },
+        Change::TourTitle { id: tour(), title: "Second".into() },
+        Change::AddStep { tour: tour(), step: plain.clone() },
+        Change::AddStep { tour: tour(), step: plain },
+        Change::AddStep { tour: tour(), step: step.clone() },
+        Change::SwapSteps { tour: tour(), index: 1 },
+        Change::RemoveStep { tour: tour(), index: 0 },
+        Change::Step { tour: tour(), index: 1, field: StepField::Seconds(None) },
+    ];
+    curator.apply(&open(&sandbox, "show"), &changes).unwrap();
+    let archive = open(&sandbox, "show");
+    assert_eq!((archive.label(), archive.kiosk()), (label, &kiosk));
+    assert_eq!((archive.code_page(), archive.races()), (Some(CodePage::Cp866), &[renamed][..]));
+    let a = archive.entry("a.lst").unwrap();
+    assert_eq!((a.date.as_ref().unwrap().day(), a.keys.as_str()), ("c. 1995", "3\n"));
+    assert_eq!((a.thumbnail_seconds, &a.parameters), (Some(1e-7), &ring.parameters));
+    let steps = &archive.tour("t").unwrap().steps;
+    assert_eq!((&steps[0].cue, &steps[0].view, steps[1].seconds), (&step.cue, &step.view, None));
+    let list = sandbox.octant("list --json --archive show").json();
+    assert_eq!(column(&list, "id"), json!(["a.lst"]));
+    assert_eq!(sandbox.octant("run b.lst --archive show").exits(0).out, "2\n");
+    assert_eq!(a.default_listing().unwrap().assigned_numbers(), [("R".to_owned(), 5.0)]);
+}
+
+#[test]
+fn changes_are_whole_can_be_undone_and_overwrite_nobody_else_s() {
+    let (sandbox, mut curator) = (two_programs(), Curator::default());
+    let title = |title: &str| Change::Title(title.to_owned());
+    let refused = [title("Half"), Change::RemoveRace("none".into())];
+    assert!(curator.apply(&open(&sandbox, "show"), &refused).is_err());
+    assert!(!curator.can_undo() && !sandbox.path("show/archive.ron").exists());
+
+    for name in ["One", "Two"] {
+        curator.apply(&open(&sandbox, "show"), &[title(name)]).unwrap();
+    }
+    curator.undo(&open(&sandbox, "show")).unwrap();
+    assert_eq!(open(&sandbox, "show").title(), "One");
+    curator.undo(&open(&sandbox, "show")).unwrap();
+    assert!(!open(&sandbox, "show").has_manifest());
+    curator.redo(&open(&sandbox, "show")).unwrap();
+
+    let stale = open(&sandbox, "show");
+    let theirs = sandbox.read("show/archive.ron") + "// theirs\n";
+    sandbox.write("show/archive.ron", &theirs);
+    let kind = |outcome: Result<(), octant_machine::Diagnostic>| outcome.unwrap_err().kind;
+    assert_eq!(kind(curator.apply(&stale, &[title("Mine")])), DiagnosticKind::Protected);
+    assert_eq!(kind(curator.undo(&open(&sandbox, "show"))), DiagnosticKind::Protected);
+    assert_eq!(sandbox.read("show/archive.ron"), theirs);
+}
+
+#[test]
+fn a_read_only_archive_keeps_its_manifest_in_the_data_folder() {
+    let sandbox = two_programs();
+    let mut image = fs::read(in_checkout("tests/containers/DISK.IMG")).unwrap();
+    sandbox.write("a.img", &image);
+    let set_read_only = |folder, is: bool| {
+        let mut permissions = fs::metadata(sandbox.path(folder)).unwrap().permissions();
+        permissions.set_readonly(is);
+        fs::set_permissions(sandbox.path(folder), permissions).unwrap();
+    };
+    set_read_only("show", true);
+    for name in ["a.img", "show"] {
+        Curator::default().apply(&open(&sandbox, name), &[Change::Title("Mine".into())]).unwrap();
+    }
+    set_read_only("show", false);
+    sandbox.rename("a.img", "b.img").rename("show", "moved");
+    assert_eq!(["b.img", "moved"].map(|name| open(&sandbox, name).title().to_owned()), ["Mine"; 2]);
+    assert!(!sandbox.path("moved/archive.ron").exists());
+
+    let digit = image.windows(4).position(|bytes| bytes == b"= 42").unwrap();
+    image[digit + 3] = b'3';
+    assert!(!open(sandbox.write("a.img", image), "a.img").has_manifest());
+}
+
+#[test]
+fn a_new_program_races_the_built_in_methods_and_is_never_published() {
+    let sandbox = Sandbox::new();
+    let archive = Archive::built_in(&store(&sandbox));
+    let ids = [Language::Pascal, Language::AtariBasic]
+        .map(|language| archive.new_program("try", language).unwrap());
+    assert_eq!(ids, ["mine/try", "mine/try 2"]);
+    let mut race = sandbox.command("race --json program5");
+    let lanes = &finish(race.args(&ids)).json()["lanes"];
+    assert_eq!(column(lanes, "error"), json!([null, null, null]));
+    assert_eq!(column(lanes, "radius"), json!([50.0, 50.0, 50.0]), "{lanes:#}");
+
+    let own = &archive.own_programs()[0];
+    let program = own.default_listing().unwrap().load(&Overrides::default()).unwrap();
+    assert!(!program.files.changed_in(&archive));
+    own.save_edit("begin Write(7) end.", None).unwrap();
+    assert_eq!(sandbox.octant("run mine/try@edited").exits(0).out, "7");
+    assert_eq!(sandbox.octant("attach").exits(0).out, "");
+    assert!(archive.for_publishing(Default::default()).entry("mine/try").is_err());
+}
+
+#[test]
+fn a_kept_file_brings_its_units_and_data_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    let main = "uses U; var f: Text; begin Assign(f, 'n.dat'); Reset(f); Read(f, n); Write(n) end.";
+    sandbox.write("old/A.PAS", main).write("old/N.DAT", "42").write("old/DIARY", "private");
+    sandbox.write("old/U.PAS", "unit U; interface var n: Integer; implementation end.");
+    let archive = Archive::built_in(&store(&sandbox));
+    for _ in 0..2 {
+        let id = octant_host::keep_file(&sandbox.path("old/A.PAS"), &archive).unwrap();
+        assert_eq!(id, "mine/A.PAS");
+    }
+    fs::remove_dir_all(sandbox.path("old")).unwrap();
+    assert_eq!(sandbox.octant("run mine/A.PAS").exits(0).out, "42");
+    assert!(archive.entry("mine/A.PAS").unwrap().archive().read("DIARY").is_err());
+}

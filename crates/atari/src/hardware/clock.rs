@@ -32,6 +32,7 @@ const FREE_MARGIN: u32 = 9;
 /// Nobody knows where the beam is at RUN. From here, a first GRAPHICS waits its average time.
 const STARTING_LINE: usize = 120;
 
+const INDEX_STEP: u32 = 128;
 const NEVER: Cycles = Cycles(u32::MAX);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,8 @@ pub enum Event {
 pub struct Schedule {
     /// Processor cycles before each line, and before the next frame.
     line_starts: [u16; LINES + 1],
+    /// The line that every [`INDEX_STEP`]th processor cycle falls in, which saves a search.
+    lines_by_cycle: [u16; (FRAME_CYCLES / INDEX_STEP) as usize],
     /// One processor cycle, with its share of what ANTIC takes.
     cycle_length: u64,
     events: Vec<(Cycles, Event)>,
@@ -75,10 +78,20 @@ impl Schedule {
             line_starts[line + 1] = line_starts[line] + LINE_CYCLES as u16 - u16::from(stolen);
         }
         events.push((Cycles(line_starts[LINES].into()), Event::EndOfFrame));
+        let mut line = 0;
+        let lines_by_cycle = std::array::from_fn(|step| {
+            while line + 1 < LINES
+                && usize::from(line_starts[line + 1]) <= step * INDEX_STEP as usize
+            {
+                line += 1;
+            }
+            line as u16
+        });
         let (list_address, length) =
             antic.extent.map_or((0, 0), |(least, most)| (least, usize::from(most - least) + 1));
         Self {
             line_starts,
+            lines_by_cycle,
             cycle_length: duration(FRAME_CYCLES.into()).nanos() * FINE
                 / u64::from(line_starts[LINES]),
             events,
@@ -110,7 +123,10 @@ impl Schedule {
         if cycle >= self.total() {
             (frames, cycle) = (cycle / self.total(), cycle % self.total());
         }
-        let line = self.line_starts[1..].partition_point(|&start| u32::from(start) <= cycle);
+        let mut line = usize::from(self.lines_by_cycle[(cycle / INDEX_STEP) as usize]);
+        while u32::from(self.line_starts[line + 1]) <= cycle {
+            line += 1;
+        }
         let start = u32::from(self.line_starts[line]);
         let (done, free) = (cycle - start, u32::from(self.line_starts[line + 1]) - start);
         let margin = FREE_MARGIN.min((free - 1) / 2);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use octant_machine::Cell;
 
-use super::antic::FIRST_SCAN_LINE;
+use super::antic::{DISPLAY_LINES, FIRST_SCAN_LINE};
 use super::memory::Memory;
 use super::playfield::{BACKGROUND, LINE_WIDTH, LIT, PF0, PF2, PF3};
 use super::registers::*;
@@ -35,11 +35,8 @@ pub type Sources = [Option<u16>; 5];
 #[inline]
 pub fn fetch_sprites(memory: &Memory, registers: &mut Registers, line: usize) -> Option<Sources> {
     let scan_line = (line as u32 + FIRST_SCAN_LINE) as u16;
-    let (control, base) = (registers[DMACTL], u16::from(registers[PMBASE]) << 8);
-    let address = |strip: u16| match control & SINGLE_LINE_PLAYERS {
-        0 => (base & 0xFC00) + strip * 128 + scan_line / 2,
-        _ => (base & 0xF800) + strip * 256 + scan_line,
-    };
+    let (control, base) = (registers[DMACTL], registers[PMBASE]);
+    let address = |strip: u16| sprite_address(control, base, strip, scan_line);
     // A delayed object keeps its old pattern through even lines.
     let delayed = if scan_line.is_multiple_of(2) { registers[VDELAY] } else { 0 };
     let mut sources = [None; 5];
@@ -55,6 +52,39 @@ pub fn fetch_sprites(memory: &Memory, registers: &mut Registers, line: usize) ->
         registers[GRAFM] = registers[GRAFM] & kept | memory[address(3)] & !kept;
     }
     (GRAFP0..=GRAFM).any(|register| registers[register] != 0).then_some(sources)
+}
+
+/// The missiles are strip 3 and the players 4 to 7.
+#[inline]
+fn sprite_address(control: u8, base: u8, strip: u16, scan_line: u16) -> u16 {
+    let base = u16::from(base) << 8;
+    match control & SINGLE_LINE_PLAYERS {
+        0 => (base & 0xFC00) + strip * 128 + scan_line / 2,
+        _ => (base & 0xF800) + strip * 256 + scan_line,
+    }
+}
+
+/// Lines outside which no player or missile shows, if the registers stay as they are.
+pub fn sprite_lines(memory: &Memory, registers: &Registers) -> Range<usize> {
+    let (control, base) = (registers[DMACTL], registers[PMBASE]);
+    let shift = usize::from(control & SINGLE_LINE_PLAYERS == 0);
+    let (mut first, mut end) = (DISPLAY_LINES, 0);
+    for (register, strip) in (GRAFP0..=GRAFM).zip([4, 5, 6, 7, 3]) {
+        let is_fetched = match register {
+            GRAFM => control & (PLAYER_DMA | MISSILE_DMA) != 0 && registers[GRACTL] & 1 != 0,
+            _ => control & PLAYER_DMA != 0 && registers[GRACTL] & 2 != 0,
+        };
+        if registers[register] != 0 {
+            return 0..DISPLAY_LINES;
+        }
+        let address = sprite_address(control, base, strip, FIRST_SCAN_LINE as u16);
+        let words = memory.bytes(address, DISPLAY_LINES >> shift).as_chunks::<8>().0;
+        for (at, _) in words.iter().enumerate().filter(|(_, word)| is_fetched && **word != [0; 8]) {
+            // A delayed object shows a line later.
+            (first, end) = (first.min((8 * at) << shift), end.max(((8 * at + 8) << shift) + 1));
+        }
+    }
+    first..end
 }
 
 /// The players and missiles on one scan line.

@@ -179,6 +179,9 @@ impl Board {
 
     /// Says whether the write can be heard.
     pub fn write_pokey(&mut self, offset: u8, value: u8) -> bool {
+        if let Some(changed) = self.pokey.write_untimed(offset, value) {
+            return changed;
+        }
         let is_heard = self.pokey.write(offset, value, self.clock.machine_cycle());
         if !self.clock.alarm_is_due() {
             self.clock.set_alarm(self.pokey.next_interrupt());
@@ -204,9 +207,10 @@ impl Board {
         moves
     }
 
+    /// A frame that `is_still` is the same as the last, and so has no new collisions.
     #[inline]
-    pub fn start_vertical_blank(&mut self) {
-        if self.registers.has_sprites() {
+    pub fn start_vertical_blank(&mut self, is_still: bool) {
+        if !is_still && self.registers.has_sprites() {
             self.collide_up_to(DISPLAY_LINES);
             self.latch_sprites(DISPLAY_LINES - 1);
         }

@@ -4,7 +4,7 @@
 //! register changes or one of them is to interrupt.
 
 use octant_machine::pokey::{AUDCTL, SKCTL, STIMER};
-use octant_machine::{SoundLog, SoundRegister};
+use octant_machine::{PeriodTime, SoundLog, SoundRegister};
 
 use super::clock;
 
@@ -47,10 +47,25 @@ impl Pokey {
         }
     }
 
+    /// Makes a write whose time does not matter, because no timer depends on it and nobody listens,
+    /// and says whether it can be heard. `None` if its time does matter.
+    #[inline]
+    pub fn write_untimed(&mut self, offset: u8, value: u8) -> Option<bool> {
+        let changes = self.sound.registers().pokey(offset) != value;
+        let is_timed = match offset {
+            ..=AUDCTL | SKCTL => changes && !is_volume(offset) || self.sound.has_listener(),
+            _ => true,
+        };
+        (!is_timed).then(|| {
+            self.sound.write(SoundRegister::Pokey(offset), value.into(), PeriodTime::ZERO);
+            changes
+        })
+    }
+
     /// Says whether the write can be heard. `now` is in machine cycles.
     pub fn write(&mut self, offset: u8, value: u8, now: u64) -> bool {
-        let is_volume = offset < AUDCTL && offset % 2 == 1;
-        if !is_volume {
+        let changes = self.sound.registers().pokey(offset) != value;
+        if changes && !is_volume(offset) || matches!(offset, STIMER | IRQEN) {
             self.run_timers_to(now);
         }
         if offset == IRQEN {
@@ -60,7 +75,6 @@ impl Pokey {
         if offset > STIMER && offset != SKCTL {
             return false;
         }
-        let changes = self.sound.registers().pokey(offset) != value;
         self.sound.write(SoundRegister::Pokey(offset), value.into(), clock::since_run(now));
         if offset == STIMER || changes && offset >= AUDCTL {
             for (timeout, (timer, _)) in self.timeouts.iter_mut().zip(TIMERS) {
@@ -114,4 +128,8 @@ impl Pokey {
         let mixed = (self.noise ^ self.noise >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         ((mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 56) as u8
     }
+}
+
+fn is_volume(offset: u8) -> bool {
+    offset < AUDCTL && offset % 2 == 1
 }

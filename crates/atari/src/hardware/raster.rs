@@ -9,7 +9,7 @@ use super::clock::LINE_CYCLES;
 use super::gtia::{self, Collisions, Signal, Sources, Sprites};
 use super::memory::Memory;
 use super::playfield::{self, Placement};
-use super::registers::{Register, Registers};
+use super::registers::{DMACTL, GRACTL, GRAFM, GRAFP0, PMBASE, Register, Registers};
 
 /// The part of the raster that a television shows: the normal playfield and a little border.
 pub const WIDTH: usize = 336;
@@ -136,7 +136,17 @@ impl Raster {
         cells
     }
 
-    pub fn collide(&self, memory: &Memory, lines: Range<usize>, collisions: &mut Collisions) {
+    pub fn collide(&self, memory: &Memory, mut lines: Range<usize>, collisions: &mut Collisions) {
+        let moves_sprites = |write: &Write| {
+            matches!(write.register.into(), GRAFP0..=GRAFM | GRACTL | DMACTL | PMBASE)
+        };
+        if !self.writes.iter().any(moves_sprites) {
+            let shown = gtia::sprite_lines(memory, &self.start);
+            lines = lines.start.max(shown.start)..lines.end.min(shown.end);
+        }
+        if lines.is_empty() {
+            return;
+        }
         self.scan(memory, lines, |line| {
             if line.sprites.is_some() {
                 line.signal(memory, false).collide(&line.registers, collisions);

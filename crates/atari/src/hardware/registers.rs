@@ -83,9 +83,9 @@ impl Registers {
         [self[DLISTL], self[DLISTH]] = address.to_le_bytes();
     }
 
-    /// The four players, the four playfields and the background.
-    pub fn set_colours(&mut self, colours: [u8; 9]) {
-        self.0[COLPM0..=COLBK].copy_from_slice(&colours);
+    /// The four players and the four playfields.
+    pub fn set_colours(&mut self, colours: [u8; 8]) {
+        self.0[COLPM0..COLBK].copy_from_slice(&colours);
     }
 
     /// Whether any player or missile can show.

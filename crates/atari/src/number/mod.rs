@@ -313,10 +313,15 @@ fn to_binary(digits: u64) -> u64 {
 
 /// The last twelve decimal digits.
 fn to_decimal(value: u64) -> u64 {
-    let four = |value: u64| {
-        let value = (value % 10_000) as u32;
-        u64::from(value + value / 10 * 6 + value / 100 * 96 + value / 1000 * 1536)
+    static FOUR_DIGITS: [u16; 10_000] = {
+        let (mut table, mut value) = ([0; _], 0);
+        while value < table.len() {
+            table[value] = (value + value / 10 * 6 + value / 100 * 96 + value / 1000 * 1536) as u16;
+            value += 1;
+        }
+        table
     };
+    let four = |value: u64| u64::from(FOUR_DIGITS[(value % 10_000) as usize]);
     four(value) | four(value / 10_000) << 16 | four(value / 100_000_000) << 32
 }
 

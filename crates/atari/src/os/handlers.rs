@@ -157,13 +157,15 @@ impl Os {
 
     fn editor_put<P: Probe>(&mut self, code: u8, probe: &mut P) -> Io<()> {
         if self.delays.is_empty() {
-            self.screen(probe).ensure_text_screen()?;
-            self.screen(probe).scroll_finely_before(code)?;
+            let mut screen = self.screen(probe);
+            screen.ensure_text_screen()?;
+            screen.scroll_finely_before(code)?;
             self.check_keys(!is_control(code))?;
             self.transcript.push(code);
-            if self.screen(probe).edit(code)? {
-                self.delays.add_clicks(cost::BELL_CLICKS);
+            if !self.screen(probe).edit(code)? {
+                return Ok(());
             }
+            self.delays.add_clicks(cost::BELL_CLICKS);
         }
         self.delays.finish(&mut self.board, probe)
     }

@@ -123,6 +123,12 @@ impl IdleDetector {
         self.quiet_blanks > u8::from(has_routines)
     }
 
+    /// Whether the program has been waiting for so long that a whole frame has shown its last change.
+    #[inline]
+    pub fn has_been_still(&self) -> bool {
+        self.reported && self.quiet_blanks > 2
+    }
+
     /// To be asked after a poll. `place` is all of the program's state that is not in memory.
     pub fn is_idle_at(&mut self, place: u64, has_routines: bool) -> bool {
         self.forget_if_changed();

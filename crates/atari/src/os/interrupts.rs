@@ -35,7 +35,7 @@ impl Os {
     /// The hardware's part: it happens whether or not the interrupt does.
     #[inline]
     pub fn start_vertical_blank(&mut self) {
-        self.board.start_vertical_blank();
+        self.board.start_vertical_blank(self.idle.has_been_still());
         if self.board.controls.end_frame() {
             self.control_shadows = shadows::of_controls(&self.board.controls);
             self.idle.progress = true;

@@ -3,7 +3,7 @@
 use super::locations::*;
 use crate::hardware::controls::{Controls, Switch};
 use crate::hardware::memory::Memory;
-use crate::hardware::registers::{CHACTL, CHBASE, DMACTL, PRIOR, Registers};
+use crate::hardware::registers::{CHACTL, CHBASE, COLBK, DMACTL, PRIOR, Registers};
 
 /// What attract mode leaves of a colour, and what is left otherwise.
 pub const DIMMED: u8 = 0xF6;
@@ -15,7 +15,11 @@ pub type ControlShadows = [u8; 24];
 #[inline]
 pub fn copy_display(memory: &Memory, chips: &mut Registers) {
     let (shift, mask) = (memory[COLRSH], memory[DRKMSK]);
-    chips.set_colours(memory.array(PCOLR0).map(|colour: u8| (colour ^ shift) & mask));
+    // The first eight are done as one word, as this runs in every frame.
+    let eight = |byte: u8| u64::from_ne_bytes([byte; 8]);
+    let colours = (u64::from_ne_bytes(memory.array(PCOLR0)) ^ eight(shift)) & eight(mask);
+    chips.set_colours(colours.to_ne_bytes());
+    chips[COLBK] = (memory[COLOR4] ^ shift) & mask;
     chips.set_display_list(memory.word(SDLSTL));
     for (register, shadow) in [(DMACTL, SDMCTL), (PRIOR, GPRIOR), (CHBASE, CHBAS), (CHACTL, CHACT)]
     {

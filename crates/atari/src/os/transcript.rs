@@ -24,6 +24,7 @@ impl Hash for Transcript {
 }
 
 impl Transcript {
+    #[inline]
     pub fn push(&mut self, code: u8) {
         if self.tail.len() == CHUNK {
             if self.chunks.len() == MOST_CHUNKS {

@@ -238,3 +238,18 @@ fn fine_scrolling_moves_the_text_a_scan_line_a_frame() {
     assert!(tops.len() >= 7 && tops.is_sorted_by(|one, next| one > next), "{tops:?}");
     assert_eq!(tops.last(), Some(&(tops[0] - 8)));
 }
+
+#[test]
+fn a_line_is_the_same_drawn_at_once_or_a_pixel_at_a_time() {
+    for mode in [0, 3, 6, 7, 8, 9, 15] {
+        let listing = format!(
+            "10 GRAPHICS {mode}:FOR I=0 TO 50:COLOR I:TRAP 30
+             20 PLOT 39*RND(0),23*RND(0):DRAWTO I*7*RND(0),I*4*RND(0):DRAWTO 39*RND(0),23*RND(0)
+             30 NEXT I"
+        );
+        let (mut quick, mut traced) = (load(&listing), load(&listing));
+        quick.run_until(HOUR);
+        traced.run_traced(HOUR, &mut octant_machine::Trace::default());
+        assert_eq!(quick.state_hash(), traced.state_hash(), "mode {mode}");
+    }
+}

@@ -37,6 +37,7 @@ pub enum SoundRegister {
 }
 
 impl SoundRegister {
+    #[inline]
     fn index(self) -> usize {
         match self {
             Self::Pokey(offset) => usize::from(offset & 15),
@@ -111,6 +112,12 @@ impl SoundLog {
     #[inline]
     pub fn registers(&self) -> &SoundRegisters {
         &self.registers
+    }
+
+    /// Without a listener the times of writes are not kept, so they need not be worked out.
+    #[inline]
+    pub fn has_listener(&self) -> bool {
+        self.writes.is_some()
     }
 
     #[inline]

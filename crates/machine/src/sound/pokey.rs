@@ -25,16 +25,19 @@ impl SoundRegisters {
     }
 
     /// Whether SKCTL holds POKEY's noise generators and its two slow clocks still.
+    #[inline]
     pub fn pokey_is_held(&self) -> bool {
         self.pokey(SKCTL) & 3 == 0
     }
 
     /// Whether a timer is half of a 16-bit one.
+    #[inline]
     pub fn timer_is_joined(&self, timer: u8) -> bool {
         self.pokey(AUDCTL) & JOINED[usize::from(timer / 2)] != 0
     }
 
     /// Machine cycles in one count of a timer, or `None` if its clock stands still.
+    #[inline]
     pub fn timer_tick(&self, timer: u8) -> Option<u64> {
         let control = self.pokey(AUDCTL);
         let may_be_fast = timer.is_multiple_of(2) || self.timer_is_joined(timer);
@@ -45,6 +48,7 @@ impl SoundRegisters {
     }
 
     /// Machine cycles from loading a timer until it runs out, or `None` if its clock stands still.
+    #[inline]
     pub fn timer_period(&self, timer: u8) -> Option<u64> {
         let divisor = |timer: u8| u64::from(self.pokey(AUDF1 + 2 * timer));
         let is_high_half = timer % 2 == 1 && self.timer_is_joined(timer);

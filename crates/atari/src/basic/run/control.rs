@@ -120,6 +120,7 @@ impl Interpreter {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn call<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
         cx.charge(cost::PUSH);
         let address = cx.reserve(HEADER_BYTES)?;
@@ -127,6 +128,7 @@ impl Interpreter {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn return_from_call<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
         let entry = cx.find_entry(GOSUB);
         cx.drop_to(entry.map_or(cx.os.board.memory.word(RUNSTK), |entry| entry.start));
@@ -135,6 +137,7 @@ impl Interpreter {
     }
 
     /// An earlier loop of the same variable is forgotten, with all those inside it.
+    #[inline(never)]
     pub(super) fn start_loop<P: Probe>(
         &mut self,
         token: u8,
@@ -194,6 +197,7 @@ impl Interpreter {
         cx.os.board.memory.put_array(address, header);
     }
 
+    #[inline(never)]
     pub(super) fn execute<P: Probe>(&mut self, keyword: Keyword, cx: &mut Context<P>) -> Flow {
         match keyword {
             Keyword::Position => {

@@ -92,6 +92,7 @@ impl<P: Probe> Context<'_, P> {
 }
 
 impl Interpreter {
+    #[inline(never)]
     pub(super) fn read<P: Probe>(
         &mut self,
         variable: Variable,

@@ -68,6 +68,7 @@ impl<P: Probe> Context<'_, P> {
 }
 
 impl Interpreter {
+    #[inline(never)]
     pub(super) fn step_io<P: Probe>(&mut self, op: IoOp, cx: &mut Context<P>) -> Flow {
         match op {
             IoOp::Select { editor_allowed } => {

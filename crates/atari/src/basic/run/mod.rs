@@ -185,6 +185,8 @@ impl Interpreter {
         }
     }
 
+    /// The commonest instructions are inlined here and the rest kept out, which leaves the loop
+    /// enough registers.
     #[inline(always)]
     fn step<P: Probe>(&mut self, op: &Op, cx: &mut Context<P>) -> Flow {
         match *op {
@@ -202,8 +204,16 @@ impl Interpreter {
                 let address = self.element(array, subscripts, cx)?;
                 cx.put_number(address, value);
             }
-            Op::Add => self.combine(Number::add, cx)?,
-            Op::Subtract => self.combine(Number::subtract, cx)?,
+            Op::Add => self.combine(
+                #[inline(always)]
+                |left, right, spent| left.add(right, spent),
+                cx,
+            )?,
+            Op::Subtract => self.combine(
+                #[inline(always)]
+                |left, right, spent| left.subtract(right, spent),
+                cx,
+            )?,
             Op::Multiply => self.combine(Number::multiply, cx)?,
             Op::Divide => {
                 cx.os.counters.divides += 1;
@@ -211,6 +221,7 @@ impl Interpreter {
             }
             Op::Compare(relation) => {
                 self.combine(
+                    #[inline(always)]
                     |left, right, spent| Ok(relation.holds(left.compare(right, spent)?)),
                     cx,
                 )?;

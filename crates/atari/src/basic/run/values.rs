@@ -78,6 +78,7 @@ impl<P: Probe> Context<'_, P> {
 }
 
 impl Interpreter {
+    #[inline(never)]
     pub(super) fn apply<P: Probe>(&mut self, operator: Operator, cx: &mut Context<P>) -> Flow {
         let (value, os) = (self.pop(), &mut *cx.os);
         let angles = if os.board.memory[RADFLG] == 0 { Angles::Radians } else { Angles::Degrees };
@@ -123,6 +124,7 @@ impl Interpreter {
     }
 
     /// PEEK, or the function for the controllers whose shadow registers begin at `first`.
+    #[inline(never)]
     pub(super) fn peek<P: Probe>(&mut self, first: Option<u16>, cx: &mut Context<P>) -> Flow {
         cx.serve_interrupts()?;
         let argument = self.pop();
@@ -154,6 +156,7 @@ impl Interpreter {
     }
 
     /// The second half of POKE, so that a register is written in the frame that the beam is in.
+    #[inline(never)]
     pub(super) fn finish_poke<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
         cx.serve_interrupts()?;
         let (address, value, from) = self.store;
@@ -161,12 +164,14 @@ impl Interpreter {
         cx.check_rom()
     }
 
+    #[inline(never)]
     pub(super) fn usr<P: Probe>(&mut self, arguments: u8, cx: &mut Context<P>) -> Flow {
         self.arguments = (0..=arguments).map(|_| cx.integer(self.pop())).collect::<Flow<_>>()?;
         self.show_current_line(cx);
         Err(Break::Call)
     }
 
+    #[inline(never)]
     pub(super) fn usr_result<P: Probe>(&mut self, cx: &mut Context<P>) -> Flow {
         self.push(cx.number(cx.os.board.memory.word(FR0)));
         cx.check_rom()
@@ -197,6 +202,7 @@ impl Interpreter {
     }
 
     /// As on the real machine, the new space is not cleared, and an array's size wraps at 64 KB.
+    #[inline(never)]
     pub(super) fn dimension<P: Probe>(
         &mut self,
         variable: Variable,
@@ -252,6 +258,7 @@ impl Interpreter {
         Ok((first - 1, last))
     }
 
+    #[inline(never)]
     pub(super) fn load_string<P: Probe>(
         &mut self,
         string: Variable,
@@ -270,6 +277,7 @@ impl Interpreter {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn store_string<P: Probe>(
         &mut self,
         string: Variable,
@@ -282,6 +290,7 @@ impl Interpreter {
         cx.assign_string(string, first, last, text)
     }
 
+    #[inline(never)]
     pub(super) fn compare_strings<P: Probe>(&mut self, relation: Relation, cx: &mut Context<P>) {
         let texts = [self.pop_string(), self.pop_string()];
         let [right, left] =
@@ -291,6 +300,7 @@ impl Interpreter {
         cx.charge(cost::EQUAL_CHARACTER * equal as u32);
     }
 
+    #[inline(never)]
     pub(super) fn convert<P: Probe>(&mut self, function: Operator, cx: &mut Context<P>) -> Flow {
         if function <= Operator::Chr {
             let value = self.pop();

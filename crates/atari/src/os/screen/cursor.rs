@@ -10,6 +10,7 @@ use crate::os::status::{Io, Status};
 
 impl<P: Probe> Screen<'_, P> {
     /// Stores a pixel or character at the cursor, where the next line will then start.
+    #[inline]
     pub(super) fn plot(&mut self, code: u8) {
         let (address, shift) = self.locate_cursor();
         let bits = self.mode().mask() << shift;
@@ -22,6 +23,7 @@ impl<P: Probe> Screen<'_, P> {
     }
 
     /// A cursor that is off the screen is an error, and goes home.
+    #[inline]
     pub(super) fn check_cursor(&mut self) -> Io<()> {
         self.board.memory[RMARGN] = self.board.memory[RMARGN].min(39);
         let (mode, (column, row)) = (self.mode(), self.cursor());
@@ -69,6 +71,7 @@ impl<P: Probe> Screen<'_, P> {
         (self.board.memory[address] >> shift & self.mode().mask(), shift)
     }
 
+    #[inline]
     pub(super) fn show_cursor(&mut self) {
         let (value, _) = self.under_cursor();
         let memory = &mut self.board.memory;

@@ -58,6 +58,7 @@ impl<P: Probe> Screen<'_, P> {
     }
 
     /// Moves one place on. Only `writing` can scroll the screen or lengthen a logical line.
+    #[inline]
     fn advance(&mut self, writing: bool) {
         let (mode, (column, row)) = (self.mode(), self.cursor());
         self.set_cursor(column + 1, row);

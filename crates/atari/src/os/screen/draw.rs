@@ -4,7 +4,9 @@ use octant_machine::{Cell, Probe, Work};
 
 use super::Screen;
 use super::line::Line;
+use super::modes::Mode;
 use crate::costs::{Cycles, system as cost};
+use crate::hardware::memory::Memory;
 use crate::os::codes::to_screen_code;
 use crate::os::locations::*;
 use crate::os::status::{Io, Status, Unfinished};
@@ -39,6 +41,11 @@ impl<P: Probe> Screen<'_, P> {
         let (mut pen, mut pixels, mut last) = (*line, 0, None);
         // The clock is charged once for all the pixels, unless a probe needs the time of each.
         let (mut spent, mut charged, allowed) = (Cycles(0), Cycles(0), clock.until_pause());
+
+        if !FILLS && !P::ON {
+            let brush = Brush { mode, screen, colour, cost: line_pixel };
+            (pixels, spent) = brush.draw_most_of(&mut pen, allowed, memory);
+        }
 
         let result = loop {
             let filling = pen.filled_to.filter(|_| FILLS);
@@ -97,5 +104,60 @@ impl<P: Probe> Screen<'_, P> {
         }
         self.charge_drawing(spent - charged);
         result
+    }
+}
+
+/// What is the same for every pixel of a line.
+struct Brush {
+    mode: Mode,
+    screen: u16,
+    colour: u8,
+    cost: Cycles,
+}
+
+impl Brush {
+    /// A quicker way through the pixels that are sure to be on the screen and to start within
+    /// `allowed`. It leaves the last to the caller. Gives their number and their cost.
+    #[inline]
+    fn draw_most_of(&self, line: &mut Line, allowed: Cycles, memory: &mut Memory) -> (u64, Cycles) {
+        let Self { mode, screen, colour, cost } = *self;
+        let dearest = cost + cost::LINE_ROW_STEP + cost::LINE_COLUMN_STEP + cost::PIXEL_SHIFT * 7;
+        let steps = (allowed.0 / dearest.0).min(line.steps_left).saturating_sub(1);
+        if steps < 4 {
+            return (0, Cycles(0));
+        }
+        let [x, y] = [line.x, line.y].map(|axis| axis.after(steps, line.length));
+        let is_on_screen = |x: u16, y: u16| x < mode.columns && y < mode.rows.into();
+        let [next_x, next_y] = [x, y].map(|mut axis| {
+            axis.advance(line.length);
+            axis.at
+        });
+        let bytes = memory.bytes_mut(screen, mode.place(0, mode.rows).0.into());
+        let fits = bytes.len() == mode.place(0, mode.rows).0.into();
+        if !fits || !is_on_screen(line.x.at, line.y.at) || !is_on_screen(next_x, next_y) {
+            return (0, Cycles(0));
+        }
+        // The pixel's place is kept as a count of bits from the start of the screen.
+        let (pixel_bits, row_bits) = (u16::from(mode.bits), 8 * mode.bytes_per_row());
+        let mut bit = line.y.at * row_bits + line.x.at * pixel_bits;
+        let [across, down] = [(line.x, pixel_bits), (line.y, row_bits)]
+            .map(|(axis, bits)| (axis, axis.step.wrapping_mul(bits)));
+        let is_flat = line.x.distance >= line.y.distance;
+        let ((_, major_step), (mut minor, minor_step)) =
+            if is_flat { (across, down) } else { (down, across) };
+        let (mask, last_shift, mut shifts) = (mode.mask(), 8 - mode.bits, 0);
+        for _ in 0..steps {
+            let sidestep = if minor.advance(line.length) == 1 { minor_step } else { 0 };
+            bit = bit.wrapping_add(major_step).wrapping_add(sidestep);
+            let (byte, shift) = (&mut bytes[usize::from(bit / 8)], last_shift - bit as u8 % 8);
+            *byte = *byte & !(mask << shift) | colour << shift;
+            shifts += u32::from(shift);
+        }
+        let spent = cost * steps
+            + cost::PIXEL_SHIFT * shifts
+            + cost::LINE_COLUMN_STEP * x.at.abs_diff(line.x.at).into()
+            + cost::LINE_ROW_STEP * y.at.abs_diff(line.y.at).into();
+        (line.x, line.y, line.steps_left) = (x, y, line.steps_left - steps);
+        (steps.into(), spent)
     }
 }

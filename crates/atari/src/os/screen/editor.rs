@@ -30,6 +30,7 @@ impl<P: Probe> Screen<'_, P> {
     }
 
     /// Shows a character or carries out a control character. Says whether the bell is to ring.
+    #[inline]
     pub fn edit(&mut self, code: u8) -> Io<bool> {
         self.in_window(|screen| {
             screen.hide_cursor();
@@ -116,6 +117,7 @@ impl<P: Probe> Screen<'_, P> {
     }
 
     /// Does something with the text window's cursor in the place of the screen's.
+    #[inline]
     fn in_window<T>(&mut self, action: impl FnOnce(&mut Self) -> Io<T>) -> Io<T> {
         let swaps = self.board.memory[BOTSCR] != TEXT_ROWS;
         let swap = |screen: &mut Self| {

@@ -4,8 +4,9 @@
 #[derive(Clone, Copy, Hash)]
 pub struct Axis {
     pub at: u16,
-    step: u16,
-    distance: u32,
+    /// 1 or -1.
+    pub step: u16,
+    pub distance: u32,
     sum: u32,
 }
 
@@ -13,6 +14,14 @@ impl Axis {
     fn new(from: u16, to: u16) -> Self {
         let step = if to < from { u16::MAX } else { 1 };
         Self { at: from, step, distance: from.abs_diff(to).into(), sum: 0 }
+    }
+
+    /// As it will be after some more pixels.
+    #[inline]
+    pub fn after(self, pixels: u32, length: u32) -> Self {
+        let sum = self.sum + self.distance * pixels;
+        let at = self.at.wrapping_add(self.step.wrapping_mul((sum / length) as u16));
+        Self { at, sum: sum % length, ..self }
     }
 
     /// 1 if it stepped.

@@ -80,6 +80,11 @@ pub fn scaling(bench: &Bench) {
     row("The same in 100 folders, each with a unit from another", &|scale| {
         bench.time(1, &format!("check tree{scale}"))
     });
+    row("`octant survey` of 100 of the reference programs", &|scale| {
+        write_folder(bench, &format!("survey{scale}"), 100 * scale);
+        bench.time(1, &format!("survey survey{scale}"))
+    });
+    row("The same again, from its cache", &|scale| bench.time(3, &format!("survey survey{scale}")));
     row("`octant diff` of 5,000 lines, a few changed", &|scale| {
         bench.time(5, &format!("diff old{scale}.pas edited{scale}.pas"))
     });

@@ -92,6 +92,22 @@ fn another_disk_at_the_old_path_gets_none_and_keeps_its_own_apart() {
 }
 
 #[test]
+fn a_short_program_keeps_them_when_it_grows_and_not_when_it_is_replaced() {
+    let sandbox = Sandbox::new();
+    let own = "10 REM ONE\n20 PRINT 1\n";
+    sandbox.write("show/a.lst", own).write("found.lst", program("FOUND"));
+    sandbox.octant("import found.lst --as a.lst --archive show").exits(0);
+    let cases = [
+        (own.replace("ONE", "TWO"), "1"),
+        (own.replace("PRINT 1", "PRINT 2"), "2"),
+        (format!("{own}30 END\n"), "FOUND"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(prints(sandbox.write("show/a.lst", text), "a.lst", "show"), expected);
+    }
+}
+
+#[test]
 fn of_two_entries_with_the_same_bytes_only_one_has_them() {
     let sandbox = Sandbox::new();
     sandbox.write("show/a.lst", program("OWN")).write("show/b.lst", program("OWN"));

@@ -175,25 +175,36 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Whether `new` keeps all of `old` and is at most twice as long, or the two share two thirds of
-/// their phrases and too many for chance. Comments, layout and letter case do not count.
+/// Whether `new` keeps all of `old` and is at most twice as long, or their code shares two thirds
+/// of its phrases and too many for chance. Layout and letter case do not count.
 fn is_edit_of(old: &str, new: &str, language: Language) -> bool {
-    let phrases = |text: &str| -> Vec<u64> {
+    let phrases = |text: &str, with_comments: bool| -> Vec<u64> {
         let mut lexemes = language.lexemes(text);
-        lexemes.retain(|lexeme| lexeme.kind != LexemeKind::Comment);
+        lexemes.retain(|lexeme| with_comments || lexeme.kind != LexemeKind::Comment);
         let keys: Vec<u64> = words(text, language, &lexemes).iter().map(|word| word.key).collect();
         keys.windows(PHRASE).map(hash).collect()
     };
-    let (old, new) = (phrases(old), phrases(new));
+    let (old_code, new_code) = (phrases(old, false), phrases(new, false));
+    let shared = count_shared(&old_code, &new_code);
+    // Two short programs may differ in nothing but their comments.
+    let only_grew = || {
+        let whole = phrases(old, true);
+        !whole.is_empty()
+            && count_shared(&whole, &phrases(new, true)) == whole.len()
+            && new_code.len() <= 2 * old_code.len() + PHRASE
+    };
+    (shared >= FEWEST_SHARED && 3 * shared >= 2 * old_code.len().max(new_code.len())) || only_grew()
+}
+
+fn count_shared(old: &[u64], new: &[u64]) -> usize {
     let mut unmatched: HashMap<u64, usize> = HashMap::new();
     old.iter().for_each(|&phrase| *unmatched.entry(phrase).or_default() += 1);
     let mut shared = 0;
-    for phrase in &new {
+    for phrase in new {
         if let Some(count @ 1..) = unmatched.get_mut(phrase) {
             *count -= 1;
             shared += 1;
         }
     }
-    let only_grew = shared > 0 && shared == old.len() && new.len() <= 2 * old.len() + PHRASE;
-    only_grew || (shared >= FEWEST_SHARED && 3 * shared >= 2 * old.len().max(new.len()))
+    shared
 }

@@ -1,7 +1,7 @@
 //! Which moment stands for a program.
 
 use octant_archive::{Archive, Overrides};
-use octant_player::{Comparison, RunResult, Worker, picture, thumbnail};
+use octant_player::{Comparison, RunResult, Worker, picture};
 
 use crate::support::*;
 
@@ -22,6 +22,10 @@ fn exhibit() -> Archive {
         ("b.lst", FINITE),
         ("c.pas", ANIMATION),
     ])
+}
+
+fn thumbnail(program: &octant_archive::Program, worker: &Worker) -> RunResult {
+    octant_player::thumbnail(program, "", worker)
 }
 
 fn chosen_by(rule: fn(&octant_archive::Program, &Worker) -> RunResult, id: &str) -> RunResult {
@@ -54,4 +58,15 @@ fn two_endless_programs_are_compared_at_one_moment() {
     let comparison = Comparison::of(&pair, &Overrides::default(), &HOST.worker()).unwrap();
     assert_eq!(comparison.sides.each_ref().map(|side| seconds(&side.result)), [280.0; 2]);
     assert_eq!(comparison.differing_count, 0);
+}
+
+#[test]
+fn an_entry_s_keys_are_typed_for_its_picture() {
+    let manifest = r#"(format: 1, entries: [(file: "a.lst", keys: "4\n")])"#;
+    let asks = "10 INPUT N:GRAPHICS 8:COLOR 1:PLOT 1,0:DRAWTO N,0\n";
+    let listing = archive(&[("archive.ron", manifest), ("a.lst", asks)]).resolve("a.lst").unwrap();
+    let program = listing.load(&Overrides::default()).unwrap();
+    let lit = |result: RunResult| result.picture.unwrap().lit_pixels();
+    assert_eq!(lit(picture(&program, &HOST.worker())), 4);
+    assert_eq!(lit(octant_player::thumbnail(&program, "9\n", &HOST.worker())), 9);
 }

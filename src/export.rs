@@ -6,7 +6,10 @@ use std::sync::Arc;
 use octant_archive::{Archive, Program, Published};
 use octant_export::Progress;
 use octant_machine::{Diagnostic, DiagnosticKind, Frame, Image, PeriodTime};
-use octant_player::{Lineup, RunResult, Scoreboard, TIME_LIMIT, picture};
+use octant_player::{Lineup, RunResult, Scoreboard, TIME_LIMIT, picture, record_wav};
+
+/// Of a program that never stops, unless another time is given.
+const LONGEST_RECORDING: PeriodTime = PeriodTime::from_secs(300);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum StillStyle {
@@ -60,7 +63,7 @@ impl Export<'_> {
                     worker,
                 );
             }
-            (Subject::Exhibit(..), "png" | "gif" | "csv" | "json") => {
+            (Subject::Exhibit(..), "png" | "gif" | "wav" | "csv" | "json") => {
                 return Err(self.unsuitable(
                     "the whole exhibit is exported as a folder; name an entry or a race",
                 ));
@@ -82,6 +85,19 @@ impl Export<'_> {
                 self.limit,
                 self.progress,
             )?,
+            (Subject::Run(program), "wav") => {
+                let limit = self.limit.unwrap_or(LONGEST_RECORDING);
+                let mut show = |now: PeriodTime| {
+                    (self.progress)((now.as_secs_f64() / limit.as_secs_f64()) as f32)
+                };
+                record_wav(
+                    &mut *program.machine.snapshot(),
+                    &program.listing.entry.keys,
+                    limit,
+                    &mut show,
+                )?
+                .1
+            }
             (Subject::Race(lineup), "gif") => {
                 octant_export::race_gif(lineup, &board(lineup), self.progress)?
             }
@@ -91,7 +107,7 @@ impl Export<'_> {
             }
             (Subject::Still(..), _) => return Err(self.unsuitable("a picture is exported as .png")),
             (Subject::Run(_), _) => {
-                return Err(self.unsuitable("a run is exported as .png or .gif"));
+                return Err(self.unsuitable("a run is exported as .png, .gif or .wav"));
             }
             (Subject::Race(..), _) => {
                 return Err(self.unsuitable("a race is exported as .gif, .csv or .json"));

@@ -11,6 +11,7 @@ use octant_player::TIME_LIMIT;
 
 use crate::export::StillStyle;
 
+pub const USUAL_IDLE_SECONDS: u32 = 90;
 static TIME_LIMIT_TEXT: LazyLock<String> = LazyLock::new(|| TIME_LIMIT.as_secs_f64().to_string());
 
 /// A desktop exhibit for old graphics source code. With no command, it opens the window.
@@ -46,7 +47,7 @@ pub struct WindowArgs {
     #[arg(long)]
     pub kiosk: bool,
     /// For --kiosk: how long after the last touch or key the tours resume
-    #[arg(long, value_name = "SECONDS", default_value_t = 90, requires = "kiosk")]
+    #[arg(long, value_name = "SECONDS", default_value_t = USUAL_IDLE_SECONDS, requires = "kiosk")]
     pub idle: u32,
 }
 
@@ -142,6 +143,9 @@ pub struct RunArgs {
     /// Save the last graphics picture with its pixel values as greys
     #[arg(long, value_name = "F")]
     pub indices: Option<PathBuf>,
+    /// Save the sound, as 16-bit PCM at 48 kHz
+    #[arg(long, value_name = "F")]
+    pub wav: Option<PathBuf>,
     /// Save how the run ended, its times and its counters as JSON
     #[arg(long, value_name = "F")]
     pub report: Option<PathBuf>,
@@ -212,7 +216,7 @@ pub struct ExportArgs {
     /// An entry, a file or a race. Without one, the whole exhibit
     #[arg(value_name = "ID|RACE", value_parser = name())]
     pub subject: Option<String>,
-    /// .png or .gif for an entry; .gif, .csv or .json for a race; a folder for the exhibit
+    /// .png, .gif or .wav for an entry; .gif, .csv or .json for a race; a folder for the exhibit
     #[arg(long, value_name = "F")]
     pub out: PathBuf,
     /// For the exhibit: publish imported originals too. They are other people's text

@@ -18,6 +18,8 @@ use octant_archive::{Archive, Entry, Listing, Store};
 use octant_host::{DataFolder, open_listing, open_or_built_in, path_in, path_named};
 use octant_machine::Diagnostic;
 
+#[cfg(feature = "window")]
+pub use self::args::USUAL_IDLE_SECONDS;
 pub use self::args::WindowArgs;
 use self::args::{Cli, Command};
 pub use self::terminal::report;

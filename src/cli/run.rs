@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use octant_archive::{Listing, Program};
 use octant_host::{read_file, write_output};
-use octant_machine::{Diagnostic, DiagnosticKind, FailureKind, Machine, Stop, run_unattended_with};
-use octant_player::stop_name;
+use octant_machine::{
+    Diagnostic, DiagnosticKind, FailureKind, Machine, PeriodTime, Stop, run_unattended_with,
+};
+use octant_player::{record_wav, stop_name};
 use serde_json::{Value, json};
 
 use super::args::RunArgs;
@@ -21,10 +23,19 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     let started = Instant::now();
     let Program { listing, mut machine, files } = listing.load(&overrides)?;
     let progress = Progress::new("running");
-    let stop = run_unattended_with(&mut *machine, &args.keys, args.seconds, &mut |now| {
+    let mut show = |now: PeriodTime| {
         let share = now.as_secs_f64() / args.seconds.as_secs_f64();
         progress.show(share, format_args!("{now} of at most {}", args.seconds));
-    });
+    };
+    let (keys, limit) = (&args.keys, args.seconds);
+    let (stop, sound) = match &args.wav {
+        Some(path) => record_wav(&mut *machine, keys, limit, &mut show)
+            .map(|(stop, wav)| (stop, Some((path, wav))))?,
+        None => (
+            run_unattended_with(&mut *machine, keys, limit, &mut |machine| show(machine.now())),
+            None,
+        ),
+    };
     drop(progress);
     let host_time = started.elapsed();
 
@@ -37,6 +48,9 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
         report(files.explain(failure.to_diagnostic(machine.sources())));
     }
     let write = |path, bytes: &[u8]| write_output(path, bytes, &[listing.entry.archive()]);
+    if let Some((path, wav)) = sound {
+        write(path, &wav)?;
+    }
     if let Some(path) = &args.png {
         write(path, &machine.picture_frame().to_cropped_image().to_png()?)?;
     }

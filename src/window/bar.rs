@@ -4,14 +4,15 @@ use bevy::prelude::*;
 use bevy::window::{MonitorSelection, WindowMode};
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
-use octant_archive::{Archive, Race, View};
+use octant_archive::{Archive, KioskView, View};
 use octant_crt::Look;
 
 use super::context::UiContext;
-use super::files::{FileCommand, FileTasks};
+use super::curate::Curation;
+use super::files::{FileCommand, FileTasks, Purpose};
 use super::navigation::Navigator;
 use super::shortcuts::{HelpOverlay, Shortcut};
-use super::{Layer, UiCommand, theme};
+use super::{Layer, UiCommand, menus, sound, theme};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw_bar.in_set(Layer::Bar));
@@ -45,6 +46,29 @@ impl Tab {
         }
     }
 
+    fn current(cx: &UiContext) -> Option<Self> {
+        cx.navigator.view.as_ref().map(Self::of).filter(|_| !cx.is_touring())
+    }
+
+    fn is_offered(self, cx: &UiContext) -> bool {
+        match self {
+            Self::Gallery => cx.offers(KioskView::Gallery),
+            Self::Exhibit => true,
+            Self::Compare => cx.offers(KioskView::Compare),
+            Self::Race => cx.offers(KioskView::Race),
+            Self::Lineage => cx.offers(KioskView::Lineage),
+        }
+    }
+
+    fn choose(self, cx: &mut UiContext) {
+        if self.is_offered(cx)
+            && Self::current(cx) != Some(self)
+            && let Some(view) = self.destination(cx.archive(), &cx.navigator)
+        {
+            cx.send(UiCommand::show(view));
+        }
+    }
+
     /// It carries on from the entry that was last looked at. `None` in an empty archive.
     fn destination(self, archive: &Archive, navigator: &Navigator) -> Option<View> {
         let first = archive.entries().next().map(|entry| entry.id.clone());
@@ -64,7 +88,7 @@ impl Tab {
             Self::Race => {
                 let known =
                     navigator.race.clone().or_else(|| Some(archive.races().first()?.id.clone()));
-                View::Race(known.or_else(|| pair().map(|(a, b)| Race::between([&*a, &*b]).id))?)
+                View::Race(known.unwrap_or_default())
             }
         })
     }
@@ -73,10 +97,20 @@ impl Tab {
 fn draw_bar(
     mut cx: UiContext,
     file_tasks: Res<FileTasks>,
+    mut curation: ResMut<Curation>,
     mut help: ResMut<HelpOverlay>,
     mut window: Single<&mut Window>,
 ) {
     cx.draw("bar", |ui, cx| {
+        for (tab, _, shortcut) in TABS {
+            if shortcut.pressed(ui) {
+                tab.choose(cx);
+            }
+        }
+        cx.settings.stored.is_muted ^= Shortcut::Mute.pressed(ui);
+        if cx.is_presenting() {
+            return;
+        }
         let frame = theme::panel(theme::INSET).inner_margin(egui::Margin::symmetric(14, 7));
         egui::Panel::top("bar").frame(frame).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -86,9 +120,19 @@ fn draw_bar(
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     help.is_open |=
                         ui.button("Keys").on_hover_text(Shortcut::Help.hint()).clicked();
-                    ui.menu_button("Display", |ui| display_menu(ui, cx));
+                    ui.menu_button("Display", |ui| menus::display(ui, cx));
+                    if !cx.is_kiosk() || cx.archive().kiosk().sound {
+                        sound::menu(ui, cx);
+                    }
                     if !cx.is_kiosk() {
-                        ui.menu_button("File", |ui| file_menu(ui, cx));
+                        ui.menu_button("File", |ui| menus::file(ui, cx));
+                    } else if ui.button("Large picture").clicked() {
+                        cx.send(UiCommand::ShowInstruments(false));
+                    }
+                    if cx.can_curate() {
+                        let button = ui.add(Button::selectable(curation.is_open, "Curate"));
+                        curation.is_open ^= button.on_hover_text(Shortcut::Curate.hint()).clicked()
+                            || Shortcut::Curate.pressed(ui);
                     }
                     if let Some(share) = file_tasks.progress() {
                         ui.add(
@@ -114,7 +158,10 @@ fn draw_bar(
             };
         }
         if Shortcut::Import.pressed(ui) {
-            cx.send(UiCommand::File(FileCommand::AskToImport));
+            cx.send(UiCommand::File(FileCommand::Ask(Purpose::Import)));
+        }
+        if Shortcut::New.pressed(ui) {
+            cx.send(UiCommand::File(FileCommand::NewProgram));
         }
         if Shortcut::Quit.pressed(ui) {
             cx.send(UiCommand::Quit);
@@ -137,63 +184,24 @@ fn logo(ui: &mut Ui) {
 }
 
 fn tabs(ui: &mut Ui, cx: &mut UiContext) {
-    let current = cx.navigator.view.as_ref().map(Tab::of).filter(|_| !cx.is_touring());
     for (tab, name, shortcut) in TABS {
-        let button =
-            ui.add(Button::selectable(current == Some(tab), name)).on_hover_text(shortcut.hint());
-        if (button.clicked() || shortcut.pressed(ui))
-            && current != Some(tab)
-            && let Some(view) = tab.destination(cx.archive(), &cx.navigator)
-        {
-            cx.send(UiCommand::show(view));
+        let button = Button::selectable(Tab::current(cx) == Some(tab), name);
+        if tab.is_offered(cx) && ui.add(button).on_hover_text(shortcut.hint()).clicked() {
+            tab.choose(cx);
         }
     }
     let archive = cx.archive().clone();
-    let Some(first) = archive.tours().first() else { return };
+    let tours = || archive.tours().iter().filter(|tour| !tour.steps.is_empty());
+    let Some(first) = tours().next() else { return };
     let name =
         RichText::new("Tours").color(if cx.is_touring() { theme::ACCENT } else { theme::TEXT });
     let mut chosen = Shortcut::Tour.pressed(ui).then_some(first);
     ui.menu_button(name, |ui| {
-        chosen = archive
-            .tours()
-            .iter()
+        chosen = tours()
             .filter(|tour| ui.button(&tour.title).clicked())
             .fold(chosen, |_, tour| Some(tour));
     });
     if let Some(tour) = chosen {
         cx.send(UiCommand::show(View::Tour(tour.id.clone(), 1)));
-    }
-}
-
-fn display_menu(ui: &mut Ui, cx: &mut UiContext) {
-    let mut look = cx.settings.look();
-    ui.radio_value(&mut look.clean, false, "Monitor of its day");
-    ui.radio_value(&mut look.clean, true, "Clean pixels");
-    ui.separator();
-    ui.radio_value(&mut look.square_pixels, false, "As seen");
-    ui.radio_value(&mut look.square_pixels, true, "Square pixels");
-    cx.settings.set_look(look);
-    ui.separator();
-    for (size, name) in [(0.875, "Smaller text"), (1.0, "Usual text"), (1.25, "Larger text")] {
-        ui.radio_value(&mut cx.settings.stored.text_size, size, name);
-    }
-}
-
-fn file_menu(ui: &mut Ui, cx: &mut UiContext) {
-    if ui.add(Button::new("Import…").shortcut_text(Shortcut::Import.keys())).clicked() {
-        cx.send(UiCommand::File(FileCommand::AskToImport));
-    }
-    if ui.button("Versions without an entry…").clicked() {
-        cx.send(UiCommand::File(FileCommand::ListUnattached));
-    }
-    ui.separator();
-    for (name, format) in FileCommand::exports_for(cx.navigator.view.as_ref()) {
-        if ui.button(name).clicked() {
-            cx.send(UiCommand::File(FileCommand::AskToExport(format)));
-        }
-    }
-    ui.separator();
-    if ui.add(Button::new("Quit").shortcut_text(Shortcut::Quit.keys())).clicked() {
-        cx.send(UiCommand::Quit);
     }
 }

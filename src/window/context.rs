@@ -3,10 +3,11 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass};
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
-use octant_archive::Archive;
+use octant_archive::{Archive, Entry, KioskView};
 
+use super::files::ShownRegions;
 use super::kiosk::Kiosk;
 use super::navigation::Navigator;
 use super::screen::Screens;
@@ -15,12 +16,6 @@ use super::{Layer, OpenArchive, Settings, UiCommand, label_pictures};
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(FreeArea(egui::Rect::ZERO)).init_resource::<Markdown>();
     app.add_systems(EguiPrimaryContextPass, free_whole_window.before(Layer::Bar));
-    app.add_systems(
-        PreUpdate,
-        drop_unchanged_modifiers
-            .after(EguiPreUpdateSet::ProcessInput)
-            .before(EguiPreUpdateSet::BeginPass),
-    );
 }
 
 /// The part of the window that no panel has taken yet.
@@ -34,21 +29,13 @@ fn free_whole_window(mut context: Single<&mut EguiContext>, mut area: ResMut<Fre
     area.0 = context.get_mut().content_rect();
 }
 
-/// bevy_egui reports the modifier keys in every frame, and egui answers any event by asking for
-/// another frame, so the window would never rest.
-fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
-    input.events.retain(|event| match event {
-        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,
-        _ => true,
-    });
-}
-
 #[derive(SystemParam)]
 pub struct UiContext<'w, 's> {
     pub open: Res<'w, OpenArchive>,
     pub navigator: Res<'w, Navigator>,
     pub settings: ResMut<'w, Settings>,
     pub screens: Screens<'w>,
+    pub regions: ResMut<'w, ShownRegions>,
     context: Single<'w, 's, &'static mut EguiContext>,
     area: ResMut<'w, FreeArea>,
     markdown: ResMut<'w, Markdown>,
@@ -87,6 +74,25 @@ impl UiContext<'_, '_> {
     /// A kiosk's visitors cannot edit, open files or quit.
     pub fn is_kiosk(&self) -> bool {
         self.kiosk.is_some()
+    }
+
+    /// Whether the kiosk shows its large picture, and none of the usual panels.
+    pub fn is_presenting(&self) -> bool {
+        self.kiosk.as_ref().is_some_and(|kiosk| kiosk.is_presenting())
+    }
+
+    /// In a kiosk, only the views that its curator chose.
+    pub fn offers(&self, view: KioskView) -> bool {
+        !self.is_kiosk() || self.archive().kiosk().views.contains(&view)
+    }
+
+    /// An entry of the manifest, hidden or not, and none of the user's own programs.
+    pub fn curated_entry(&self, id: &str) -> Option<Entry> {
+        self.archive().entry(id).ok().filter(|entry| entry.archive().can_be_curated())
+    }
+
+    pub fn can_curate(&self) -> bool {
+        !self.is_kiosk() && self.archive().can_be_curated()
     }
 
     /// A tour's own text takes the place of lists and labels.

@@ -6,6 +6,7 @@ mod browse;
 mod command;
 mod compare;
 mod context;
+mod curate;
 mod editor;
 mod exhibit;
 mod files;
@@ -13,6 +14,8 @@ mod frame_log;
 mod kiosk;
 mod label_pictures;
 mod lineage;
+mod menus;
+mod modifiers;
 mod navigation;
 mod notices;
 mod open_archive;
@@ -21,10 +24,12 @@ mod screen;
 mod screenshot;
 mod settings;
 mod shortcuts;
+mod sound;
 mod tasks;
 mod theme;
 mod tour;
 mod unattached;
+mod welcome;
 mod widgets;
 
 use std::path::Path;
@@ -34,7 +39,7 @@ use bevy::input::InputSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::window::{MonitorSelection, WindowCloseRequested, WindowMode};
+use bevy::window::WindowCloseRequested;
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 use octant_host::DataFolder;
@@ -47,7 +52,7 @@ use self::settings::Settings;
 use crate::cli::WindowArgs;
 
 const SMALLEST_WINDOW: Vec2 = Vec2::new(800.0, 520.0);
-const MISSING_LIBRARIES: &str = "the window needs a display and X11's libraries; on Debian or \
+const MISSING_LIBRARIES: &str = "the window needs a display and its libraries; on Debian or \
     Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6. With no monitor, install xvfb \
     and start Octant through xvfb-run. The subcommands (octant --help) need none of this";
 
@@ -66,6 +71,7 @@ enum Phase {
 enum Layer {
     Bar,
     Notices,
+    Curator,
     Tour,
     Browser,
     Scene,
@@ -75,9 +81,13 @@ enum Layer {
 pub fn open(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Result<(), Diagnostic> {
     let is_unattended = args.screenshot.is_some();
     let mut notices = Notices::default();
-    let (settings, problem) = Settings::load(data.settings_file(), !is_unattended && !args.kiosk);
+    let (mut settings, problem) =
+        Settings::load(data.settings_file(), !is_unattended && !args.kiosk);
     problem.into_iter().map(Notice::Problem).for_each(|notice| notices.push(notice));
-    let open = OpenArchive::open(path, data.store(), is_unattended, &mut notices)?;
+    let open = OpenArchive::open(path, data, is_unattended)?;
+    settings.note_opened(path);
+    let is_plain = path.is_none() && args.view.is_none() && !args.kiosk;
+    let is_welcomed = is_plain && settings.take_first_launch();
     let view = args.view.clone().unwrap_or_else(|| open.archive.opening());
     if is_unattended || args.view.is_some() {
         navigation::check(&open.archive, &view, is_unattended)?;
@@ -92,20 +102,43 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Result<
     app.insert_resource(open).insert_resource(settings).insert_resource(notices);
     app.configure_sets(PreUpdate, (Phase::Poll, Phase::Execute).chain().after(InputSystems));
     app.configure_sets(Update, (Phase::Input, Phase::Emulate).chain());
-    let layers =
-        (Layer::Bar, Layer::Notices, Layer::Tour, Layer::Browser, Layer::Scene, Layer::Overlay);
+    let layers = (
+        Layer::Bar,
+        Layer::Notices,
+        Layer::Curator,
+        Layer::Tour,
+        Layer::Browser,
+        Layer::Scene,
+        Layer::Overlay,
+    );
     app.configure_sets(EguiPrimaryContextPass, layers.chain());
     app.add_plugins((tasks::plugin, theme::plugin, context::plugin, screen::plugin));
     app.add_plugins((settings::plugin, open_archive::plugin, command::plugin, navigation::plugin));
     app.add_plugins((bar::plugin, notices::plugin, files::plugin, unattached::plugin));
     app.add_plugins((browse::plugin, exhibit::plugin, compare::plugin, race::plugin));
     app.add_plugins((lineage::plugin, tour::plugin, editor::plugin, label_pictures::plugin));
-    app.add_plugins((shortcuts::plugin, frame_log::plugin));
-    app.world_mut().write_message(UiCommand::show(view));
-    if args.kiosk {
-        kiosk::install(&mut app, Duration::from_secs(args.idle.into()), args.view.is_none());
+    app.add_plugins((
+        shortcuts::plugin,
+        modifiers::plugin,
+        frame_log::plugin,
+        welcome::plugin,
+        curate::plugin,
+        kiosk::plugin,
+    ));
+    let outside_kiosk = not(resource_exists::<kiosk::Kiosk>);
+    app.add_systems(PreUpdate, quit_on_close.run_if(outside_kiosk).in_set(Phase::Poll));
+    if is_welcomed {
+        app.world_mut()
+            .resource_mut::<NextState<navigation::Scene>>()
+            .set(navigation::Scene::Welcome);
     } else {
-        app.add_systems(PreUpdate, quit_on_close.in_set(Phase::Poll));
+        app.world_mut().write_message(UiCommand::show(view));
+    }
+    if !is_unattended {
+        app.add_plugins(sound::plugin);
+    }
+    if args.kiosk {
+        kiosk::start(app.world_mut(), args.idle, args.view.is_some(), false);
     }
     if let Some(path) = &args.screenshot {
         screenshot::install(&mut app, path, args.at);
@@ -127,11 +160,12 @@ fn quit_on_close(
 }
 
 fn check_display() -> Result<(), Diagnostic> {
-    let needs_x11 = cfg!(all(unix, not(target_os = "macos")));
-    if needs_x11 && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+    let is_named = |variable| std::env::var_os(variable).is_some_and(|name| !name.is_empty());
+    let needs_name = cfg!(all(unix, not(target_os = "macos")));
+    if needs_name && !is_named("DISPLAY") && !is_named("WAYLAND_DISPLAY") {
         return Err(Diagnostic::error(
             DiagnosticKind::Host,
-            "there is no display: DISPLAY is not set",
+            "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set",
         )
         .with_help(MISSING_LIBRARIES));
     }
@@ -160,9 +194,6 @@ fn add_bevy(app: &mut App, args: &WindowArgs, settings: &Settings) {
     };
     window.resize_constraints.min_width = SMALLEST_WINDOW.x;
     window.resize_constraints.min_height = SMALLEST_WINDOW.y;
-    if args.kiosk {
-        window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Primary);
-    }
     let windows =
         WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     // Frames are drawn on demand, so a pipeline would leave the last one waiting in it.

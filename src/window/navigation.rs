@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
-use octant_archive::{Archive, Cue, Listing, Overrides, UsedFiles, View};
+use octant_archive::{Archive, Cue, Listing, Overrides, Race, UsedFiles, View};
 use octant_machine::{Diagnostic, DiagnosticKind};
 use octant_player::{Lineup, Task, TourStep, Worker};
 
@@ -11,6 +11,7 @@ use super::compare::CompareScene;
 use super::context::UiContext;
 use super::editor::Drafts;
 use super::exhibit::{EntryDetails, ExhibitScene};
+use super::kiosk::Kiosk;
 use super::lineage::LineageScene;
 use super::race::RaceScene;
 use super::{Layer, OpenArchive, Phase, Settings, tasks, theme, widgets};
@@ -23,11 +24,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnExit(Scene::Error), remove::<ErrorScene>);
 }
 
-/// Each but the first two has a resource, which exists only while it is shown.
+/// Each but the first three has a resource, which exists only while it is shown.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Scene {
     #[default]
     Starting,
+    Welcome,
     Gallery,
     Exhibit,
     Compare,
@@ -51,13 +53,20 @@ pub struct Navigator {
     /// The latest of each kind, which its tab goes back to.
     pub entry: Option<String>,
     pub race: Option<String>,
+    /// The one that the user is putting together, which [`own_race`] shows.
+    pub own_race: Option<Race>,
     preparing: Option<Task<Prepared>>,
+    opens_editor: bool,
 }
 
 impl Navigator {
     pub fn is_preparing(&self) -> bool {
         self.preparing.is_some()
     }
+}
+
+pub fn own_race() -> View {
+    View::Race(String::new())
 }
 
 /// In place of a scene that could not be opened.
@@ -99,9 +108,15 @@ pub(super) fn check(archive: &Archive, view: &View, must_run: bool) -> Result<()
 }
 
 /// A step of a tour shows its own view. Any other view ends the tour.
-pub(super) fn show(world: &mut World, view: View, cue: Cue) {
+pub(super) fn show(world: &mut World, view: View, mut cue: Cue) {
     let archive = world.resource::<OpenArchive>().archive.clone();
     world.resource_mut::<Drafts>().close_editor();
+    // Nobody is there to answer a kiosk's program.
+    if let (View::Entry(name), true) = (&view, world.contains_resource::<Kiosk>())
+        && let Ok((entry, _)) = archive.locate(name)
+    {
+        cue.keys = world.resource::<OpenArchive>().survey.keys_for(&entry).to_owned();
+    }
     let mut navigator = world.resource_mut::<Navigator>();
     navigator.tour = match &view {
         View::Tour(id, number) => TourStep::find(&archive, id, *number).ok(),
@@ -114,8 +129,19 @@ pub(super) fn show(world: &mut World, view: View, cue: Cue) {
         View::Race(name) => navigator.race = Some(name.clone()),
         _ => {}
     }
-    (navigator.view, navigator.cue) = (Some(view), cue);
+    (navigator.view, navigator.cue, navigator.opens_editor) = (Some(view), cue, false);
     prepare_unless_unchanged(world, None);
+}
+
+pub(super) fn edit(world: &mut World, name: String) {
+    show(world, View::Entry(name), Cue::default());
+    world.resource_mut::<Navigator>().opens_editor = true;
+}
+
+pub(super) fn set_own_race(world: &mut World, race: Race) {
+    let usual = Race::between([]);
+    world.resource_mut::<Navigator>().own_race = Some(Race { lanes: race.lanes, ..usual });
+    show(world, own_race(), Cue::default());
 }
 
 pub(super) fn reopen(world: &mut World) {
@@ -130,7 +156,11 @@ pub(super) fn follow_archive(world: &mut World) {
     let archive = world.resource::<OpenArchive>().archive.clone();
     let mut navigator = world.resource_mut::<Navigator>();
     navigator.entry.take_if(|name| archive.locate(name).is_err());
-    navigator.race.take_if(|name| archive.race(name).is_err());
+    navigator.race.take_if(|name| !name.is_empty() && archive.race(name).is_err());
+    navigator
+        .own_race
+        .iter_mut()
+        .for_each(|race| race.lanes.retain(|lane| archive.locate(&lane.entry).is_ok()));
     if let Some(old) = navigator.tour.take() {
         navigator.tour = TourStep::find(&archive, &old.tour().id, old.number()).ok();
         let shows_other = |new: &&TourStep| {
@@ -155,7 +185,7 @@ fn used_files(world: &World, archive: &Archive) -> Option<Vec<UsedFiles>> {
         Scene::Exhibit => Some(vec![world.get_resource::<ExhibitScene>()?.player.files().clone()]),
         Scene::Compare => world.get_resource::<CompareScene>()?.used_files(),
         Scene::Race => world.get_resource::<RaceScene>()?.used_files(archive),
-        Scene::Starting | Scene::Gallery | Scene::Lineage | Scene::Error => None,
+        Scene::Starting | Scene::Welcome | Scene::Gallery | Scene::Lineage | Scene::Error => None,
     }
 }
 
@@ -164,6 +194,7 @@ fn prepare_unless_unchanged(world: &mut World, used: Option<Vec<UsedFiles>>) {
     let shown = world.get_resource::<ExhibitScene>().map(|scene| scene.player.listing().name());
     let mut navigator = world.resource_mut::<Navigator>();
     let (Some(view), cue) = (navigator.view.clone(), navigator.cue.clone()) else { return };
+    let own_race = navigator.own_race.clone();
     navigator.preparing = Some(tasks::COMPUTE.start(move |worker| {
         if used.is_some_and(|used| !used.iter().any(|files| files.changed_in(&archive))) {
             let listing = shown.and_then(|name| archive.resolve(&name).ok());
@@ -171,7 +202,7 @@ fn prepare_unless_unchanged(world: &mut World, used: Option<Vec<UsedFiles>>) {
             let refreshed = listing.map(with_details).map(|(details, listing)| (listing, details));
             return Prepared::Unchanged(refreshed.map(Box::new));
         }
-        let (title, contents) = prepare(&archive, &view, cue, worker)
+        let (title, contents) = prepare(&archive, &view, cue, own_race, worker)
             .unwrap_or_else(|problem| (view.to_string(), Contents::Error(problem)));
         Prepared::Scene { title, contents }
     }));
@@ -182,6 +213,7 @@ fn prepare(
     archive: &Archive,
     view: &View,
     cue: Cue,
+    own_race: Option<Race>,
     worker: &Worker,
 ) -> Result<(String, Contents), Diagnostic> {
     Ok(match view {
@@ -193,7 +225,10 @@ fn prepare(
             (title, Contents::Exhibit(Box::new(ExhibitScene::open(listing, cue, worker))))
         }
         View::Race(name) => {
-            let race = archive.race(name)?;
+            let race = match name.as_str() {
+                "" => own_race.unwrap_or_else(|| Race::between([])),
+                name => archive.race(name)?,
+            };
             let title = format!("Race: {}", race.title);
             (title, Contents::Race(Box::new(RaceScene::open(archive, race, cue))))
         }
@@ -219,6 +254,7 @@ fn enter_prepared_scene(world: &mut World) {
     let (title, contents) = match Task::finished(&mut navigator.preparing) {
         Some(Prepared::Scene { title, contents }) => (title, contents),
         Some(Prepared::Unchanged(Some(refreshed))) => {
+            set_title(world, &refreshed.0.entry.title);
             if let Some(mut exhibit) = world.get_resource_mut::<ExhibitScene>() {
                 exhibit.refresh(refreshed.0, refreshed.1);
             }
@@ -228,7 +264,12 @@ fn enter_prepared_scene(world: &mut World) {
     };
     let scene = match contents {
         Contents::Gallery => Scene::Gallery,
-        Contents::Exhibit(scene) => insert(world, *scene, Scene::Exhibit),
+        Contents::Exhibit(scene) => {
+            if std::mem::take(&mut world.resource_mut::<Navigator>().opens_editor) {
+                world.resource_mut::<Drafts>().open_editor(scene.player.listing().clone());
+            }
+            insert(world, *scene, Scene::Exhibit)
+        }
         Contents::Compare(scene) => insert(world, *scene, Scene::Compare),
         Contents::Race(scene) => insert(world, *scene, Scene::Race),
         Contents::Lineage(scene) => insert(world, scene, Scene::Lineage),
@@ -239,6 +280,10 @@ fn enter_prepared_scene(world: &mut World) {
         world.resource_mut::<NextState<Scene>>().set(scene);
     }
     world.resource_mut::<Settings>().cued_square_pixels = square_pixels;
+    set_title(world, &title);
+}
+
+fn set_title(world: &mut World, title: &str) {
     for mut window in world.query::<&mut Window>().iter_mut(world) {
         window.title = format!("{title} - Octant");
     }

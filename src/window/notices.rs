@@ -48,7 +48,7 @@ impl Notices {
 }
 
 fn draw_notices(mut cx: UiContext, mut notices: ResMut<Notices>) {
-    if notices.shown.is_empty() {
+    if notices.shown.is_empty() || cx.is_kiosk() {
         return;
     }
     cx.draw("notices", |ui, _| {

@@ -1,26 +1,34 @@
 //! The open archive, kept in step with its folder.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
 use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, DebouncedEvent, Debouncer, RecommendedCache};
-use octant_archive::{Archive, Store, Unattached};
-use octant_host::{open_bare, open_or_built_in};
-use octant_machine::{Diagnostic, DiagnosticKind};
+use octant_archive::{Archive, Unattached};
+use octant_host::{DataFolder, open_bare, open_or_built_in};
+use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 use octant_player::Task;
+use octant_player::survey::Survey;
 
+use super::browse::{EntryList, Thumbnails};
+use super::curate::Curation;
+use super::editor::Drafts;
+use super::navigation::{self, Navigator};
 use super::notices::{Notice, Notices};
-use super::{Phase, navigation, tasks};
+use super::{Phase, Settings, tasks};
 
 /// Editors save in several steps.
 const DEBOUNCE: Duration = Duration::from_millis(80);
+/// How often the gallery shows how far a survey has come.
+const SURVEY_UPDATES: Duration = Duration::from_millis(400);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, follow_the_disk.in_set(Phase::Poll));
+    app.add_systems(PreUpdate, (enter_next_archive, follow_the_disk).chain().in_set(Phase::Poll));
+    app.add_systems(Update, inspect.in_set(Phase::Input));
 }
 
 type Watcher = Debouncer<RecommendedWatcher, RecommendedCache>;
@@ -30,59 +38,120 @@ pub struct OpenArchive {
     pub archive: Archive,
     /// Grows whenever what the archive holds may have changed.
     pub revision: u64,
+    /// What each program does, as far as that is known yet.
+    pub survey: Arc<Survey>,
+    pub survey_revision: u64,
     path: Option<PathBuf>,
-    store: Store,
+    data: DataFolder,
+    /// The menu's choice, which overrules the manifest.
+    code_page: Option<CodePage>,
     /// Why the manifest cannot be read, while an older reading or the bare folder is shown.
     manifest_problem: Option<Diagnostic>,
     is_stale: Arc<AtomicBool>,
     reading: Option<Task<Result<Archive, Diagnostic>>>,
-    /// Reads every file, for near copies and for stored versions that have lost their entry.
-    surveying: Option<Task<Vec<Unattached>>>,
-    is_surveyed: bool,
-    _watcher: Option<Watcher>,
+    /// Another archive, which takes this one's place when it is ready.
+    next: Option<Task<Result<Self, Diagnostic>>>,
+    /// `None` when it is due.
+    inspection: Option<Inspection>,
+    watcher: Option<notify::Result<Watcher>>,
+}
+
+/// What is found out in the background, by reading or running every file.
+struct Inspection {
+    lost_versions: Task<Vec<Unattached>>,
+    latest_survey: Arc<Mutex<Option<Survey>>>,
+    _surveying: Task<()>,
+}
+
+impl Inspection {
+    fn start(open: &OpenArchive) -> Self {
+        let (archive, data) = (open.archive.clone(), open.data.clone());
+        let latest_survey = Arc::new(Mutex::new(None));
+        // A new survey that is only half done would undo the gallery's order for a moment.
+        let (slot, shows_progress) = (latest_survey.clone(), open.survey.progress().0 == 0);
+        let _surveying = tasks::COMPUTE.start(move |worker| {
+            archive.pair_near_copies(worker);
+            let publish = |survey: &Survey| {
+                slot.lock().into_iter().for_each(|mut slot| *slot = Some(survey.clone()))
+            };
+            let progress = |survey: &Survey| {
+                if shows_progress {
+                    publish(survey);
+                    tasks::wake_within(SURVEY_UPDATES);
+                }
+            };
+            if archive.can_be_curated() {
+                publish(&octant_host::survey(&archive, &data, worker, &progress));
+            }
+        });
+        let archive = open.archive.clone();
+        Self {
+            lost_versions: tasks::IO.start(move |_| archive.lost_versions()),
+            latest_survey,
+            _surveying,
+        }
+    }
 }
 
 impl OpenArchive {
     /// Unless `is_strict`, a folder whose manifest cannot be read opens as a bare folder.
     pub fn open(
         path: Option<&Path>,
-        store: Store,
+        data: DataFolder,
         is_strict: bool,
-        notices: &mut Notices,
     ) -> Result<Self, Diagnostic> {
-        let (archive, manifest_problem) = match (open_or_built_in(path, &store), path) {
+        let (archive, manifest_problem) = match (open_or_built_in(path, &data.store()), path) {
             (Ok(archive), _) => (archive, None),
             (Err(problem), Some(path))
                 if problem.kind == DiagnosticKind::Manifest && !is_strict =>
             {
                 let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-                (open_bare(folder, &store)?, Some(problem))
+                (open_bare(folder, &data.store())?, Some(problem))
             }
             (Err(problem), _) => return Err(problem),
         };
         let is_stale = Arc::new(AtomicBool::new(false));
-        let watcher = archive.folder().map(|folder| watch(folder, &archive, is_stale.clone()));
-        if let Some(Err(error)) = &watcher {
-            let message = format!("changes on disk will not show: {error}");
-            notices.push(Notice::Problem(Diagnostic::warning(DiagnosticKind::Host, message)));
-        }
         Ok(Self {
+            watcher: archive.folder().map(|folder| watch(folder, &archive, is_stale.clone())),
             archive,
             revision: 0,
+            survey: default(),
+            survey_revision: 0,
             path: path.map(Path::to_owned),
-            store,
+            data,
+            code_page: None,
             manifest_problem,
             is_stale,
             reading: None,
-            surveying: None,
-            is_surveyed: false,
-            _watcher: watcher.and_then(Result::ok),
+            next: None,
+            inspection: None,
         })
+    }
+
+    /// Reads the archive again, on any thread.
+    pub fn reader(&self) -> impl FnOnce() -> Result<Archive, Diagnostic> + use<> {
+        let (path, store) = (self.path.clone(), self.data.store());
+        move || open_or_built_in(path.as_deref(), &store)
+    }
+
+    /// With what [`OpenArchive::reader`] gave.
+    pub fn replace(&mut self, archive: Archive) {
+        self.archive =
+            if self.code_page.is_some() { archive.with_code_page(self.code_page) } else { archive };
+        // A reading that is still under way may be the older one.
+        self.is_stale.fetch_or(self.reading.take().is_some(), Ordering::SeqCst);
+        self.manifest_problem = None;
+        self.note_new_versions();
+    }
+
+    pub fn set_code_page(&mut self, code_page: Option<CodePage>) {
+        (self.code_page, self.archive) = (code_page, self.archive.with_code_page(code_page));
+        self.note_new_versions();
     }
 
     /// After a change to the stored versions.
     pub fn note_new_versions(&mut self) {
-        (self.revision, self.is_surveyed) = (self.revision + 1, false);
+        (self.revision, self.inspection) = (self.revision + 1, None);
     }
 
     fn problems(&self, lost: &[Unattached]) -> Vec<Diagnostic> {
@@ -92,7 +161,14 @@ impl OpenArchive {
                 .with_help("File > Versions without an entry attaches them again")
         });
         let own = self.manifest_problem.iter().chain(self.archive.problems()).cloned();
-        own.chain(lost).collect()
+        let unwatched =
+            self.watcher.iter().filter_map(|watcher| watcher.as_ref().err()).map(|error| {
+                Diagnostic::warning(
+                    DiagnosticKind::Host,
+                    format!("changes on disk will not show: {error}"),
+                )
+            });
+        own.chain(lost).chain(unwatched).collect()
     }
 }
 
@@ -122,33 +198,60 @@ fn watch(folder: &Path, archive: &Archive, is_stale: Arc<AtomicBool>) -> notify:
     watcher.watch(folder, depth).map(|()| watcher)
 }
 
-fn follow_the_disk(
-    mut open: ResMut<OpenArchive>,
-    mut notices: ResMut<Notices>,
-    mut commands: Commands,
-) {
+/// `None` is the built-in exhibit.
+pub(super) fn switch_to(world: &mut World, path: Option<PathBuf>) {
+    world.resource_mut::<Drafts>().close_editor();
+    let mut open = world.resource_mut::<OpenArchive>();
+    let data = open.data.clone();
+    open.next =
+        Some(tasks::COMPUTE.start(move |_| OpenArchive::open(path.as_deref(), data, false)));
+}
+
+fn enter_next_archive(world: &mut World) {
+    if world.resource::<OpenArchive>().next.is_none() || !world.resource_mut::<Curation>().finish()
+    {
+        return;
+    }
+    let mut open = world.resource_mut::<OpenArchive>();
+    let next = match Task::finished(&mut open.next) {
+        Some(Ok(next)) => OpenArchive { revision: open.revision + 1, ..next },
+        Some(Err(problem)) => {
+            return world.resource_mut::<Notices>().push(Notice::Problem(problem));
+        }
+        None => return,
+    };
+    let opening = next.archive.opening();
+    world.resource_mut::<Settings>().note_opened(next.path.as_deref());
+    world.insert_resource(next);
+    world.insert_resource(Navigator::default());
+    world.insert_resource(Curation::default());
+    world.insert_resource(EntryList::default());
+    world.insert_resource(Thumbnails::default());
+    navigation::show(world, opening, default());
+}
+
+fn follow_the_disk(mut open: ResMut<OpenArchive>, mut commands: Commands) {
     match Task::finished(&mut open.reading) {
         Some(Ok(archive)) => {
-            (open.archive, open.manifest_problem) = (archive, None);
-            open.note_new_versions();
+            open.replace(archive);
             commands.queue(navigation::follow_archive);
         }
-        Some(Err(problem)) => (open.manifest_problem, open.is_surveyed) = (Some(problem), false),
+        Some(Err(problem)) => (open.manifest_problem, open.inspection) = (Some(problem), None),
         None => {}
     }
     if open.reading.is_none() && open.is_stale.swap(false, Ordering::SeqCst) {
-        let (path, store) = (open.path.clone(), open.store.clone());
-        open.reading =
-            Some(tasks::COMPUTE.start(move |_| open_or_built_in(path.as_deref(), &store)));
+        let read = open.reader();
+        open.reading = Some(tasks::COMPUTE.start(|_| read()));
     }
-    if let Some(lost) = Task::finished(&mut open.surveying) {
+}
+
+fn inspect(mut open: ResMut<OpenArchive>, mut notices: ResMut<Notices>) {
+    let inspection = open.inspection.take().unwrap_or_else(|| Inspection::start(&open));
+    if let Some(lost) = inspection.lost_versions.poll() {
         notices.set_archive_problems(open.problems(&lost));
     }
-    if open.surveying.is_none() && !std::mem::replace(&mut open.is_surveyed, true) {
-        let archive = open.archive.clone();
-        open.surveying = Some(tasks::COMPUTE.start(move |worker| {
-            archive.pair_near_copies(worker);
-            archive.lost_versions()
-        }));
+    if let Some(survey) = inspection.latest_survey.lock().ok().and_then(|mut slot| slot.take()) {
+        (open.survey, open.survey_revision) = (Arc::new(survey), open.survey_revision + 1);
     }
+    open.inspection = Some(inspection);
 }

@@ -67,16 +67,21 @@ fn save_and_exit(
     open: Res<OpenArchive>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let saved = to_png(captured.image.clone())
+    let saved = to_png(captured.image.clone(), None)
         .and_then(|png| octant_host::write_output(&request.path, &png, &[&open.archive]));
     exit.write(saved.map_err(crate::cli::report).map_or(AppExit::error(), |()| AppExit::Success));
 }
 
-fn to_png(image: Image) -> Result<Vec<u8>, Diagnostic> {
-    let rgb = image
-        .try_into_dynamic()
-        .map_err(|error| Diagnostic::error(DiagnosticKind::Host, error.to_string()))?
-        .to_rgb8();
+/// The whole of a captured window, or a part of it.
+pub fn to_png(window: Image, part: Option<URect>) -> Result<Vec<u8>, Diagnostic> {
+    let failed = |error: bevy::image::IntoDynamicImageError| {
+        Diagnostic::error(DiagnosticKind::Host, error.to_string())
+    };
+    let mut whole = window.try_into_dynamic().map_err(failed)?;
+    if let Some(part) = part {
+        whole = whole.crop_imm(part.min.x, part.min.y, part.width(), part.height());
+    }
+    let rgb = whole.to_rgb8();
     let (width, height) = (rgb.width() as usize, rgb.height() as usize);
     let image = octant_machine::Image {
         width,

@@ -46,7 +46,12 @@ pub enum Shortcut {
     RunEdit,
     Clean,
     SquarePixels,
+    Mute,
     FullScreen,
+    Curate,
+    Undo,
+    Redo,
+    New,
     Import,
     Quit,
     Help,
@@ -70,6 +75,10 @@ const SECTIONS: [(&str, &[Binding]); 3] = [
             (Shortcut::Next, PLAIN, Key::PageDown, "Next entry, change, race or step"),
             (Shortcut::Search, PLAIN, Key::Slash, "Search"),
             (Shortcut::Leave, PLAIN, Key::Escape, "Dismiss, or leave a tour"),
+            (Shortcut::Curate, PLAIN, Key::U, "Curate"),
+            (Shortcut::Undo, CONTROL, Key::Z, "Undo a change to the exhibit"),
+            (Shortcut::Redo, CONTROL, Key::Y, "Redo it"),
+            (Shortcut::New, CONTROL, Key::N, "New program"),
             (Shortcut::Import, CONTROL, Key::O, "Import"),
             (Shortcut::Quit, CONTROL, Key::Q, "Quit"),
         ],
@@ -88,6 +97,7 @@ const SECTIONS: [(&str, &[Binding]); 3] = [
             (Shortcut::StatementOn, PLAIN, Key::Period, "One statement on"),
             (Shortcut::PixelBack, PLAIN, Key::OpenBracket, "One pixel back"),
             (Shortcut::PixelOn, PLAIN, Key::CloseBracket, "One pixel on"),
+            (Shortcut::Mute, PLAIN, Key::M, "Mute"),
             (Shortcut::Help, PLAIN, Key::F1, "This list"),
         ],
     ),
@@ -115,9 +125,13 @@ impl Shortcut {
         SECTIONS.iter().flat_map(|(_, bindings)| *bindings).find(|binding| binding.0 == self)
     }
 
-    /// Takes the key press, unless a focused widget or an open menu has a use for it.
     pub fn pressed(self, context: &Context) -> bool {
-        let Some(&(_, modifiers, key, _)) = self.binding() else { return false };
+        self.presses(context) > 0
+    }
+
+    /// Takes this frame's key presses, unless a focused widget or an open menu has a use for them.
+    pub fn presses(self, context: &Context) -> usize {
+        let Some(&(_, modifiers, key, _)) = self.binding() else { return 0 };
         let is_for_widgets =
             matches!(key, Key::Space | Key::Enter | Key::ArrowLeft | Key::ArrowRight);
         let is_taken = context.text_edit_focused()
@@ -125,9 +139,10 @@ impl Shortcut {
             || is_for_widgets && context.memory(|memory| memory.focused().is_some());
         let is_behind_dialog =
             self != Self::Help && context.memory(|memory| memory.top_modal_layer().is_some());
-        (modifiers == CONTROL || !is_taken)
-            && !is_behind_dialog
-            && context.input_mut(|input| input.consume_key(modifiers, key))
+        if modifiers != CONTROL && is_taken || is_behind_dialog {
+            return 0;
+        }
+        context.input_mut(|input| input.count_and_consume_key(modifiers, key))
     }
 
     pub fn keys(self) -> String {

@@ -1,7 +1,8 @@
 //! The player's host in the window: long work runs on Bevy's task pools, and wakes the window.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -22,7 +23,6 @@ const IO_THREADS: usize = 2;
 
 static WINDOW: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
-static NEXT_WAKE: Mutex<Option<Instant>> = Mutex::new(None);
 
 pub(super) fn plugin(app: &mut App) {
     WINDOW.get_or_init(|| (**app.world().resource::<EventLoopProxyWrapper>()).clone());
@@ -59,14 +59,21 @@ pub fn wake() {
 
 /// Makes the window draw a frame within `delay`. Whoever still waits then must ask again.
 pub fn wake_within(delay: Duration) {
-    let due = Instant::now() + delay;
-    let Ok(mut next) = NEXT_WAKE.lock() else { return };
-    if next.is_none_or(|set| set <= Instant::now() || set > due + delay / 8) {
-        *next = Some(due);
-        std::thread::spawn(move || {
-            std::thread::sleep(delay);
-            wake();
-        });
+    static TIMER: LazyLock<Sender<Instant>> = LazyLock::new(|| {
+        let (sender, requests) = mpsc::channel();
+        std::thread::spawn(move || run_timer(&requests));
+        sender
+    });
+    // The timer's thread never ends.
+    let _ = TIMER.send(Instant::now() + delay);
+}
+
+fn run_timer(requests: &Receiver<Instant>) {
+    while let Ok(mut due) = requests.recv() {
+        while let Ok(other) = requests.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            due = due.min(other);
+        }
+        wake();
     }
 }
 

@@ -11,6 +11,7 @@ use bevy_egui::{EguiContext, EguiPreUpdateSet};
 use octant_machine::LexemeKind;
 
 use super::Settings;
+use super::kiosk::Kiosk;
 
 pub const BACKGROUND: Color32 = Color32::from_rgb(22, 21, 20);
 pub const PANEL: Color32 = Color32::from_rgb(29, 28, 26);
@@ -46,6 +47,8 @@ const TITLE: f32 = 28.0;
 /// The layout is made for this window, and is enlarged to suit a bigger one.
 const NATURAL_WINDOW: egui::Vec2 = vec2(1440.0, 860.0);
 const CRAMPED_WIDTH: f32 = 1180.0;
+/// The same for a kiosk, whose words are read from two metres.
+const PRESENTATION: egui::Vec2 = vec2(640.0, 480.0);
 
 pub(super) fn plugin(app: &mut App) {
     let before_drawing = (apply_theme, scale_to_window).after(EguiPreUpdateSet::InitContexts);
@@ -120,17 +123,20 @@ fn fonts() -> egui::FontDefinitions {
     let faces = [
         ("sans", dejavu::sans_condensed::regular()),
         ("serif", dejavu::serif_condensed::regular()),
+        ("symbols", dejavu::sans::regular()),
         ("mono", dejavu::sans_mono::regular()),
     ];
     for (name, bytes) in faces {
         fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
     }
     let families = [
-        (FontFamily::Proportional, ["sans", "mono"]),
-        (FontFamily::Monospace, ["mono", "sans"]),
-        (serif(), ["serif", "sans"]),
+        (FontFamily::Proportional, ["sans", "symbols", "mono"]),
+        (FontFamily::Monospace, ["mono", "sans", "symbols"]),
+        (serif(), ["serif", "sans", "symbols"]),
     ];
-    // egui's own fonts stay behind ours, for the file dialog's icons.
+    // egui's own fonts stay behind ours, for emoji and the file dialog's icons.
+    let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    fonts.families.insert(serif(), fallbacks);
     for (family, names) in families {
         fonts.families.entry(family).or_default().splice(..0, names.map(String::from));
     }
@@ -186,7 +192,12 @@ fn scale_to_window(
     mut context: Single<&mut EguiContext>,
     window: Single<&bevy::window::Window>,
     settings: Res<Settings>,
+    kiosk: Option<Res<Kiosk>>,
 ) {
+    if kiosk.is_some_and(|kiosk| kiosk.is_presenting()) {
+        let factor = (vec2(window.width(), window.height()) / PRESENTATION).min_elem();
+        return context.get_mut().set_zoom_factor(factor.max(1.0));
+    }
     let roominess = (vec2(window.width(), window.height()) / NATURAL_WINDOW).min_elem();
     let least = if window.width() < CRAMPED_WIDTH { 7.0 } else { 8.0 };
     let steps = (roominess * 8.0).floor().max(least);

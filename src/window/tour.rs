@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn draw_strip(mut cx: UiContext) {
-    let Some(current) = cx.navigator.tour.clone() else { return };
+    let Some(current) = cx.navigator.tour.clone().filter(|_| !cx.is_presenting()) else { return };
     let (tour, step) = (current.tour(), current.step());
     cx.draw("tour", |ui, cx| {
         let frame = theme::panel(theme::INSET).inner_margin(egui::Margin::symmetric(24, 14));

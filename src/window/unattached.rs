@@ -58,8 +58,7 @@ fn draw_dialog(mut cx: UiContext, mut dialog: ResMut<UnattachedDialog>, mut comm
         egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for group in groups.iter().flatten() {
                 ui.horizontal(|ui| {
-                    let chosen =
-                        widgets::pick_entry(ui, &group.key, "Attach to", 110.0, cx.archive());
+                    let chosen = widgets::pick_entry(ui, &group.key, "Attach to", 110.0, &cx);
                     ui.add(egui::Label::new(group.to_string()).truncate());
                     if let Some(entry) = chosen.filter(|_| attaching.is_none()) {
                         let group = group.clone();

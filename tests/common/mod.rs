@@ -80,6 +80,9 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_octant"));
         command.args(line.split_whitespace()).current_dir(self.0.path()).env_remove("DISPLAY");
+        command
+            .env_remove("WAYLAND_DISPLAY")
+            .env("PULSE_SERVER", format!("unix:{}", self.path(".no-sound").display()));
         command.env("XDG_DATA_HOME", self.path(".data")).env("HOME", self.path(".home"));
         command
     }

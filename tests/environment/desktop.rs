@@ -75,14 +75,14 @@ impl Desktop {
     }
 
     pub fn open(mut self, arguments: &str, title: &str) -> Self {
+        self.octant = None;
         let log = fs::File::create(self.sandbox.path("log")).unwrap();
         let mut command = self.command(arguments);
         self.octant =
             Some(Process(command.env("RUST_LOG", "octant=debug").stderr(log).spawn().unwrap()));
         self.expect_title(title);
-        // The tab bar's amber shows that the first frame is up.
-        self.expect("the bar", |desktop| {
-            desktop.count([0, 0, 600, 40], |[r, _, b]| r > 220 && b < 110) > 10
+        self.expect("the first frame's amber", |desktop| {
+            desktop.count(WHOLE_WINDOW, |pixel| pixel == [240, 176, 72]) > 10
         });
         self.xdotool("search --class octant windowfocus --sync");
         self

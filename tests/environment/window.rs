@@ -41,7 +41,10 @@ fn is_bright_grey([red, green, blue]: Rgb) -> bool {
 }
 
 fn it_opens_on_a_circle_browses_and_rests() {
-    let desktop = Desktop::new().open("", "CIRCLE.PAS");
+    let desktop = Desktop::new().open("", "Welcome");
+    desktop.press("2");
+    desktop.expect_title("Program 1");
+    let desktop = desktop.open("", "CIRCLE.PAS");
     // An ellipse fills pi/4 of its bounds, and leaves their corners dark.
     desktop.expect("the red disc", is_disc_drawn);
     assert_eq!(desktop.count([280, 138, 330, 170], is_red), 0);
@@ -50,16 +53,19 @@ fn it_opens_on_a_circle_browses_and_rests() {
     desktop.expect("the grey disc", |desktop| desktop.count(SCREEN, is_bright_grey) > 90_000);
     desktop.press("Next Next");
     desktop.expect_title("Point benchmark");
-    desktop.press("1 slash");
+    desktop.press("1");
+    desktop.expect_title("Drawing circles");
+    desktop.press("slash");
     desktop.xdotool("type --delay 100 sunflower");
-    desktop.expect("one card", |desktop| {
-        desktop.count([300, 220, 1280, 800], |[r, g, b]| r.max(g).max(b) > 200) == 0
+    desktop.expect("one large card", |desktop| {
+        let bright = |region| desktop.count(region, |[r, g, b]| r.max(g).max(b) > 200);
+        bright([700, 220, 1280, 800]) == 0 && bright([300, 300, 600, 600]) > 1000
     });
     desktop.expect_rest();
 }
 
 fn a_diff_shows_both_pictures() {
-    let desktop = Desktop::new().open("", "CIRCLE.PAS");
+    let desktop = Desktop::new().open("--view circle", "CIRCLE.PAS");
     desktop.press("3");
     desktop.expect_title("TIME.PAS against CIRCLE.PAS");
     desktop.expect("added lines", |desktop| {
@@ -72,7 +78,7 @@ fn a_diff_shows_both_pictures() {
 }
 
 fn a_race_goes_to_its_finish() {
-    let desktop = Desktop::new().open("", "CIRCLE.PAS");
+    let desktop = Desktop::new().open("--view circle", "CIRCLE.PAS");
     desktop.press("4");
     desktop.expect_title("Race: The magazine's six");
     let screens = |desktop: &Desktop| {
@@ -107,7 +113,7 @@ fn keys_reach_the_program_and_are_replayed() {
 }
 
 fn a_click_on_a_pixel_goes_to_its_moment() {
-    let desktop = Desktop::new().open("", "CIRCLE.PAS");
+    let desktop = Desktop::new().open("--view circle", "CIRCLE.PAS");
     desktop.expect("the disc", is_disc_drawn);
     desktop.xdotool("mousemove 530 250");
     desktop.expect("its statement to be marked", |desktop| {

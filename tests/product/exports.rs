@@ -18,7 +18,7 @@ fn a_still_is_raw_or_in_the_monitor_s_shape() {
         (png_size(&sandbox, "raw.png"), png_size(&sandbox, "shaped.PNG")),
         ((360, 480), (1308, 992))
     );
-    sandbox.octant("export circle --out a.csv").exits(2).complains(&[".png or .gif"]);
+    sandbox.octant("export circle --out a.csv").exits(2).complains(&[".png, .gif or .wav"]);
 }
 
 #[test]
@@ -39,6 +39,27 @@ fn an_animation_grows_to_the_whole_picture() {
     assert_eq!(red.last(), Some(&102_077));
     red.dedup();
     assert!(red.len() > 20);
+}
+
+#[test]
+fn both_machines_are_recorded_at_their_pitch() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/a.lst", "10 SOUND 0,72,10,8:FOR I=1 TO 1000:NEXT I\n");
+    sandbox.write("old/b.pas", "uses Crt; begin Sound(1000); Delay(2000); NoSound end.");
+    // POKEY halves 63,921 Hz divided by one more than the pitch value.
+    for (file, hertz) in [("a.lst", 63_921.0 / 2.0 / 73.0), ("b.pas", 1000.0)] {
+        sandbox.octant(&format!("run old/{file} --wav old/run.wav")).exits(0);
+        sandbox.octant(&format!("export old/{file} --out export.wav")).exits(0);
+        let wav = fs::read(sandbox.path("old/run.wav")).unwrap();
+        assert_eq!(wav, fs::read(sandbox.path("export.wav")).unwrap());
+        let mut reader = hound::WavReader::new(&wav[..]).unwrap();
+        assert_eq!((reader.spec().sample_rate, reader.spec().bits_per_sample), (48_000, 16));
+        let second: Vec<i32> =
+            reader.samples().skip(24_000).take(48_000).map(Result::unwrap).collect();
+        let mean = second.iter().sum::<i32>() / 48_000;
+        let rises = second.windows(2).filter(|pair| pair[0] <= mean && pair[1] > mean).count();
+        assert!((rises as f64 - hertz).abs() < 2.0, "{file}: {rises} Hz");
+    }
 }
 
 fn mischievous_exhibit() -> Sandbox {

@@ -127,6 +127,23 @@ impl Entry {
         self.archive().derived.compilations[self.index()].get().map(|_| self.role())
     }
 
+    /// What the file is, in a sentence, if it is known not to be a program that Octant runs.
+    pub fn describe_role(&self) -> Option<String> {
+        let what = match self.known_role()? {
+            Role::Program => return None,
+            Role::OtherLanguage => {
+                return Some(format!("{}, which Octant does not run.", self.language().ok()?));
+            }
+            Role::Unit => "A unit",
+            Role::Include => "An include",
+        };
+        Some(match self.used_by().len() {
+            0 => format!("{what}."),
+            1 => format!("{what}, used by 1 program."),
+            count => format!("{what}, used by {count} programs."),
+        })
+    }
+
     /// The units, includes and object files that it is compiled with, by their paths.
     pub fn uses(&self) -> Vec<&str> {
         self.compilation().files.iter().map(String::as_str).collect()

@@ -11,12 +11,14 @@ use crate::disk::{real_path, system_time};
 use crate::write::{cannot_write, replace, write_new};
 use crate::{open, path_text, read_file};
 
-const OUTPUT_EXTENSIONS: [&str; 4] = ["png", "gif", "json", "csv"];
+const OUTPUT_EXTENSIONS: [&str; 5] = ["png", "gif", "wav", "json", "csv"];
 /// A PNG's signature and its first chunk, which must stay first.
 const PNG_HEADER_BYTES: usize = 33;
 const PNG_MARK: &[u8] = b"tEXtSoftware\0Octant";
 /// A comment block, and then the trailer.
 const GIF_MARK: &[u8] = b"\x21\xFE\x06Octant\x00\x3B";
+/// A last chunk, which names the software.
+const WAV_MARK: &[u8] = b"LIST\x14\0\0\0INFOISFT\x07\0\0\0Octant\0\0";
 /// A report, and a scoreboard.
 const JSON_KEYS: [[&str; 3]; 2] = [["id", "stop", "period_seconds"], ["id", "title", "lanes"]];
 
@@ -94,6 +96,10 @@ fn marked(bytes: &[u8]) -> Vec<u8> {
             [header, &length.to_be_bytes(), PNG_MARK, &check.to_be_bytes(), rest].concat()
         }
         [b'G', b'I', b'F', .., 0x3B] => [&bytes[..bytes.len() - 1], GIF_MARK].concat(),
+        [b'R', b'I', b'F', b'F', _, _, _, _, rest @ ..] => {
+            let length = (rest.len() + WAV_MARK.len()) as u32;
+            [b"RIFF", &length.to_le_bytes(), rest, WAV_MARK].concat()
+        }
         _ => bytes.to_vec(),
     }
 }
@@ -112,6 +118,7 @@ fn is_own_output(path: &Path) -> bool {
     let heading = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
     bytes.get(PNG_HEADER_BYTES + 4..).is_some_and(|chunk| chunk.starts_with(PNG_MARK))
         || bytes.ends_with(GIF_MARK)
+        || bytes.ends_with(WAV_MARK)
         || serde_json::from_slice(&bytes).is_ok_and(has_keys)
         || (heading.starts_with(b"id,") && heading.ends_with(b",estimated,stop,error"))
 }

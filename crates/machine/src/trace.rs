@@ -47,6 +47,8 @@ pub struct Trace {
     work: [PeriodTime; 4],
     pages: Vec<Option<Box<Page>>>,
     mark: Option<Mark>,
+    /// The statements that `mark` counts. All do if this is empty.
+    marked_sites: Vec<SiteId>,
 }
 
 /// A moment, and when the nearest statements before and after it began.
@@ -61,6 +63,11 @@ impl Trace {
     /// A trace that also notes which statements begin nearest to `moment`.
     pub(crate) fn around(moment: PeriodTime) -> Self {
         Self { mark: Some(Mark { moment, ..Mark::default() }), ..Self::default() }
+    }
+
+    /// The same for some statements only.
+    pub(crate) fn around_sites(moment: PeriodTime, sites: &[SiteId]) -> Self {
+        Self { marked_sites: sites.to_vec(), ..Self::around(moment) }
     }
 
     pub(crate) fn mark(&self) -> Mark {
@@ -203,6 +210,7 @@ impl Probe for Trace {
         self.profile[site.0 as usize].count += 1;
         match &mut self.mark {
             None => {}
+            Some(_) if !self.marked_sites.is_empty() && !self.marked_sites.contains(&site) => {}
             Some(mark) if now < mark.moment => mark.before = Some(now),
             Some(mark) => mark.after = mark.after.or((now > mark.moment).then_some(now)),
         }

@@ -3,7 +3,7 @@
 use crate::{Input, Key, Machine, PeriodTime, Stop};
 
 /// How long a busy program runs before it is given the key that it keeps looking for.
-const PATIENCE: PeriodTime = PeriodTime::from_secs(1);
+const KEY_INTERVAL: PeriodTime = PeriodTime::from_secs(1);
 
 /// Runs flat out until the program ends, waits for a key that `keys` does not hold, or reaches
 /// `limit`. The next key is typed whenever the program waits, and once a second while it looks for
@@ -12,17 +12,17 @@ pub fn run_unattended(machine: &mut dyn Machine, keys: &str, limit: PeriodTime) 
     run_unattended_with(machine, keys, limit, &mut |_| {})
 }
 
-/// The same, telling `progress` the period time after each period second.
+/// The same, showing the machine to `observe` after each period second.
 pub fn run_unattended_with(
     machine: &mut dyn Machine,
     keys: &str,
     limit: PeriodTime,
-    progress: &mut dyn FnMut(PeriodTime),
+    observe: &mut dyn FnMut(&mut dyn Machine),
 ) -> Stop {
     let mut keys = keys.chars().map(Key::typing).peekable();
     loop {
-        let stop = machine.run_until(limit.min(machine.now() + PATIENCE));
-        progress(machine.now());
+        let stop = machine.run_until(limit.min(machine.now() + KEY_INTERVAL));
+        observe(machine);
         if stop.is_final() || machine.now() >= limit {
             return stop;
         }

@@ -89,6 +89,13 @@ impl EntryPlayer {
         (self.listing, self.next, self.is_outdated) = (listing, None, true);
     }
 
+    /// The cue that would bring a visitor to the present state.
+    pub fn present_cue(&self) -> Cue {
+        let Ok(run) = &self.run else { return self.cue.clone() };
+        let cue = run.playback.present_cue(&self.cue);
+        Cue { keys: run.typed(), speed: cue.speed.filter(|_| run.slowed_from().is_none()), ..cue }
+    }
+
     /// Lets `elapsed` real time pass. Tells whether a new run has begun.
     pub fn advance(&mut self, elapsed: Duration) -> bool {
         // One at a time, so that a slider that keeps moving still shows results.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use octant_archive::{Archive, Entry, View};
+use octant_archive::{Archive, Entry, Role, View};
 use octant_machine::HostClock;
 
 use crate::TourStep;
@@ -68,6 +68,8 @@ impl KioskLoop {
 /// An exhibit without tours goes round its entries.
 fn entry_after(archive: &Archive, last: Option<&str>) -> View {
     let is_other = |entry: &Entry| Some(entry.id.as_str()) != last;
-    let next = archive.entries().skip_while(is_other).nth(1).or_else(|| archive.entries().next());
+    let later = archive.entries().skip_while(is_other).skip(1);
+    let is_program = |entry: &Entry| entry.known_role().is_none_or(|role| role == Role::Program);
+    let next = later.chain(archive.entries()).find(is_program);
     next.map_or(View::Gallery, |entry| View::Entry(entry.id.clone()))
 }

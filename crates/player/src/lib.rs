@@ -20,6 +20,7 @@ mod kiosk;
 mod playback;
 mod preview;
 mod race;
+mod recording;
 mod result;
 mod run;
 pub mod survey;
@@ -31,12 +32,13 @@ pub use entry::{EntryPlayer, Slider};
 pub use figure::Figure;
 pub use host::{Host, Task, Worker};
 pub use kiosk::{KioskLoop, KioskStep};
-pub use playback::{Authorship, Command, Lane, Playback, Speed, TimeShare};
+pub use playback::{Authorship, Command, Lane, Playback, Sound, Speed, TimeShare};
 pub use preview::{picture, thumbnail};
 pub use race::{
     COLUMNS, Circle, Column, Contestant, Lineup, Outline, Pacing, RADIUS, RacePlayer, Round, Score,
     Scoreboard, Standing, Sweep,
 };
+pub use recording::record_wav;
 pub use result::{RunResult, TIME_LIMIT, stop_name};
 pub use run::Run;
 pub use tour::TourStep;

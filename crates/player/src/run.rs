@@ -6,6 +6,7 @@ use std::time::Duration;
 use octant_archive::{Cue, Listing, Program, UsedFiles};
 use octant_machine::{Input, Key, PeriodTime, Stop};
 
+use crate::recording::makes_sound;
 use crate::result::first_pixel;
 use crate::{Command, Figure, Lane, Playback, RunResult, Speed, Task, Worker, picture};
 
@@ -42,9 +43,11 @@ impl Run {
         worker: &Worker,
     ) -> Self {
         let opening = RunResult::of(&*machine, BRIEF, worker);
-        let start = first_pixel(&*machine).unwrap_or_default();
+        // Sound is heard only at period speed, and may come before the first pixel.
+        let is_silent = !makes_sound(&*machine, opening.stopped_at);
+        let start = first_pixel(&*machine).filter(|_| is_silent).unwrap_or_default();
         let (until, speed) = (opening.end(), Speed::watchable(opening.end() - start));
-        let is_brief = !opening.is_still_running() && cue.speed.is_none();
+        let is_brief = !opening.is_still_running() && cue.speed.is_none() && is_silent;
         let lookahead = opening.is_still_running().then(|| {
             let origin = machine.snapshot();
             worker.host.start(move |worker| RunResult::of(&*origin, LOOKAHEAD, worker).stopped_at)
@@ -79,6 +82,16 @@ impl Run {
 
     pub fn lane(&self) -> &Lane {
         self.playback.lane()
+    }
+
+    /// The keys so far, as a cue would type them. Those that type nothing are left out.
+    pub fn typed(&self) -> String {
+        let timeline = self.lane().timeline();
+        let character = |(_, key)| match key {
+            Key::Char(character) => Some(character),
+            other => ['\n', '\t', '\u{8}', '\u{1b}'].into_iter().find(|&c| Key::typing(c) == other),
+        };
+        timeline.keys().filter(|(at, _)| *at <= timeline.now()).filter_map(character).collect()
     }
 
     /// How long the program really takes, while it is being shown slower for that reason.
@@ -124,7 +137,6 @@ impl Run {
             self.playback.execute(Command::Input(Input::Release(key)));
             self.skip_to.into_iter().for_each(|moment| self.playback.seek(moment));
         }
-        self.playback.trace_selected();
     }
 
     fn is_ready_for_key(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::{Local, ResMut};
 use bevy_egui::egui::{self, Sense, Ui, vec2};
-use octant_archive::{Entry, View};
+use octant_archive::{Entry, KioskView, View};
 
 use super::EntryList;
 use crate::window::context::UiContext;
@@ -20,7 +20,9 @@ enum Row<'a> {
 pub(super) fn draw(mut cx: UiContext, mut list: ResMut<EntryList>, mut revealed: Local<String>) {
     let Some(View::Entry(name)) = cx.navigator.view.clone() else { return };
     let archive = cx.archive().clone();
-    if cx.is_touring() || cx.settings.is_enlarged || archive.entries().len() < 2 {
+    let is_wanted = !cx.is_touring() && !cx.is_presenting() && cx.offers(KioskView::Gallery);
+    let has_choice = list.entries().nth(1).is_some() || !list.query.is_empty();
+    if !is_wanted || !has_choice || cx.settings.is_enlarged {
         return;
     }
     let current =

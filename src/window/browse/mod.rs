@@ -1,18 +1,23 @@
 //! Finding an entry: the gallery, the list beside an exhibit, and the search that both share.
 
+mod card;
 mod gallery;
 mod list;
 mod thumbnails;
+mod triage;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Entry, SearchIndex, Section};
-use octant_player::Task;
+use octant_archive::{Archive, Entry, SearchIndex, Section};
+use octant_player::survey::{Arrangement, Order, Survey, arrange};
+use octant_player::{Task, Worker};
 
-use self::thumbnails::Thumbnails;
+pub use self::thumbnails::Thumbnails;
+use super::curate::Curation;
+use super::kiosk::Kiosk;
 use super::navigation::Scene;
 use super::shortcuts::Shortcut;
 use super::{Layer, OpenArchive, Phase, tasks};
@@ -22,21 +27,43 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, update_list.in_set(Phase::Emulate));
     let gallery = gallery::draw.run_if(in_state(Scene::Gallery)).in_set(Layer::Scene);
     app.add_systems(EguiPrimaryContextPass, (list::draw.in_set(Layer::Browser), gallery));
-    app.add_systems(OnExit(Scene::Gallery), |mut thumbnails: ResMut<Thumbnails>| {
-        thumbnails.cancel()
-    });
+    app.add_systems(OnExit(Scene::Gallery), stop_pictures);
 }
 
 /// The entries that match the search, under their headings.
 #[derive(Resource, Default)]
 pub struct EntryList {
     pub query: String,
+    /// `None` until the user changes it.
+    chosen: Option<Arrangement>,
+    audience: Audience,
     sections: Arc<Vec<Section>>,
-    /// The revision of the archive and the query that were last searched for.
-    searched: Option<(u64, String)>,
+    asked: Option<Request>,
     /// Reading every source waits for the first search.
     index: Option<Arc<SearchIndex>>,
     searching: Option<Task<(Option<Arc<SearchIndex>>, Vec<Section>)>>,
+    pointed: card::Pointed,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Audience {
+    /// Sees the exhibit alone.
+    Visitor,
+    /// Sees their own programs too.
+    #[default]
+    User,
+    /// Sees the hidden entries too.
+    Curator,
+}
+
+/// Everything that the sections depend on.
+#[derive(Clone, PartialEq)]
+struct Request {
+    revision: u64,
+    survey_revision: u64,
+    query: String,
+    arrangement: Arrangement,
+    audience: Audience,
 }
 
 impl EntryList {
@@ -54,31 +81,85 @@ impl EntryList {
         }
     }
 
-    fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
         self.sections.iter().flat_map(|section| &section.entries)
+    }
+
+    /// Whether the gallery offers to sort and filter by what the programs do.
+    fn is_triaged(&self, open: &OpenArchive) -> bool {
+        self.audience != Audience::Visitor && open.archive.can_be_curated()
+    }
+
+    /// A disk that nobody has sorted yet leads with its best pictures.
+    fn arrangement(&self, open: &OpenArchive) -> Arrangement {
+        let is_unsorted = !open.archive.has_manifest() || self.audience == Audience::Curator;
+        let is_best_first = is_unsorted && open.archive.can_be_curated();
+        let order = if is_best_first { Order::Best } else { Order::Listed };
+        let chosen = self.chosen.clone().filter(|_| self.is_triaged(open));
+        chosen.unwrap_or(Arrangement { order, only: None, folds_copies: is_best_first })
     }
 }
 
-fn update_list(mut list: ResMut<EntryList>, open: Res<OpenArchive>) {
+fn stop_pictures(mut thumbnails: ResMut<Thumbnails>, mut list: ResMut<EntryList>) {
+    thumbnails.cancel();
+    list.pointed = default();
+}
+
+fn update_list(
+    mut list: ResMut<EntryList>,
+    open: Res<OpenArchive>,
+    curation: Res<Curation>,
+    kiosk: Option<Res<Kiosk>>,
+) {
     if let Some((index, sections)) = Task::finished(&mut list.searching) {
         (list.index, list.sections) = (index, Arc::new(sections));
     }
-    let wanted = (open.revision, list.query.trim().to_owned());
+    list.audience = match (kiosk, curation.is_open) {
+        (Some(_), _) => Audience::Visitor,
+        (None, true) => Audience::Curator,
+        (None, false) => Audience::User,
+    };
+    let wanted = Request {
+        revision: open.revision,
+        survey_revision: open.survey_revision,
+        query: list.query.trim().to_owned(),
+        arrangement: list.arrangement(&open),
+        audience: list.audience,
+    };
     // One search at a time, because the first may be building the index.
-    if list.searched.as_ref() == Some(&wanted) || list.searching.is_some() {
+    if list.asked.as_ref() == Some(&wanted) || list.searching.is_some() {
         return;
     }
-    let is_same_archive = list.searched.as_ref().is_some_and(|last| last.0 == open.revision);
-    let (archive, query) = (open.archive.clone(), wanted.1.clone());
+    let is_same_archive = list.asked.as_ref().is_some_and(|last| last.revision == open.revision);
     let mut index = list.index.take().filter(|_| is_same_archive);
-    list.searched = Some(wanted);
+    let (archive, survey) = (open.archive.clone(), open.survey.clone());
+    list.asked = Some(wanted.clone());
     list.searching = Some(tasks::COMPUTE.start(move |worker| {
-        let entries = match query.as_str() {
-            "" => archive.entries().collect(),
-            query => {
-                index.get_or_insert_with(|| SearchIndex::of(&archive, worker).into()).search(query)
-            }
-        };
-        (index, Section::arrange(entries))
+        let sections = find(&archive, &survey, &wanted, &mut index, worker);
+        (index, sections)
     }));
+}
+
+fn find(
+    archive: &Archive,
+    survey: &Survey,
+    request: &Request,
+    index: &mut Option<Arc<SearchIndex>>,
+    worker: &Worker,
+) -> Vec<Section> {
+    let mut entries: Vec<Entry> = match request.query.as_str() {
+        "" => archive.all_entries().collect(),
+        query => {
+            index.get_or_insert_with(|| SearchIndex::of(archive, worker).into()).search_all(query)
+        }
+    };
+    entries.retain(|entry| !entry.hidden || request.audience == Audience::Curator);
+    let mut sections = arrange(entries, survey, &request.arrangement);
+    if request.audience == Audience::User
+        && request.query.is_empty()
+        && request.arrangement.only.is_none()
+    {
+        sections.extend(Section::arrange(archive.own_programs()));
+    }
+    sections
 }

@@ -52,6 +52,9 @@ impl CompareScene {
 fn draw_comparison(mut cx: UiContext, mut comparison: ResMut<CompareScene>) {
     let comparison = &mut *comparison;
     cx.draw("compare", |ui, cx| {
+        if cx.is_presenting() {
+            return present(ui, cx, comparison);
+        }
         let side = SidePanel {
             name: "behaviour",
             side: egui::Panel::right,
@@ -74,13 +77,29 @@ fn draw_comparison(mut cx: UiContext, mut comparison: ResMut<CompareScene>) {
     });
 }
 
+/// In the kiosk: both pictures, over the first change.
+fn present(ui: &mut Ui, cx: &mut UiContext, comparison: &mut CompareScene) {
+    let (frame, height) =
+        (theme::panel(theme::BACKGROUND).inner_margin(6), ui.available_height() * 0.55);
+    let pictures = egui::Panel::top("pictures").frame(frame).exact_size(height).resizable(false);
+    pictures.show(ui, |ui| comparison.runs.draw_side_by_side(ui, cx));
+    if let Some(caveat) = Listing::caveat(&comparison.listings) {
+        egui::Panel::bottom("caveat")
+            .frame(frame)
+            .show(ui, |ui| ui.label(theme::note(caveat).color(theme::ACCENT)));
+    }
+    comparison.text.update(&comparison.listings, comparison.layout, Strictness::Tokens, true);
+    let frame = egui::Frame::new().fill(theme::INSET);
+    egui::CentralPanel::default().frame(frame).show(ui, |ui| comparison.text.draw(ui));
+}
+
 fn choose_side(ui: &mut Ui, cx: &mut UiContext, comparison: &CompareScene, side: usize) {
     let listing = &comparison.listings[side];
     ui.push_id(side, |ui| {
         ui.horizontal(|ui| {
             ui.heading(["A", "B"][side]);
             let width = (ui.available_width() - 150.0).clamp(80.0, 300.0);
-            let entry = widgets::pick_entry(ui, "entry", &listing.entry.title, width, cx.archive());
+            let entry = widgets::pick_entry(ui, "entry", &listing.entry.title, width, cx);
             let version = widgets::pick_version(ui, "version", listing, &comparison.versions[side]);
             let with_version = version.map(|version| format!("{}@{version}", listing.entry.id));
             if let Some(name) = entry.map(|entry| entry.id.clone()).or(with_version) {

@@ -30,6 +30,24 @@ impl RunsPanel {
         self.result.as_ref()?.as_ref().ok()
     }
 
+    pub fn draw_side_by_side(&mut self, ui: &mut Ui, cx: &mut UiContext) {
+        self.result = self.result.take().or_else(|| self.running.poll());
+        let room = ui.available_rect_before_wrap();
+        ui.advance_cursor_after_rect(room);
+        let halves: [Rect; 2] = room.split_left_right_at_fraction(0.5).into();
+        for (index, (side, half)) in
+            self.comparison().iter().flat_map(|both| &both.sides).zip(halves).enumerate()
+        {
+            let picture = Picture::plain(&side.result.frame, cx.settings.look());
+            cx.screens.paint(
+                ui,
+                egui::Id::new(("side", index)),
+                picture.fit(ui, half.shrink(3.0)),
+                picture,
+            );
+        }
+    }
+
     pub fn draw(&mut self, ui: &mut Ui, cx: &mut UiContext) {
         ui.label(theme::caption("What they draw"));
         self.result = self.result.take().or_else(|| self.running.poll());

@@ -1,5 +1,6 @@
 //! Edits that are under way. They outlive their scene, until they have been saved.
 
+mod check;
 mod field;
 
 use std::time::Duration;
@@ -10,8 +11,10 @@ use bevy_egui::egui::{self, RichText, Ui};
 use octant_archive::{Listing, View};
 use octant_player::{Draft, SaveState};
 
+use self::check::Checker;
 use self::field::TextField;
 use super::context::UiContext;
+use super::curate::Curation;
 use super::shortcuts::Shortcut;
 use super::{Layer, Phase, UiCommand, tasks, theme};
 
@@ -35,6 +38,7 @@ pub struct Drafts {
 struct Editor {
     draft: Draft,
     field: TextField,
+    checker: Checker,
     /// What to do once the text has been saved, or has failed to be.
     pending: Option<Action>,
 }
@@ -57,10 +61,18 @@ impl Drafts {
 
     /// If this entry has an edit that could not be saved, that one is taken up again.
     pub fn open_editor(&mut self, base: Listing) {
-        let unsaved = self.left.iter().position(|draft| draft.base().entry.id == base.entry.id);
+        let unsaved = self.left.iter().position(|draft| {
+            let (old, new) = (&draft.base().entry, &base.entry);
+            old.id == new.id && old.archive().folder() == new.archive().folder()
+        });
         let draft = unsaved.map_or_else(|| Draft::new(base, tasks::IO), |at| self.left.remove(at));
         self.opened += 1;
-        self.editor = Some(Editor { draft, field: TextField::new(self.opened), pending: None });
+        self.editor = Some(Editor {
+            draft,
+            field: TextField::new(self.opened),
+            checker: default(),
+            pending: None,
+        });
     }
 
     pub fn close_editor(&mut self) {
@@ -80,7 +92,7 @@ impl Drafts {
     }
 
     pub fn draw_editor(&mut self, ui: &mut Ui) -> Option<EditorEvent> {
-        let Editor { draft, field, pending } = self.editor.as_mut()?;
+        let Editor { draft, field, checker, pending } = self.editor.as_mut()?;
         if let Some(action) = ui.horizontal(|ui| buttons(ui, draft)).inner {
             *pending = Some(action);
             draft.save_now();
@@ -89,8 +101,16 @@ impl Drafts {
         if let SaveState::Failed(problem) = draft.state() {
             ui.label(RichText::new(&problem.message).small().color(theme::ERROR));
         }
-        let language = draft.base().language;
-        field.draw(ui, draft.text_mut(), language);
+        let (language, fault) = (draft.base().language, checker.first_fault(draft));
+        let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..default() });
+        egui::Panel::bottom("fault").frame(frame).exact_size(42.0).resizable(false).show(
+            ui,
+            |ui| match fault {
+                Some(fault) => drop(ui.label(RichText::new(&fault.message).color(theme::ERROR))),
+                None => drop(ui.label(theme::note("No errors."))),
+            },
+        );
+        field.draw(ui, draft.text_mut(), language, fault.and_then(|fault| fault.span));
         match (pending.take_if(|_| draft.state() != SaveState::Saving)?, draft.is_saved()) {
             (Action::Run, _) => Some(EditorEvent::Run(draft.listing())),
             (Action::Close, true) => Some(EditorEvent::Closed(self.editor.take()?.draft.listing())),
@@ -139,10 +159,14 @@ fn copy_button(ui: &mut Ui, draft: &Draft) {
     }
 }
 
-fn save_drafts(mut drafts: ResMut<Drafts>, mut exit: MessageWriter<AppExit>) {
+fn save_drafts(
+    mut drafts: ResMut<Drafts>,
+    mut curation: ResMut<Curation>,
+    mut exit: MessageWriter<AppExit>,
+) {
     drafts.all().filter_map(Draft::poll).for_each(tasks::wake_within);
     drafts.left.retain(|draft| !draft.is_saved());
-    if drafts.is_quitting && drafts.all().all(|draft| draft.is_saved()) {
+    if drafts.is_quitting && curation.finish() && drafts.all().all(|draft| draft.is_saved()) {
         exit.write(AppExit::Success);
     }
 }

@@ -1,7 +1,8 @@
 //! The wall label, and what a visitor can do from it.
 
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Correction, Listing, Version, View};
+use octant_archive::{Correction, KioskView, Lane, Listing, Race, Version, View};
+use octant_machine::Diagnostic;
 use octant_player::{EntryPlayer, Slider};
 
 use super::ExhibitScene;
@@ -19,6 +20,8 @@ pub struct EntryDetails {
     /// Titles and ids of the entries that it is one click from a diff with.
     partners: Vec<(String, String)>,
     import_advice: Option<String>,
+    compiled_notice: Option<Diagnostic>,
+    pub(super) numbers: Vec<(String, f64)>,
     /// For a repaired version.
     pub(super) corrections: Vec<String>,
 }
@@ -26,6 +29,8 @@ pub struct EntryDetails {
 impl EntryDetails {
     pub fn of(listing: &Listing) -> Self {
         let entry = &listing.entry;
+        // The panels ask for it later, when it must be known.
+        entry.role();
         // The panel shows BASIC's own line numbers, and not the file's.
         let explain = |correction: &Correction| {
             let line = &listing.source.text()[listing.source.line_span(correction.line).range()];
@@ -36,6 +41,8 @@ impl EntryDetails {
             versions: entry.versions(),
             partners: partners.map(|other| (other.title.clone(), other.id.clone())).collect(),
             import_advice: entry.import_advice(),
+            compiled_notice: listing.compiled_notice(),
+            numbers: listing.assigned_numbers(),
             corrections: listing.corrections.iter().map(explain).collect(),
         }
     }
@@ -44,13 +51,17 @@ impl EntryDetails {
 pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
     let ExhibitScene { player, details, .. } = scene;
     let entry = player.listing().entry.clone();
+    details.compiled_notice.iter().for_each(|notice| widgets::problem(ui, notice));
     ui.label(theme::note(entry.facts().join(" · ")));
-    if !details.partners.is_empty() || details.versions.len() > 1 || !player.sliders().is_empty() {
-        ui.horizontal_wrapped(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        if cx.offers(KioskView::Compare) {
             diff_buttons(ui, cx, player.listing(), details);
-            sliders(ui, player);
-        });
-    }
+        }
+        if player.run().is_ok() && !cx.is_kiosk() {
+            race_button(ui, cx, player.listing());
+        }
+        sliders(ui, player);
+    });
     cx.markdown(ui, &entry.label);
     if let Some(advice) = details.import_advice.as_ref().filter(|_| !cx.is_kiosk()) {
         ui.label(theme::note(advice));
@@ -67,6 +78,17 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
             .iter()
             .take(MOST_WARNINGS)
             .for_each(|warning| widgets::problem(ui, warning));
+    }
+}
+
+fn race_button(ui: &mut Ui, cx: &mut UiContext, listing: &Listing) {
+    if ui.button("Race it").on_hover_text("Add this version to your race").clicked() {
+        let mut race = cx.navigator.own_race.clone().unwrap_or_else(|| Race::between([]));
+        race.lanes.truncate(Race::LANES.end() - 1);
+        if race.lanes.iter().all(|lane| lane.entry != listing.name()) {
+            race.lanes.push(Lane { entry: listing.name(), ..Lane::default() });
+        }
+        cx.send(UiCommand::SetOwnRace(race));
     }
 }
 

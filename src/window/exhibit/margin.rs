@@ -1,6 +1,6 @@
-//! The source's margin: each line's count and share of the time.
+//! The source's margin: each line's count, its share of the time, and its breakpoint.
 
-use bevy_egui::egui::{self, Align2, Rect, Ui, pos2, vec2};
+use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
 use octant_machine::SiteId;
 use octant_player::Run;
 
@@ -32,4 +32,17 @@ pub(super) fn draw(ui: &Ui, row: Rect, sites: &[SiteId], run: &Run) {
             theme::ACCENT,
         );
     }
+}
+
+/// A dot at the right of `gutter`. Gives the line's first statement if the gutter was clicked.
+pub(super) fn breakpoint(ui: &Ui, gutter: Rect, sites: &[SiteId], run: &Run) -> Option<SiteId> {
+    let site = *sites.first()?;
+    let response = ui.interact(gutter, ui.id().with(("breakpoint", site)), Sense::CLICK);
+    let centre = gutter.right_center() - vec2(8.0, 0.0);
+    if run.playback.breakpoints().contains(&site) {
+        ui.painter().circle_stroke(centre, 5.5, (2.0, theme::ERROR));
+    } else if response.hovered() {
+        ui.painter().circle_stroke(centre, 5.5, (1.0, theme::MUTED));
+    }
+    response.on_hover_text("Pause when this line is reached").clicked().then_some(site)
 }

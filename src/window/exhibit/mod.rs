@@ -5,6 +5,7 @@ mod label;
 mod margin;
 mod memory;
 mod panels;
+mod presentation;
 mod screen_panel;
 mod source;
 mod timing;
@@ -16,6 +17,7 @@ use octant_player::{EntryPlayer, Worker};
 
 pub use self::label::EntryDetails;
 use self::source::SourcePanel;
+use super::kiosk::Kiosk;
 use super::navigation::{self, Scene};
 use super::screen::Viewer;
 use super::{Layer, Phase, tasks};
@@ -40,6 +42,8 @@ pub struct ExhibitScene {
     pinned: Option<[usize; 2]>,
     panel: Panel,
     planes: memory::Planes,
+    /// Of the few that a kiosk shows.
+    first_line_shown: usize,
 }
 
 impl ExhibitScene {
@@ -55,7 +59,20 @@ impl ExhibitScene {
             pinned: None,
             panel,
             planes: default(),
+            first_line_shown: 1,
         }
+    }
+
+    /// The variables and constants that the source sets to a number.
+    pub fn numbers(&self) -> &[(String, f64)] {
+        &self.details.numbers
+    }
+
+    /// The cue that would bring a visitor to what is shown now.
+    pub fn present_cue(&self) -> Cue {
+        let zoom = self.player.run().ok().and_then(|run| self.viewer.cued_zoom(run.lane().frame()));
+        let panel = Some(self.panel).filter(|&panel| panel != Panel::Source);
+        Cue { zoom, panel, ..self.player.present_cue() }
     }
 
     /// Takes a new label and the like, while the program runs on.
@@ -65,11 +82,16 @@ impl ExhibitScene {
     }
 }
 
-fn advance_run(mut scene: ResMut<ExhibitScene>, time: Res<Time<Real>>) {
+fn advance_run(mut scene: ResMut<ExhibitScene>, kiosk: Option<Res<Kiosk>>, time: Res<Time<Real>>) {
     let scene = &mut *scene;
     if scene.player.advance(tasks::frame_time(&time)) {
         scene.source = SourcePanel::of(&scene.player).with_layout_of(&scene.source);
         (scene.pinned, scene.planes) = default();
+    }
+    if let Some(run) =
+        scene.player.run_mut().filter(|_| kiosk.is_none_or(|kiosk| !kiosk.is_presenting()))
+    {
+        run.playback.trace_selected();
     }
     if let Ok(run) = scene.player.run()
         && let Some(zoom) = scene.cued_zoom.take_if(|_| !run.playback.is_seeking())

@@ -3,8 +3,9 @@
 use bevy::prelude::ResMut;
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use octant_archive::{Panel, View};
+use octant_player::Command;
 
-use super::{EntryDetails, ExhibitScene, label, memory, screen_panel, timing};
+use super::{EntryDetails, ExhibitScene, label, memory, presentation, screen_panel, timing};
 use crate::window::context::UiContext;
 use crate::window::editor::{Drafts, EditorEvent};
 use crate::window::shortcuts::Shortcut;
@@ -13,16 +14,22 @@ use crate::window::{UiCommand, theme};
 
 /// A window lower than this has no room under the screen during a tour.
 const LOW: f32 = 560.0;
+/// With less room than this for the screen and the source, the label has none for the timing beside it.
+const NARROW: f32 = 1020.0;
 
 pub(super) fn draw(mut cx: UiContext, mut scene: ResMut<ExhibitScene>, mut drafts: ResMut<Drafts>) {
     let scene = &mut *scene;
     cx.draw("exhibit", |ui, cx| {
-        if !cx.settings.is_enlarged {
-            side_panels(ui, cx, scene, &mut drafts);
+        if cx.is_presenting() {
+            presentation::draw(ui, cx, scene);
+        } else {
+            if !cx.settings.is_enlarged {
+                side_panels(ui, cx, scene, &mut drafts);
+            }
+            egui::CentralPanel::default()
+                .frame(theme::panel(theme::BACKGROUND))
+                .show(ui, |ui| screen_panel::draw(ui, cx, scene));
         }
-        egui::CentralPanel::default()
-            .frame(theme::panel(theme::BACKGROUND))
-            .show(ui, |ui| screen_panel::draw(ui, cx, scene));
         if scene.player.needs_frame() {
             ui.request_repaint();
         }
@@ -38,7 +45,17 @@ fn side_panels(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts
         room: width,
         fill: theme::INSET,
     };
-    side.show(ui, cx, |ui, cx| source_panel(ui, cx, scene, drafts));
+    let is_narrow = width < NARROW;
+    side.show(ui, cx, |ui, cx| {
+        if let Some(run) = scene.player.run().ok().filter(|_| is_narrow && !cx.is_touring()) {
+            let frame =
+                egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
+            egui::Panel::bottom("brief timing")
+                .frame(frame)
+                .show(ui, |ui| timing::in_brief(ui, run));
+        }
+        source_panel(ui, cx, scene, drafts);
+    });
     if !cx.is_touring() {
         let below = SidePanel {
             name: "label",
@@ -47,7 +64,15 @@ fn side_panels(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts
             room: height,
             fill: theme::PANEL,
         };
-        below.show(ui, cx, |ui, cx| label_and_timing(ui, cx, scene));
+        below.show(ui, cx, |ui, cx| {
+            if is_narrow {
+                egui::ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| label::draw(ui, cx, scene));
+            } else {
+                label_and_timing(ui, cx, scene);
+            }
+        });
     } else if let (Ok(run), true) = (scene.player.run(), height > LOW) {
         egui::Panel::bottom("counts")
             .frame(theme::panel(theme::PANEL))
@@ -110,7 +135,12 @@ fn source_panel(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, draft
         _ => {}
     }
     corrections(ui, &scene.details.corrections);
-    scene.source.draw(ui, scene.player.run().ok());
+    if let Some((site, run)) =
+        scene.source.draw(ui, scene.player.run().ok()).zip(scene.player.run_mut())
+    {
+        run.playback.execute(Command::ToggleBreakpoint(site));
+        ui.request_repaint();
+    }
 }
 
 fn corrections(ui: &mut Ui, corrections: &[String]) {

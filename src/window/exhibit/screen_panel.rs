@@ -1,12 +1,13 @@
 //! The middle of an exhibit: the title, the screen, what the program is doing, and the transport.
 
 use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
-use octant_archive::{Panel, View};
+use octant_archive::{Listing, Panel, View};
 use octant_machine::{Diagnostic, Input, Stop};
 use octant_player::{Command, Playback, Run};
 
 use super::ExhibitScene;
 use crate::window::context::UiContext;
+use crate::window::files::Region;
 use crate::window::screen::{Picture, ScreenResponse};
 use crate::window::shortcuts::Shortcut;
 use crate::window::widgets::{self, Tick};
@@ -16,12 +17,13 @@ use crate::window::{UiCommand, theme};
 const FOOT_HEIGHT: f32 = 86.0;
 /// More keys than this would only blacken the timeline.
 const MOST_KEY_TICKS: usize = 200;
+const MOST_USERS: usize = 200;
 
 pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
     heading(ui, cx, scene);
     let ExhibitScene { player, viewer, source, panel, pinned, .. } = scene;
     if let Err(problem) = player.run() {
-        return why_it_does_not_run(ui, problem);
+        return why_it_does_not_run(ui, cx, player.listing(), problem);
     }
     let Some(run) = player.run_mut() else { return };
     let whole = ui.available_rect_before_wrap();
@@ -31,6 +33,8 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
     let marked = source.pointed().and_then(|site| run.playback.pixels_of(site)).map(Into::into);
     let picture = Picture { marked, ..Picture::plain(&frame, cx.settings.look()) };
     let screen = viewer.show(ui, &mut cx.screens, "screen".into(), room.shrink(2.0), picture);
+    cx.regions.note(ui, Region::Screens, screen.response.rect);
+    screen.pixel_grid(ui, run.lane());
     pinned.take_if(|_| run.playback.is_playing());
     pinned.iter().for_each(|&pixel| screen.outline(ui, pixel));
 
@@ -60,13 +64,26 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
             viewer.inspect_button(ui, Button::small);
         },
     );
-    let key = |at| Tick { at, label: String::new(), colour: theme::MUTED };
-    let keys: Vec<Tick> = run.lane().timeline().key_times().take(MOST_KEY_TICKS).map(key).collect();
+    let key = |(at, _)| Tick { at, label: String::new(), colour: theme::MUTED };
+    let keys: Vec<Tick> = run.lane().timeline().keys().take(MOST_KEY_TICKS).map(key).collect();
     widgets::transport(ui, &mut run.playback, &keys);
 }
 
-fn why_it_does_not_run(ui: &mut Ui, problem: &Diagnostic) {
+fn why_it_does_not_run(ui: &mut Ui, cx: &mut UiContext, listing: &Listing, problem: &Diagnostic) {
     ui.add_space(24.0);
+    if let Some(role) = listing.entry.describe_role() {
+        ui.label(role);
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for user in listing.entry.used_by().iter().take(MOST_USERS) {
+                    if ui.button(&user.title).on_hover_text(&user.file).clicked() {
+                        cx.send(UiCommand::show(View::Entry(user.id.clone())));
+                    }
+                }
+            });
+        });
+        return;
+    }
     ui.label(theme::muted("This listing does not run."));
     widgets::problem(ui, problem);
     if let Some(((source, _), line)) = problem.place.as_deref().zip(problem.line()) {

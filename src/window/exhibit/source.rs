@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Align, Align2, Button, Color32, Key, Rect, Sense, Stroke, Ui, vec2};
 use octant_archive::{Language, Layout, Listing, Page, Values};
-use octant_machine::{Diagnostic, FileId, Site, SiteId, SourceMap, Span, Stop};
+use octant_machine::{Diagnostic, DiagnosticKind, FileId, Site, SiteId, SourceMap, Span, Stop};
 use octant_player::{EntryPlayer, Run};
 
 use super::margin;
@@ -51,8 +51,9 @@ impl SourcePanel {
     /// A listing that does not compile is still shown, with the place marked.
     pub fn of(player: &EntryPlayer) -> Self {
         match player.run() {
+            Ok(run) if run.listing().is_compiled() => Self::of_text(run.listing(), None),
             Ok(run) => Self::of_run(run, player.values()),
-            Err(problem) => Self::of_problem(player.listing(), problem),
+            Err(problem) => Self::of_text(player.listing(), Some(problem)),
         }
     }
 
@@ -65,10 +66,12 @@ impl SourcePanel {
         Self { file: FileId(own.unwrap_or(0) as u16), ..Self::new(sources, listing, marks) }
     }
 
-    fn of_problem(listing: &Listing, problem: &Diagnostic) -> Self {
-        let is_code =
-            |(source, _): &&(octant_machine::Source, Span)| !source.name().ends_with(".ron");
-        let place = problem.place.as_deref().filter(is_code);
+    /// With no statements to follow.
+    fn of_text(listing: &Listing, problem: Option<&Diagnostic>) -> Self {
+        let is_in_code = |problem: &&Diagnostic| {
+            problem.kind != DiagnosticKind::Manifest && problem.kind != DiagnosticKind::Io
+        };
+        let place = problem.filter(is_in_code).and_then(|problem| problem.place.as_deref());
         let mut sources = SourceMap::default();
         sources.add_file(place.map_or(&listing.source, |(source, _)| source).clone());
         Self::new(Arc::new(sources), listing, place.map(|&(_, span)| span).into_iter().collect())
@@ -148,7 +151,9 @@ impl SourcePanel {
         FileLayout { columns, page, sites }
     }
 
-    pub fn draw(&mut self, ui: &mut Ui, run: Option<&Run>) {
+    /// Gives the statement whose breakpoint was clicked.
+    pub fn draw(&mut self, ui: &mut Ui, run: Option<&Run>) -> Option<SiteId> {
+        let mut clicked = None;
         self.file_tabs(ui);
         let running = run.and_then(|run| run.lane().running_site());
         let area = ui.interact(
@@ -205,12 +210,15 @@ impl SourcePanel {
                 self.line(ui, &laid_out, index, rect.with_min_x(rect.left() + gutter), sites, run);
                 if let Some(run) = run {
                     margin::draw(ui, rect, sites, run);
+                    let gutter = rect.with_max_x(rect.left() + gutter);
+                    clicked = clicked.or(margin::breakpoint(ui, gutter, sites, run));
                 }
             }
         });
         self.pointed = self.pointed.or(self.cursor);
         widgets::focus_ring(ui, &area);
         self.laid_out = Some(laid_out);
+        clicked
     }
 
     fn file_tabs(&mut self, ui: &mut Ui) {

@@ -21,6 +21,12 @@ pub(super) fn in_one_line(ui: &mut Ui, run: &Run) {
     });
 }
 
+pub(super) fn in_brief(ui: &mut Ui, run: &Run) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    in_one_line(ui, run);
+    time_split(ui, run);
+}
+
 pub(super) fn draw(ui: &mut Ui, run: &Run) {
     ui.spacing_mut().item_spacing.y = 0.0;
     row(ui, run.lane().machine().model(), "", theme::FAINT);

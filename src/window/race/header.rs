@@ -1,7 +1,7 @@
 //! Choosing a race, its lanes and its radius.
 
 use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
-use octant_archive::{Race, View};
+use octant_archive::{Entry, Lane, Race, Version, View};
 use octant_player::Score;
 
 use super::{RaceScene, lanes};
@@ -28,14 +28,19 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut RaceScene) {
 
 fn choose_race(ui: &mut Ui, cx: &mut UiContext, scene: &RaceScene) {
     let archive = cx.archive().clone();
-    let races = archive.races();
-    let current = races.iter().position(|race| race.id == scene.player.race().id);
+    let races = archive.races().iter().chain(&cx.navigator.own_race);
+    let races: Vec<(String, String)> =
+        races.map(|race| (race.id.clone(), race.title.clone())).collect();
+    let current = races.iter().position(|(id, _)| *id == scene.player.race().id);
     let mut chosen = current;
     egui::ComboBox::from_id_salt("race")
         .selected_text(RichText::new(&scene.player.race().title).heading())
         .show_ui(ui, |ui| {
-            for (index, race) in races.iter().enumerate() {
-                ui.selectable_value(&mut chosen, Some(index), &race.title);
+            for (index, (_, title)) in races.iter().enumerate() {
+                ui.selectable_value(&mut chosen, Some(index), title);
+            }
+            if ui.selectable_label(false, "A new, empty race").clicked() {
+                cx.send(UiCommand::SetOwnRace(Race::between([])));
             }
         });
     for (shortcut, step) in
@@ -46,39 +51,63 @@ fn choose_race(ui: &mut Ui, cx: &mut UiContext, scene: &RaceScene) {
         }
     }
     if let Some(index) = chosen.filter(|_| chosen != current) {
-        cx.send(UiCommand::show(View::Race(races[index].id.clone())));
+        cx.send(UiCommand::show(View::Race(races[index].0.clone())));
     }
 }
 
-fn choose_lanes(ui: &mut Ui, cx: &mut UiContext, scene: &RaceScene) {
-    let before: Vec<String> =
-        scene.player.race().lanes.iter().map(|lane| lane.entry.clone()).collect();
-    let mut entries = before.clone();
-    if entries.len() < *Race::LANES.end() {
-        entries.extend(
-            widgets::pick_entry(ui, "add", "Add lane", 96.0, cx.archive())
-                .map(|entry| entry.id.clone()),
-        );
+/// A change to the lanes of any race makes it the user's own.
+fn choose_lanes(ui: &mut Ui, cx: &mut UiContext, scene: &mut RaceScene) {
+    let mut race = scene.player.race().clone();
+    if race.lanes.len() < *Race::LANES.end()
+        && let Some(entry) = widgets::pick_entry(ui, "add", "Add lane", 96.0, cx)
+    {
+        let versions = entry.versions();
+        scene.adding = Some((entry, versions));
     }
-    if entries.len() > *Race::LANES.start() {
+    race.lanes.extend(
+        choose_version(ui, &mut scene.adding).map(|entry| Lane { entry, ..Lane::default() }),
+    );
+    if !race.lanes.is_empty() {
         egui::ComboBox::from_id_salt("remove").selected_text("Remove").width(80.0).show_ui(
             ui,
             |ui| {
                 for (index, lane) in scene.player.race().lanes.iter().enumerate() {
-                    let title = lane.title.as_ref().unwrap_or(&lane.entry);
+                    let title = scene
+                        .round()
+                        .map_or(&lane.entry, |round| &round.board.standings[index].title);
                     if ui
                         .selectable_label(false, format!("{}  {title}", lanes::letter(index)))
                         .clicked()
                     {
-                        entries.remove(index);
+                        race.lanes.remove(index);
                     }
                 }
             },
         );
     }
-    if entries != before {
-        cx.send(UiCommand::show(View::Race(Race::between(entries.iter().map(String::as_str)).id)));
+    if race != *scene.player.race() {
+        cx.send(UiCommand::SetOwnRace(race));
     }
+}
+
+/// Gives the lane's name once there is no more to ask.
+fn choose_version(ui: &Ui, adding: &mut Option<(Entry, Vec<Version>)>) -> Option<String> {
+    if let Some((entry, _)) = adding.take_if(|(_, versions)| versions.len() < 2) {
+        return Some(entry.id.clone());
+    }
+    let (entry, versions) = adding.as_ref()?;
+    let mut chosen = None;
+    let answer = widgets::dialog(ui, &format!("Which version of {}?", entry.title), |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for version in versions {
+                if ui.button(version.to_string()).clicked() {
+                    chosen = Some(format!("{}@{version}", entry.id));
+                }
+            }
+        });
+    });
+    adding.take_if(|_| chosen.is_some() || answer.should_close());
+    chosen
 }
 
 fn true_circle(ui: &mut Ui, scene: &mut RaceScene) {

@@ -85,13 +85,15 @@ fn layouts(room: Rect, count: usize) -> Vec<LaneLayout> {
     (0..count).map(layout).collect()
 }
 
+/// Gives the lane that was clicked.
 pub(super) fn draw(
     ui: &mut Ui,
     cx: &mut UiContext,
     round: &mut Round,
     viewer: &mut Viewer,
     shows_true_circle: bool,
-) {
+) -> Option<usize> {
+    let mut clicked = None;
     let mut look = cx.settings.look();
     // Errors are measured in pixels, so they are shown in plain square ones.
     if shows_true_circle {
@@ -107,6 +109,7 @@ pub(super) fn draw(
         };
         let (id, picture) = (egui::Id::new(("lane", index)), Picture::plain(&frame, look));
         let screen = viewer.show(ui, &mut cx.screens, id, layout.screen, picture);
+        round.lane(index).into_iter().for_each(|lane| screen.pixel_grid(ui, lane));
         if shows_true_circle
             && let Ok(Score { result, outline: Some(outline), .. }) =
                 &round.board.standings[index].score
@@ -114,6 +117,7 @@ pub(super) fn draw(
         {
             screen.overlay(ui, &frame, picture, outline.circle);
         }
+        clicked = clicked.or(screen.response.clicked().then_some(index));
         let is_pointed = viewer.is_inspecting && screen.response.hovered();
         if index != round.selected() && (screen.response.clicked() || is_pointed) {
             round.select(index);
@@ -131,12 +135,14 @@ pub(super) fn draw(
             ui.request_repaint();
         }
     }
+    clicked
 }
 
 fn title(ui: &Ui, cx: &mut UiContext, round: &mut Round, index: usize, rect: Rect) {
     let standing = &round.board.standings[index];
     let response = ui.interact(rect, ui.id().with(index), Sense::click());
-    let colour = if response.hovered() { theme::ACCENT } else { theme::TEXT };
+    let colour =
+        if response.hovered() && !cx.is_presenting() { theme::ACCENT } else { theme::TEXT };
     badge(ui, rect.left_center() + vec2(8.0, 0.0), index);
     let text = widgets::line_of_text(
         ui,
@@ -155,7 +161,9 @@ fn title(ui: &Ui, cx: &mut UiContext, round: &mut Round, index: usize, rect: Rec
     if response.has_focus() {
         round.select(index);
     }
-    if response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint).clicked() {
+    if !cx.is_presenting()
+        && response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint).clicked()
+    {
         cx.send(UiCommand::show(View::Entry(round.lineup.race.lanes[index].entry.clone())));
     }
 }

@@ -8,11 +8,12 @@ mod scoreboard;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Archive, Cue, Race, UsedFiles};
+use octant_archive::{Archive, Cue, Entry, Race, UsedFiles, Version};
 use octant_crt::Zoom;
-use octant_player::{Circle, RacePlayer, Round, Score, Scoreboard};
+use octant_player::{Circle, Playback, RacePlayer, Round, Score, Scoreboard};
 
 use super::context::UiContext;
+use super::files::Region;
 use super::navigation::{self, Scene};
 use super::screen::Viewer;
 use super::widgets::{self, SidePanel, Tick};
@@ -42,6 +43,10 @@ pub struct RaceScene {
     cued_zoom: Option<(f32, f32, f32)>,
     shows_true_circle: bool,
     tab: ResultsTab,
+    /// The only one that is heard.
+    clicked_lane: Option<usize>,
+    /// An entry that is to become a lane, while one of its versions is chosen.
+    adding: Option<(Entry, Vec<Version>)>,
 }
 
 impl RaceScene {
@@ -53,17 +58,35 @@ impl RaceScene {
             usual_zoom: None,
             shows_true_circle: false,
             tab: ResultsTab::default(),
+            adding: None,
+            clicked_lane: None,
         }
     }
 
     /// `None` if they are not known yet, or `archive` describes the race differently.
     pub fn used_files(&self, archive: &Archive) -> Option<Vec<UsedFiles>> {
         let race = self.player.race();
-        archive.race(&race.id).ok().filter(|described| described == race)?;
+        if !race.id.is_empty() && archive.race(&race.id).as_ref() != Ok(race) {
+            return None;
+        }
         self.round()?.lineup.used_files()
     }
 
-    fn round(&self) -> Option<&Round> {
+    /// The cue that would bring a visitor to what is shown now.
+    pub fn present_cue(&self) -> Cue {
+        let round = self.round().filter(|_| Some(self.viewer.zoom) != self.usual_zoom);
+        let zoom = round.and_then(|round| self.viewer.cued_zoom(round.playback.lane().frame()));
+        Cue { zoom, ..self.player.present_cue() }
+    }
+
+    /// `None` unless its selected lane is the one that was clicked.
+    pub fn heard_playback(&mut self) -> Option<&mut Playback> {
+        let round =
+            self.player.round_mut().filter(|round| Some(round.selected()) == self.clicked_lane)?;
+        Some(&mut round.playback)
+    }
+
+    pub fn round(&self) -> Option<&Round> {
         self.player.round()?.ok()
     }
 }
@@ -113,7 +136,8 @@ fn draw_race(mut cx: UiContext, mut scene: ResMut<RaceScene>) {
     let scene = &mut *scene;
     cx.draw("race", |ui, cx| {
         let height = ui.available_height();
-        if !cx.is_touring() {
+        let has_panels = !cx.is_touring() && !cx.is_presenting();
+        if has_panels {
             egui::Panel::top("race header")
                 .frame(theme::panel(theme::BACKGROUND))
                 .show_separator_line(false)
@@ -132,11 +156,11 @@ fn draw_race(mut cx: UiContext, mut scene: ResMut<RaceScene>) {
                 room: height,
                 fill: theme::PANEL,
             };
-            if !cx.is_touring() {
-                panel.show(ui, cx, |ui, _| results(ui, scene));
+            if has_panels {
+                panel.show(ui, cx, |ui, cx| results(ui, cx, scene));
             }
         }
-        if let Some(round) = scene.player.round_mut() {
+        if let Some(round) = scene.player.round_mut().filter(|_| !cx.is_presenting()) {
             let margin = egui::Margin { left: 14, right: 14, top: 0, bottom: 8 };
             egui::Panel::bottom("race transport")
                 .frame(theme::panel(theme::BACKGROUND).inner_margin(margin))
@@ -146,7 +170,16 @@ fn draw_race(mut cx: UiContext, mut scene: ResMut<RaceScene>) {
         let frame = theme::panel(theme::BACKGROUND).inner_margin(egui::Margin::symmetric(14, 4));
         egui::CentralPanel::default().frame(frame).show(ui, |ui| {
             if let Some(round) = scene.player.round_mut() {
-                lanes::draw(ui, cx, round, &mut scene.viewer, scene.shows_true_circle);
+                cx.regions.note(ui, Region::Screens, ui.max_rect());
+                let clicked =
+                    lanes::draw(ui, cx, round, &mut scene.viewer, scene.shows_true_circle);
+                scene.clicked_lane = clicked.or(scene.clicked_lane);
+            } else if scene.player.race().lanes.len() < *Race::LANES.start() {
+                let lanes = &scene.player.race().lanes;
+                let first = lanes
+                    .first()
+                    .map_or_else(String::new, |lane| format!("Lane A is {}. ", lane.entry));
+                widgets::waiting(ui, &format!("{first}A race needs two lanes: choose Add lane."));
             } else if let Some(Err(problem)) = scene.player.round() {
                 widgets::problem(ui, problem);
             } else {
@@ -169,7 +202,7 @@ fn transport(ui: &mut Ui, round: &mut Round) {
     widgets::transport(ui, &mut round.playback, &ticks);
 }
 
-fn results(ui: &mut Ui, scene: &mut RaceScene) {
+fn results(ui: &mut Ui, cx: &mut UiContext, scene: &mut RaceScene) {
     let RaceScene { player, tab, .. } = scene;
     let has_radius = player.radius().is_some();
     let sweep = (*tab == ResultsTab::TimeByRadius).then(|| player.sweep().cloned()).flatten();
@@ -189,6 +222,7 @@ fn results(ui: &mut Ui, scene: &mut RaceScene) {
             ui.add(egui::Label::new(theme::note(note)).truncate());
         });
     });
+    cx.regions.note(ui, Region::Results, ui.available_rect_before_wrap());
     match (shown, sweep) {
         (ResultsTab::Scoreboard, _) => scoreboard::draw(ui, round),
         (ResultsTab::ErrorByAngle, _) => plots::error_by_angle(ui, round),

@@ -36,7 +36,13 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Images on their way to the render world, by the texture that they go into.
 #[derive(Resource, Clone, Default)]
-struct ShadingQueue(Arc<Mutex<HashMap<AssetId<Image>, ScreenImage>>>);
+pub struct ShadingQueue(Arc<Mutex<HashMap<AssetId<Image>, ScreenImage>>>);
+
+impl ShadingQueue {
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_ok_and(|queued| queued.is_empty())
+    }
+}
 
 #[derive(Resource, Default)]
 struct Targets(HashMap<egui::Id, Target>);

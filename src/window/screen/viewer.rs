@@ -5,7 +5,7 @@ use bevy_egui::egui::{
 };
 use octant_crt::{Geometry, Zoom};
 use octant_machine::Frame;
-use octant_player::Circle;
+use octant_player::{Circle, Lane};
 
 use super::{Picture, Screens};
 use crate::window::shortcuts::Shortcut;
@@ -41,6 +41,13 @@ impl Viewer {
     /// Centres on a frame pixel.
     pub fn zoom_to(&mut self, frame: &Frame, (x, y, factor): (f32, f32, f32)) {
         self.zoom = Zoom::new([x / frame.width as f32, y / frame.height as f32], factor);
+    }
+
+    /// The reverse of [`Viewer::zoom_to`]. `None` if it is not zoomed.
+    pub fn cued_zoom(&self, frame: &Frame) -> Option<(f32, f32, f32)> {
+        let Zoom { centre: [x, y], factor } = self.zoom;
+        (factor > 1.0)
+            .then(|| ((x * frame.width as f32).round(), (y * frame.height as f32).round(), factor))
     }
 
     pub fn inspect_button<'a>(
@@ -153,6 +160,37 @@ impl ScreenResponse {
         let cell = Rect::from_center_size(cell.center(), cell.size().max(egui::Vec2::splat(7.0)));
         let painter = ui.painter().with_clip_rect(self.response.rect);
         painter.rect_stroke(cell, 0, (1.5, theme::POINTER), egui::StrokeKind::Outside);
+    }
+
+    /// Lines between the picture's pixels, once they are large enough to have room for them.
+    pub fn pixel_grid(&self, ui: &Ui, lane: &Lane) {
+        const LEAST_CELL: f32 = 7.0;
+        let (rect, frame) = (self.response.rect, lane.frame());
+        let [from, to] = [0.0, 1.0].map(|corner| self.geometry.to_frame([corner; 2]));
+        let Some(area) = frame.picture_area.filter(|_| to[0] - from[0] < 0.5) else { return };
+        let Some(picture) = lane.machine().picture() else { return };
+        let axes = [(area.x, area.width, picture.width), (area.y, area.height, picture.height)];
+        let seen = [0, 1].map(|axis| [from, to].map(|corner| corner[axis] * self.frame_size[axis]));
+        let painter = ui.painter().with_clip_rect(rect);
+        for (axis, (start, length, pixels)) in axes.into_iter().enumerate() {
+            let (pitch, [first, last]) = (length as f32 / pixels as f32, seen[axis]);
+            if pitch * rect.size()[axis] / (last - first) < LEAST_CELL {
+                return;
+            }
+            let edges = (0..=pixels).map(|pixel| start as f32 + pixel as f32 * pitch);
+            for edge in edges.filter(|edge| (first..=last).contains(edge)) {
+                // In pieces, because the tube is curved.
+                let point = |piece: u8| {
+                    let [near, far] = seen[1 - axis];
+                    let along = near + (far - near) * f32::from(piece) / 6.0;
+                    self.position(if axis == 0 { [edge, along] } else { [along, edge] })
+                };
+                painter.line(
+                    (0..=6).map(point).collect(),
+                    (1.0, egui::Color32::from_rgba_unmultiplied(128, 128, 128, 70)),
+                );
+            }
+        }
     }
 
     /// Draws the true circle over the pixels of `picture`.

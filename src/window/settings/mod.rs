@@ -2,7 +2,7 @@
 
 mod stored;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -12,11 +12,15 @@ use octant_machine::Diagnostic;
 use octant_player::Task;
 
 pub use self::stored::Stored;
+use super::kiosk::Kiosk;
 use super::notices::{Notice, Notices};
 use super::tasks;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Last, (remember_window_size, save_changes).chain());
+    app.add_systems(
+        Last,
+        (remember_window_size, save_changes).chain().run_if(not(resource_exists::<Kiosk>)),
+    );
 }
 
 #[derive(Resource)]
@@ -26,6 +30,7 @@ pub struct Settings {
     pub cued_square_pixels: Option<bool>,
     /// Whether an exhibit shows its screen alone.
     pub is_enlarged: bool,
+    is_first_launch: bool,
     /// `None` if changes are not kept.
     file: Option<SettingsFile>,
 }
@@ -34,7 +39,7 @@ struct SettingsFile {
     path: PathBuf,
     /// This window's settings when it last saved them, and when it last tried to.
     saved: Stored,
-    tried: Stored,
+    tried: Option<Stored>,
     saving: Option<Task<Result<(), Diagnostic>>>,
 }
 
@@ -42,7 +47,7 @@ impl SettingsFile {
     /// Takes the result of a save, if one has just ended.
     fn finish_save(&mut self) -> Option<Result<(), Diagnostic>> {
         let result = Task::finished(&mut self.saving)?;
-        Some(result.inspect(|()| self.saved = self.tried.clone()))
+        Some(result.inspect(|()| self.saved = self.tried.clone().unwrap_or_default()))
     }
 }
 
@@ -51,9 +56,29 @@ impl Settings {
     pub fn load(path: PathBuf, saves: bool) -> (Self, Option<Diagnostic>) {
         let read = Stored::read(&path);
         let stored = read.clone().unwrap_or_default();
-        let (saved, tried) = (stored.clone(), stored.clone());
+        let (saved, tried) = (stored.clone(), Some(stored.clone()));
+        let is_first_launch = !path.exists();
         let file = saves.then_some(SettingsFile { path, saved, tried, saving: None });
-        (Self { stored, cued_square_pixels: None, is_enlarged: false, file }, read.err())
+        (
+            Self { stored, cued_square_pixels: None, is_enlarged: false, is_first_launch, file },
+            read.err(),
+        )
+    }
+
+    /// Whether there was no file yet. If so one is written, and the next launch is not the first.
+    pub fn take_first_launch(&mut self) -> bool {
+        if let Some(file) = self.file.as_mut().filter(|_| self.is_first_launch) {
+            file.tried = None;
+        }
+        std::mem::take(&mut self.is_first_launch)
+    }
+
+    /// Puts an archive first among the recent ones.
+    pub fn note_opened(&mut self, path: Option<&Path>) {
+        if let Some(path) = path.and_then(|path| std::path::absolute(path).ok()) {
+            self.stored.recent =
+                stored::with_latest(&self.stored.recent, &octant_host::path_text(path));
+        }
     }
 
     pub fn look(&self) -> Look {
@@ -76,7 +101,7 @@ impl Drop for Settings {
         while file.saving.is_some() && file.finish_save().is_none() {
             std::thread::sleep(Duration::from_millis(2));
         }
-        if self.stored != file.tried
+        if Some(&self.stored) != file.tried.as_ref()
             && let Err(problem) = self.stored.save_changes(&file.saved, &file.path)
         {
             crate::cli::report(problem);
@@ -101,8 +126,11 @@ fn save_changes(
         tasks::wake();
     }
     // A drag is saved once, at its end.
-    if file.saving.is_none() && *stored != file.tried && !mouse.pressed(MouseButton::Left) {
-        file.tried = stored.clone();
+    if file.saving.is_none()
+        && Some(&*stored) != file.tried.as_ref()
+        && !mouse.pressed(MouseButton::Left)
+    {
+        file.tried = Some(stored.clone());
         let (now, before, path) = (stored.clone(), file.saved.clone(), file.path.clone());
         file.saving = Some(tasks::IO.start(move |_| now.save_changes(&before, &path)));
     }

@@ -9,6 +9,8 @@ use octant_host::write_atomically;
 use octant_machine::{Diagnostic, DiagnosticKind};
 use serde::{Deserialize, Serialize};
 
+const USUAL_VOLUME: f32 = 0.6;
+
 /// A field that a file lacks has its default, so files of earlier releases open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +22,18 @@ pub struct Stored {
     pub exact_diff: bool,
     /// Of the resizable panels, by name, in points.
     pub panels: BTreeMap<String, f32>,
+    /// From 0 to 1.
+    #[serde(skip_serializing_if = "is_usual_volume")]
+    pub volume: f32,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_muted: bool,
+    /// The paths of archives, the latest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub recent: Vec<String>,
+}
+
+fn is_usual_volume(volume: &f32) -> bool {
+    *volume == USUAL_VOLUME
 }
 
 impl Default for Stored {
@@ -31,6 +45,9 @@ impl Default for Stored {
             unified_diff: false,
             exact_diff: false,
             panels: BTreeMap::new(),
+            volume: USUAL_VOLUME,
+            is_muted: false,
+            recent: Vec::new(),
         }
     }
 }
@@ -61,6 +78,7 @@ impl Stored {
         self.window_size =
             (self.window_size.0.clamp(320, 8192), self.window_size.1.clamp(320, 8192));
         self.text_size = clamp(self.text_size, 0.5, 2.0, usual.text_size);
+        self.volume = clamp(self.volume, 0.0, 1.0, usual.volume);
         self.panels.retain(|_, size| size.is_finite());
         self
     }
@@ -93,9 +111,21 @@ impl Stored {
             look: Look { clean: latest!(look.clean), square_pixels: latest!(look.square_pixels) },
             unified_diff: latest!(unified_diff),
             exact_diff: latest!(exact_diff),
+            volume: latest!(volume),
+            is_muted: latest!(is_muted),
+            recent: {
+                let newest = self.recent.first().filter(|_| self.recent != before.recent);
+                newest.map_or(theirs.recent.clone(), |newest| with_latest(&theirs.recent, newest))
+            },
             panels: merged_map(&self.panels, &before.panels, theirs.panels),
         }
     }
+}
+
+pub(super) fn with_latest(recent: &[String], latest: &String) -> Vec<String> {
+    const MOST_RECENT: usize = 8;
+    let others = recent.iter().filter(|&other| other != latest);
+    [latest].into_iter().chain(others).take(MOST_RECENT).cloned().collect()
 }
 
 fn merged_map<V: Copy + PartialEq>(

@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Color32, FontId, Pos2, Rect, RichText, Ui};
 use octant_archive::{Listing, VersionKind};
 use octant_machine::Diagnostic;
 
-pub use self::picker::{pick_entry, pick_version};
+pub use self::picker::{code_page_name, pick_code_page, pick_entry, pick_version};
 pub use self::transport::{Tick, transport};
 use super::context::UiContext;
 use super::theme;
@@ -30,6 +30,9 @@ pub fn standing(ui: &mut Ui, listing: &Listing) {
         VersionKind::Reconstruction => "Written for this exhibit, from the documented method.",
         VersionKind::Original => "The text as it was published or found.",
         VersionKind::Repaired => "The published text, with its scanning errors mended.",
+        VersionKind::Compiled => {
+            "The program's .EXE or .COM file from the archive, and not this source."
+        }
         VersionKind::Edited => "An edit made here. The archived file is unchanged.",
     };
     let text = theme::caption(&listing.standing()).color(theme::ACCENT);
@@ -125,6 +128,13 @@ pub fn blank_screen(ui: &Ui, rect: Rect, reason: &str) {
     let text =
         ui.painter().layout(reason.to_owned(), theme::small_font(), theme::MUTED, inside.width());
     ui.painter().with_clip_rect(inside).galley(inside.min, text, theme::MUTED);
+}
+
+/// For a field that typing should go to at once.
+pub fn focus_if_free(ui: &Ui, field: &egui::Response) {
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
 }
 
 pub fn waiting(ui: &mut Ui, text: &str) {

@@ -1,7 +1,10 @@
 //! Choosing an entry among thousands, and one of its versions.
 
 use bevy_egui::egui::{self, Button, ComboBox, PopupCloseBehavior, Ui};
-use octant_archive::{Archive, Entry, Listing, Version};
+use octant_archive::{Entry, Listing, Version};
+use octant_machine::CodePage;
+
+use crate::window::context::UiContext;
 
 const LIST_SIZE: egui::Vec2 = egui::vec2(300.0, 320.0);
 
@@ -10,8 +13,9 @@ pub fn pick_entry(
     salt: &str,
     text: &str,
     width: f32,
-    archive: &Archive,
+    cx: &UiContext,
 ) -> Option<Entry> {
+    let archive = cx.archive();
     let id = ui.id().with(salt);
     let list = ComboBox::from_id_salt(id).selected_text(text).width(width).truncate();
     let list = list.height(f32::INFINITY).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -21,18 +25,20 @@ pub fn pick_entry(
             let mut query: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
             let filter =
                 ui.add(egui::TextEdit::singleline(&mut query).hint_text("Filter by title"));
-            if ui.memory(|memory| memory.focused().is_none()) {
-                filter.request_focus();
-            }
+            let is_entered =
+                filter.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            super::focus_if_free(ui, &filter);
             let wanted = query.to_lowercase();
             ui.data_mut(|data| data.insert_temp(id, query));
+            let own = if cx.is_kiosk() { Vec::new() } else { archive.own_programs() };
             let matches =
                 |entry: &Entry| wanted.is_empty() || entry.title.to_lowercase().contains(&wanted);
-            let entries: Vec<Entry> = archive.entries().filter(matches).collect();
+            let entries: Vec<Entry> =
+                own.iter().cloned().chain(archive.entries()).filter(matches).collect();
             let scroll = egui::ScrollArea::vertical()
                 .max_height(LIST_SIZE.y)
                 .min_scrolled_height(LIST_SIZE.y);
-            let mut chosen = None;
+            let mut chosen = entries.first().filter(|_| is_entered).cloned();
             scroll.show_rows(ui, ui.spacing().interact_size.y, entries.len(), |ui, rows| {
                 for entry in &entries[rows] {
                     if ui.add(Button::selectable(false, &entry.title).truncate()).clicked() {
@@ -40,7 +46,10 @@ pub fn pick_entry(
                     }
                 }
             });
-            chosen.inspect(|_| ui.close())
+            chosen.inspect(|_| {
+                ui.data_mut(|data| data.remove::<String>(id));
+                ui.close();
+            })
         })
     });
     shown.inner.inner.flatten()
@@ -65,4 +74,20 @@ pub fn pick_version(
         }
     });
     (version != listing.version).then_some(version)
+}
+
+pub fn code_page_name(page: Option<CodePage>) -> String {
+    page.map_or_else(
+        || "As each file suggests".to_owned(),
+        |page| format!("Code page {}", u16::from(page)),
+    )
+}
+
+/// Gives the new choice, if one was made.
+pub fn pick_code_page(ui: &mut Ui, current: Option<CodePage>) -> Option<Option<CodePage>> {
+    let mut chosen = current;
+    for page in [None].into_iter().chain(CodePage::ALL.map(Some)) {
+        ui.selectable_value(&mut chosen, page, code_page_name(page));
+    }
+    (chosen != current).then_some(chosen)
 }

@@ -99,13 +99,14 @@ fn timeline(ui: &mut Ui, playback: &Playback, ticks: &[Tick]) -> Option<Command>
     let (track, y) = (rect.x_range().shrink(7.0), rect.bottom() - 10.0);
     let position = playback.position_of(playback.clock());
 
-    let is_pressed = |key, shortcut: Shortcut| {
-        shortcut.pressed(ui) || response.has_focus() && ui.input(|input| input.key_pressed(key))
+    let presses = |key, shortcut: Shortcut| {
+        let own = if response.has_focus() { ui.input(|input| input.num_presses(key)) } else { 0 };
+        (shortcut.presses(ui) + own) as i32
     };
     let arrows = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
     ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
-    let nudge = i8::from(is_pressed(Key::ArrowRight, Shortcut::Wind))
-        - i8::from(is_pressed(Key::ArrowLeft, Shortcut::Rewind));
+    let nudge =
+        presses(Key::ArrowRight, Shortcut::Wind) - presses(Key::ArrowLeft, Shortcut::Rewind);
     // A pointer that is held still does not seek again in every frame.
     let has_moved = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta().x != 0.0);
     let dragged_to = response

@@ -32,6 +32,7 @@ pub fn write_site(
     let archive = &archive.for_publishing(published);
     let folder = OutputFolder::open(folder)?;
     archive.pair_near_copies(worker);
+    archive.find_uses(worker);
     let entries: Vec<Entry> = archive.entries().collect();
     let numbers =
         entries.iter().zip(1..).map(|(entry, number)| (entry.id.as_str(), number)).collect();
@@ -128,6 +129,9 @@ impl Site<'_> {
         let body = html! {
             p.facts { (entry.facts().join(" · ")) }
             @if let Ok(listing) = &listing { p.standing { "Version shown: " (listing.standing()) } }
+            @if let Some(notice) = listing.as_ref().ok().and_then(Listing::compiled_notice) {
+                p.problem { "Note: " (notice.message) "." }
+            }
             @match &run {
                 Ok((result, machine)) => figure {
                     img src=(self.file_of(entry, "png")) alt="What the program draws";
@@ -140,7 +144,13 @@ impl Site<'_> {
                         }
                     }
                 },
-                Err(problem) => p.problem { "It does not run: " (problem.message) },
+                Err(problem) => @match entry.describe_role() {
+                    Some(role) => p {
+                        (role)
+                        @for user in entry.used_by() { " " a href=(self.file_of(&user, "html")) { (user.title) } }
+                    },
+                    None => p.problem { "It does not run: " (problem.message) },
+                },
             }
             (self.label(&entry.label)?)
             @if let Ok(listing) = &listing {

@@ -15,7 +15,7 @@ use self::history::History;
 pub use self::observer::Observer;
 use self::playhead::{Logged, Playhead, SLICE};
 pub use self::stepping::{Direction, Stride};
-use crate::{Input, Machine, PeriodTime, Stop};
+use crate::{Input, Key, Machine, PeriodTime, Stop};
 
 /// For the snapshots of all the timelines on show. With an [`Observer`]'s traces it makes 128 MB.
 pub const HISTORY_MEMORY: usize = 78 << 20;
@@ -86,9 +86,12 @@ impl Timeline {
         self.head.stop == Stop::WaitingForKey && self.head.next_input == self.inputs.len()
     }
 
-    /// When keys were pressed.
-    pub fn key_times(&self) -> impl Iterator<Item = PeriodTime> + '_ {
-        self.inputs.iter().filter(|log| matches!(log.input, Input::Press(_))).map(|log| log.at)
+    /// The keys that were pressed, and when.
+    pub fn keys(&self) -> impl Iterator<Item = (PeriodTime, Key)> + '_ {
+        self.inputs.iter().filter_map(|log| match log.input {
+            Input::Press(stroke) => Some((log.at, stroke.key)),
+            _ => None,
+        })
     }
 
     pub fn history_size(&self) -> usize {

@@ -48,7 +48,8 @@ impl Playhead {
             while let Some(due) = log.get(self.next_input).filter(|next| next.at <= self.now()) {
                 self.machine.input(due.input);
                 self.next_input += 1;
-                if self.stop == Stop::WaitingForKey && matches!(due.input, Input::Press(_)) {
+                // Any input may end a wait, since the program may be polling a joystick or the mouse.
+                if self.stop == Stop::WaitingForKey {
                     self.stop = Stop::Deadline;
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::Timeline;
 use super::playhead::Playhead;
-use crate::{PeriodTime, Trace};
+use crate::{PeriodTime, SiteId, Trace};
 
 /// A step forwards gives up after looking this far ahead.
 const LOOKAHEAD: PeriodTime = PeriodTime::from_secs(10);
@@ -56,6 +56,13 @@ impl Timeline {
                 Some(self.last_with_fewer(pixels, from.clone(), self.now() + PeriodTime::TICK))
             }
         }
+    }
+
+    /// When one of `sites` first began between `after` and the present.
+    pub fn first_start(&self, sites: &[SiteId], after: PeriodTime) -> Option<PeriodTime> {
+        let mut trace = Trace::around_sites(after, sites);
+        self.history.at_or_before(after).clone().reach(&self.inputs, self.now(), Some(&mut trace));
+        trace.mark().after
     }
 
     /// Ever further moments.

@@ -2,16 +2,22 @@
 
 mod lane;
 mod seeking;
+mod sound;
 mod speed;
 mod tracing;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use octant_machine::{Direction, HISTORY_MEMORY, Input, Machine, PeriodTime, Stride, Timeline};
+use octant_archive::Cue;
+use octant_machine::{
+    Direction, HISTORY_MEMORY, Input, Machine, PeriodTime, SiteId, Stride, Timeline,
+};
 
 pub use self::lane::Lane;
 use self::seeking::{Lent, Request};
+use self::sound::Listener;
+pub use self::sound::Sound;
 pub use self::speed::Speed;
 use self::tracing::Tracer;
 pub use self::tracing::{Authorship, TimeShare};
@@ -46,6 +52,8 @@ pub enum Command {
     /// timeline is not mostly waiting. Giving it the keyboard also plays.
     GiveKeyboard(bool),
     Input(Input),
+    /// Playing pauses where this statement of the first lane is about to begin.
+    ToggleBreakpoint(SiteId),
 }
 
 pub struct Playback {
@@ -68,6 +76,10 @@ pub struct Playback {
     /// While this is set the lanes are on another thread, and `lanes` holds copies.
     lent: Option<Task<Lent>>,
     tracer: Tracer,
+    listener: Option<Listener>,
+    breakpoints: Vec<SiteId>,
+    /// Where one last paused the run, which must get past it when it plays on.
+    last_break: Option<PeriodTime>,
 }
 
 impl Playback {
@@ -89,6 +101,9 @@ impl Playback {
             requests: VecDeque::new(),
             lent: None,
             tracer: Tracer::default(),
+            listener: None,
+            breakpoints: Vec::new(),
+            last_break: None,
         }
     }
 
@@ -207,6 +222,7 @@ impl Playback {
                 self.request(Request::Step(self.selected, direction, stride));
             }
             Command::Select(lane) if lane != self.selected && lane < self.lanes.len() => {
+                self.stop_sound();
                 (self.selected, self.tracer) = (lane, Tracer::default());
             }
             Command::Select(_) => {}
@@ -218,6 +234,10 @@ impl Playback {
             Command::Input(Input::Mouse { .. })
                 if self.lane().timeline.now() < self.lane().timeline.extent() => {}
             Command::Input(input) => self.request(Request::Input(input)),
+            Command::ToggleBreakpoint(site) if self.breakpoints.contains(&site) => {
+                self.breakpoints.retain(|&other| other != site);
+            }
+            Command::ToggleBreakpoint(site) => self.breakpoints.push(site),
         }
     }
 
@@ -231,6 +251,7 @@ impl Playback {
         if self.is_seeking() {
             self.serve_requests();
         } else if self.is_moving() {
+            let from = self.lanes[0].timeline.now();
             let target = self.clock_after(elapsed.as_secs_f64());
             let budget = FRAME_BUDGET / self.lanes.len() as u32;
             for lane in &mut self.lanes {
@@ -238,7 +259,30 @@ impl Playback {
             }
             self.set_clock(target);
             self.lanes.iter_mut().for_each(Lane::refresh_frame);
+            self.go_back_to_breakpoint(from);
         }
+    }
+
+    /// `cue` with the present speed and, if it is paused before the end, the present moment.
+    pub(crate) fn present_cue(&self, cue: &Cue) -> Cue {
+        let is_usual = self.speed == Speed::PERIOD && self.pacing.is_none();
+        let speed = if let Speed::Times(factor) = self.speed { Some(factor) } else { None };
+        let skip_to = (!self.is_playing && !self.is_over()).then(|| self.clock().as_secs_f64());
+        Cue { speed: speed.filter(|_| !is_usual), skip_to, ..cue.clone() }
+    }
+
+    pub fn breakpoints(&self) -> &[SiteId] {
+        &self.breakpoints
+    }
+
+    /// Machines know nothing of breakpoints, so what has just been played is searched for one.
+    fn go_back_to_breakpoint(&mut self, from: PeriodTime) {
+        if self.breakpoints.is_empty() || self.lanes[0].timeline.now() == from {
+            return;
+        }
+        let after = if self.last_break == Some(from) { from } else { from - PeriodTime::TICK };
+        self.last_break = self.lanes[0].timeline.first_start(&self.breakpoints, after);
+        self.last_break.into_iter().for_each(|moment| self.execute(Command::Seek(moment)));
     }
 
     /// The clock waits for a lane that the host cannot run fast enough.

@@ -57,6 +57,7 @@ impl Playback {
     fn serve(&mut self, request: Request) {
         match request {
             Request::Seek(moment) => {
+                self.stop_sound();
                 self.lanes.iter_mut().for_each(|lane| lane.begin_seek(moment));
                 self.seeking = Some(moment);
             }

@@ -110,6 +110,7 @@ impl Lineup {
         if let Some(problem) = lineup.problems().find(stops_race) {
             return Err(problem.clone());
         }
+        lineup.name_versions();
         lineup.equalise_radii();
         Ok(lineup)
     }
@@ -130,6 +131,20 @@ impl Lineup {
     /// Why some lanes do not run.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.contestants.iter().filter_map(|lane| lane.program.as_ref().err())
+    }
+
+    /// Two versions of one entry would otherwise have one title.
+    fn name_versions(&mut self) {
+        let named =
+            |lane: &Contestant| (lane.title.clone(), lane.listing.as_ref().map(|l| l.version));
+        let names: Vec<_> = self.contestants.iter().map(named).collect();
+        for (lane, (title, version)) in self.contestants.iter_mut().zip(&names) {
+            if let Some(own) = version
+                && names.iter().any(|other| other.0 == *title && other.1 != *version)
+            {
+                lane.title = format!("{title} ({own})");
+            }
+        }
     }
 
     /// Lanes that differ in radius only by their listings' defaults all take the smallest.

@@ -40,6 +40,19 @@ impl RacePlayer {
         &self.race
     }
 
+    /// With the radius that was chosen written into its lanes.
+    pub fn race_as_set(&self) -> Race {
+        let mut race = self.race.clone();
+        race.lanes.iter_mut().for_each(|lane| lane.set.extend(self.cue.set.clone()));
+        race
+    }
+
+    /// The cue that would bring a visitor to the present state.
+    pub fn present_cue(&self) -> Cue {
+        let round = self.round().and_then(Result::ok);
+        round.map_or_else(|| self.cue.clone(), |round| round.playback.present_cue(&self.cue))
+    }
+
     pub fn round(&self) -> Option<Result<&Round, &Diagnostic>> {
         self.round.as_ref().map(Result::as_ref)
     }

@@ -71,7 +71,10 @@ fn a_long_seek_leaves_the_frame_and_arrives_where_playing_would() {
     assert!(playback(&mut player).lane().timeline().now() < PeriodTime::from_secs(5));
     assert_eq!(playback(&mut player).clock(), goal);
     assert!(playback(&mut player).is_seeking() && !player.needs_frame());
-    settle_entry(&mut player);
+    settle(|| {
+        playback(&mut player).trace_selected();
+        player.advance(FRAME) | player.needs_frame()
+    });
 
     let mut straight = player.listing().load(&Overrides::default()).unwrap().machine;
     straight.run_until(goal);
@@ -100,6 +103,82 @@ fn steps_that_come_faster_than_frames_are_all_taken() {
     assert_eq!(pixels(&mut player), before + 5);
     send(&mut player, [Command::Step(Direction::Backwards, Stride::Pixel); 2]);
     assert_eq!(pixels(&mut player), before + 3);
+}
+
+#[test]
+fn a_breakpoint_pauses_before_each_pass() {
+    let mut player = play(
+        "10 FOR I=1 TO 3\n20 PRINT I;\n30 NEXT I\n",
+        Cue { speed: Some(100.0), ..Cue::default() },
+    );
+    let sources = playback(&mut player).lane().machine().sources().clone();
+    let print = (0..).map(octant_machine::SiteId).find(|&site| sources.line(site) == 2).unwrap();
+    send(&mut player, [Command::ToggleBreakpoint(print)]);
+    for printed in ["", "1", "12"] {
+        assert_eq!(playback(&mut player).lane().running_site(), Some(print));
+        assert_eq!(output(&mut player), printed);
+        send(&mut player, [Command::PlayOrPause]);
+    }
+    assert!(playback(&mut player).is_over());
+}
+
+#[test]
+fn sound_keeps_step_with_the_clock_at_period_speed_only() {
+    let mut player =
+        play("10 SOUND 0,50,10,8:FOR I=1 TO 9:NEXT I:SOUND 0,0,0,0:GOTO 10\n", Cue::default());
+    let mut second_after = |command| {
+        playback(&mut player).execute(command);
+        let frames = (0..50).filter_map(|_| {
+            player.advance(FRAME);
+            playback(&mut player).take_sound(FRAME)
+        });
+        let sounds: Vec<_> = frames.collect();
+        let samples = sounds.iter().map(|sound| sound.samples.len()).sum::<usize>();
+        (
+            samples,
+            sounds.iter().filter(|sound| sound.is_restart).count(),
+            sounds.iter().any(|sound| !sound.is_silent()),
+        )
+    };
+    let (_, restarts, is_heard) = second_after(Command::SetSpeed(Speed::PERIOD));
+    assert_eq!((restarts, is_heard), (1, true));
+    let (samples, restarts, _) = second_after(Command::SetSpeed(Speed::PERIOD));
+    assert!(samples.abs_diff(48_000) <= 1 && restarts == 0, "{samples}");
+    assert_eq!(second_after(Command::Restart).1, 1);
+    assert_eq!(second_after(Command::Faster), (0, 0, false));
+    second_after(Command::Slower);
+    assert_eq!(second_after(Command::Pause), (0, 0, false));
+}
+
+#[test]
+fn a_brief_program_that_makes_sound_is_not_slowed() {
+    let mut player = play("10 SOUND 0,50,10,8:GRAPHICS 8:COLOR 1:PLOT 1,1\n", Cue::default());
+    assert_eq!(
+        (playback(&mut player).speed(), playback(&mut player).clock()),
+        (Speed::PERIOD, PeriodTime::ZERO)
+    );
+}
+
+#[test]
+fn a_joystick_ends_a_wait_for_it() {
+    let mut player = play("10 IF STICK(1)=15 THEN 10\n20 PRINT STICK(1)\n", Cue::default());
+    settle_entry(&mut player);
+    let state = octant_machine::Joystick { up: true, ..Default::default() };
+    send(&mut player, [Command::Input(Input::Joystick { port: 1, state })]);
+    assert_eq!(output(&mut player), "14");
+}
+
+#[test]
+fn the_present_cue_leads_back_to_the_present() {
+    let mut player = play(ECHO, Cue::default());
+    settle_entry(&mut player);
+    send(&mut player, typing('A'));
+    send(&mut player, [Command::SetSpeed(Speed::Times(5.0)), Command::Pause]);
+    let cue = player.present_cue();
+    assert_eq!((&*cue.keys, cue.speed), ("A", Some(5.0)));
+    let mut again = play(ECHO, cue);
+    settle_entry(&mut again);
+    assert_eq!(output(&mut again), "A");
 }
 
 #[test]

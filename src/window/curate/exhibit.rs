@@ -1,0 +1,86 @@
+//! Curating the exhibit as a whole, and its kiosk.
+
+use bevy_egui::egui::{self, Button, Ui};
+use octant_archive::{Change, KioskView};
+
+use super::Curation;
+use super::form::Field;
+use crate::window::browse::EntryList;
+use crate::window::context::UiContext;
+use crate::window::{UiCommand, theme, widgets};
+
+/// `gallery` is the list on show, if the gallery is.
+pub(super) fn draw(
+    ui: &mut Ui,
+    cx: &mut UiContext,
+    curation: &mut Curation,
+    gallery: Option<&EntryList>,
+) {
+    let archive = cx.archive().clone();
+    let form = &mut curation.form;
+    form.edit(ui, "exhibit", Field::line("The exhibit's title"), archive.title(), |text| {
+        Ok(Change::Title(text))
+    });
+    form.edit(ui, "exhibit", Field::markdown("Introduction"), archive.label(), |text| {
+        Ok(Change::Label(text))
+    });
+
+    ui.add_space(8.0);
+    ui.label(theme::caption("Entries"));
+    let (shown, all) = (archive.entries().count(), archive.all_entries().count());
+    ui.label(format!("{shown} of {all} are in the exhibit."));
+    ui.label(theme::note(
+        "Tick a card in the gallery to choose it, and open it to write its label.",
+    ));
+    ui.horizontal_wrapped(|ui| {
+        if ui.add_enabled(shown > 0, Button::new("Hide all")).clicked() {
+            let ids = archive.entries().map(|entry| entry.id.clone()).collect();
+            curation.apply([Change::Hide { ids, hidden: true }]);
+        }
+        if let Some(list) = gallery
+            && ui.button("Choose all that are listed").clicked()
+        {
+            let listed = list.entries().filter(|entry| entry.hidden);
+            curation.apply([Change::Hide {
+                ids: listed.map(|e| e.id.clone()).collect(),
+                hidden: false,
+            }]);
+        }
+    });
+
+    ui.add_space(8.0);
+    ui.label(theme::caption("Code page"));
+    egui::ComboBox::from_id_salt("code page")
+        .selected_text(widgets::code_page_name(archive.code_page()))
+        .show_ui(ui, |ui| {
+            if let Some(page) = widgets::pick_code_page(ui, archive.code_page()) {
+                curation.apply([Change::CodePage(page)]);
+            }
+        });
+}
+
+pub(super) fn kiosk(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation) {
+    ui.label(theme::muted(
+        "The kiosk goes round the tours, or the entries if there are none, until it is touched.",
+    ));
+    ui.label(theme::caption("Visitors also get"));
+    let mut spec = cx.archive().kiosk().clone();
+    for view in KioskView::ALL {
+        let mut is_offered = spec.views.contains(&view);
+        if ui.checkbox(&mut is_offered, view.to_string()).changed() {
+            let is_kept = |other: &KioskView| {
+                if *other == view { is_offered } else { spec.views.contains(other) }
+            };
+            spec.views = KioskView::ALL.into_iter().filter(is_kept).collect();
+        }
+    }
+    ui.checkbox(&mut spec.sound, "Sound");
+    if spec != *cx.archive().kiosk() {
+        curation.apply([Change::Kiosk(spec)]);
+    }
+    ui.add_space(8.0);
+    if ui.add(Button::new("Start the kiosk").selected(true)).clicked() {
+        cx.send(UiCommand::StartKiosk);
+    }
+    ui.label(theme::note("Ctrl+Alt+Q comes back here."));
+}

@@ -1,0 +1,141 @@
+//! Building tours from the views on show.
+
+use bevy_egui::egui::{self, Button, Ui};
+use octant_archive::{Change, Cue, Step, StepField, Tour, View};
+
+use super::form::Field;
+use super::{Curation, unused_id};
+use crate::window::context::UiContext;
+use crate::window::exhibit::ExhibitScene;
+use crate::window::race::RaceScene;
+use crate::window::{UiCommand, navigation, theme};
+
+pub(super) fn draw(
+    ui: &mut Ui,
+    cx: &mut UiContext,
+    curation: &mut Curation,
+    exhibit: Option<&ExhibitScene>,
+    race: Option<&RaceScene>,
+) {
+    let archive = cx.archive().clone();
+    let tours = archive.tours();
+    let chosen =
+        tours.iter().find(|tour| Some(&tour.id) == curation.tour.as_ref()).or(tours.first());
+    ui.horizontal_wrapped(|ui| {
+        if let Some(chosen) = chosen {
+            egui::ComboBox::from_id_salt("tour").selected_text(&chosen.title).truncate().show_ui(
+                ui,
+                |ui| {
+                    for tour in tours {
+                        ui.selectable_value(&mut curation.tour, Some(tour.id.clone()), &tour.title);
+                    }
+                },
+            );
+        }
+        if ui.button("New tour").clicked() {
+            let id = unused_id("tour", tours.iter().map(|tour| tour.id.as_str()));
+            curation.tour = Some(id.clone());
+            curation.apply([Change::AddTour { id, title: format!("Tour {}", tours.len() + 1) }]);
+        }
+    });
+    let Some(tour) = chosen else {
+        ui.label(theme::note(
+            "A tour is a row of views, each with a few words. The kiosk plays it.",
+        ));
+        return;
+    };
+    let retitle = |title| Ok(Change::TourTitle { id: tour.id.clone(), title });
+    curation.form.edit(
+        ui,
+        ("tour", &tour.id),
+        Field::line("The tour's title"),
+        &tour.title,
+        retitle,
+    );
+
+    let step = present_step(cx, exhibit, race);
+    let add = ui.add_enabled(step.is_some(), Button::new("Add this view as a step").selected(true));
+    let add =
+        add.on_hover_text("With its sliders, zoom, speed and keys, and its moment if it is paused");
+    if let Some(step) = step.filter(|_| add.on_disabled_hover_text("Save the race first").clicked())
+    {
+        curation.apply([Change::AddStep { tour: tour.id.clone(), step }]);
+    }
+    for index in 0..tour.steps.len() {
+        edit_step(ui, cx, curation, tour, index);
+    }
+    ui.add_space(12.0);
+    if ui.button("Remove this tour").clicked() {
+        curation.apply([Change::RemoveTour(tour.id.clone())]);
+    }
+}
+
+fn present_step(
+    cx: &UiContext,
+    exhibit: Option<&ExhibitScene>,
+    race: Option<&RaceScene>,
+) -> Option<Step> {
+    let view = cx.navigator.view.clone().filter(|view| *view != navigation::own_race())?;
+    let (title, text, cue) = match (exhibit, race) {
+        (Some(scene), _) => {
+            let entry = &scene.player.listing().entry;
+            (entry.title.clone(), entry.label.clone(), scene.present_cue())
+        }
+        (_, Some(scene)) => {
+            let race = scene.player.race();
+            (race.title.clone(), race.label.clone(), scene.present_cue())
+        }
+        _ => (String::new(), String::new(), Cue::default()),
+    };
+    Some(Step { title, text, view, cue, seconds: None })
+}
+
+fn edit_step(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation, tour: &Tour, index: usize) {
+    let (step, id) = (&tour.steps[index], || tour.id.clone());
+    let name = if step.title.is_empty() { step.view.to_string() } else { step.title.clone() };
+    let heading = egui::CollapsingHeader::new(format!("{}. {name}", index + 1));
+    heading.id_salt((&tour.id, index)).show_unindented(ui, |ui| {
+        let change = |field| Change::Step { tour: id(), index, field };
+        let (form, owner) = (&mut curation.form, ("step", &tour.id, index));
+        form.edit(ui, owner, Field::line("Title"), &step.title, |text| {
+            Ok(change(StepField::Title(text)))
+        });
+        form.edit(ui, owner, Field::markdown("Caption"), &step.text, |text| {
+            Ok(change(StepField::Text(text)))
+        });
+        let seconds = step.seconds.map(|seconds| seconds.to_string()).unwrap_or_default();
+        form.edit(
+            ui,
+            owner,
+            Field { hint: "22", ..Field::line("Seconds in the kiosk") },
+            &seconds,
+            |text| {
+                let seconds = text.parse().ok().filter(|seconds| (1.0..=3600.0).contains(seconds));
+                if seconds.is_none() && !text.is_empty() {
+                    return Err("a number from 1 to 3600".to_owned());
+                }
+                Ok(change(StepField::Seconds(seconds)))
+            },
+        );
+        ui.horizontal(|ui| {
+            if ui.button("Show").clicked() {
+                cx.send(UiCommand::show(View::Tour(id(), index + 1)));
+            }
+            let moves = [
+                ("↑", index.checked_sub(1).map(|index| Change::SwapSteps { tour: id(), index })),
+                (
+                    "↓",
+                    (index + 1 < tour.steps.len()).then(|| Change::SwapSteps { tour: id(), index }),
+                ),
+                ("Remove", Some(Change::RemoveStep { tour: id(), index })),
+            ];
+            for (name, change) in moves {
+                if ui.add_enabled(change.is_some(), Button::new(name)).clicked() {
+                    // What was typed belongs to the step at its present place.
+                    curation.finish();
+                    curation.apply(change);
+                }
+            }
+        });
+    });
+}

@@ -188,7 +188,7 @@ impl Compiler<'_> {
         let callee = routine
             .special
             .clone()
-            .unwrap_or(Callee::Compiled { entry: routine.entry, far: routine.is_far });
+            .unwrap_or(Callee::Compiled { entry: self.entry_of(id), far: routine.is_far });
         // A constructor returns its object, or nil if it failed, and may be used as a condition.
         let result = match routine.kind {
             RoutineKind::Constructor => TypeId::LONG_BOOL,
@@ -233,7 +233,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn routine_address(&mut self, id: RoutineId, at: Position) -> Result<Expr> {
-        let Routine { entry, signature, .. } = self.routines[id.0];
+        let (entry, signature) = (self.entry_of(id), self.routines[id.0].signature);
         let address = match &self.routines[id.0].special {
             None => Constant::Address(Anchor::Label(entry), 0),
             Some(Callee::Native(native)) if let Some(address) = native.address() => {
@@ -263,7 +263,7 @@ impl Compiler<'_> {
 
     pub(super) fn library_entry(&mut self, name: &str) -> Label {
         let id = self.library_routine(name);
-        self.routines[id.0].entry
+        self.entry_of(id)
     }
 
     /// A call of a routine of the System unit that stands behind some part of the language.

@@ -50,7 +50,8 @@ impl Compiler<'_> {
             declaration(self)?;
             self.expect(Symbol::Semicolon)?;
             self.check_sizes()?;
-            if self.peek_identifier().is_none() || (self.is_turbo3() && self.word() == "overlay") {
+            let has_name = self.peek_identifier().is_some() || self.at(Keyword::Object);
+            if !has_name || (self.is_turbo3() && self.word() == "overlay") {
                 return Ok(());
             }
         }

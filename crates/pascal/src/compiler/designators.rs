@@ -9,7 +9,7 @@ use super::procedures::StandardProcedure;
 use super::scanner::Token;
 use super::symbols::{Found, Meaning, Visible};
 use super::{Compiler, Position, Result};
-use crate::bytecode::Slot;
+use crate::bytecode::{Comparison, Slot};
 use crate::image::Anchor;
 use crate::layout::DATA_SEGMENT;
 use crate::lexer::Symbol;
@@ -312,7 +312,15 @@ impl Compiler<'_> {
         {
             Ok(self.part(value, 0, ty))
         } else if is_plain(value.repr) && is_plain(self.types.repr(ty)) {
-            Ok(self.convert(value, ty))
+            let is_truth = value.is_constant() && self.types.family(ty) == Some(Family::Boolean);
+            Ok(self.convert(
+                if is_truth {
+                    self.compare_ordinals(Comparison::UNEQUAL, value, self.literal(0))
+                } else {
+                    value
+                },
+                ty,
+            ))
         } else if self.types.size(value.ty) == size && value.repr == self.types.repr(ty) {
             Ok(Expr { ty, ..value })
         } else if self.types.is_pchar(ty) {

@@ -27,11 +27,14 @@ fn bit(letter: u8) -> u32 {
     1 << (letter.to_ascii_uppercase() - b'A')
 }
 
+/// A bit for each letter.
+pub(super) type Switches = u32;
+
 /// What the directives of one unit have said so far.
 pub(super) struct Conditions {
-    switches: u32,
+    pub switches: Switches,
     /// As they were at the last token taken, so that `{$I-} Reset(f) {$I+};` is not checked.
-    in_force: u32,
+    in_force: Switches,
     defined: Vec<String>,
     open_conditionals: u32,
     /// What `{$L}` has named.

@@ -89,7 +89,7 @@ impl Compiler<'_> {
                     (Anchor::Segment(SegmentId::DATA), offset)
                 }
                 Some(Meaning::Routine(id)) if self.routines[id.0].special.is_none() => {
-                    (Anchor::Label(self.routines[id.0].entry), 0)
+                    (Anchor::Label(self.entry_of(id)), 0)
                 }
                 _ => {
                     let message = format!(

@@ -1,5 +1,7 @@
 //! Finding a program's units, include files and object files in its archive.
 
+use std::sync::Arc;
+
 use octant_machine::{Charset, DiagnosticKind, FileIndex, FoundFile, Source};
 use octant_runtime::builtin_unit;
 
@@ -14,6 +16,14 @@ const LIBRARY_UNITS: [&str; 5] = ["Crt", "Dos", "Graph", "Overlay", "Printer"];
 pub(super) enum UnitSource {
     File(Source),
     BuiltIn(&'static str),
+}
+
+pub(super) struct CopiedUnit {
+    pub name: String,
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+    /// Where it is named.
+    pub at: Position,
 }
 
 impl Compiler<'_> {
@@ -101,11 +111,17 @@ impl Compiler<'_> {
                 .any(|word| word.eq_ignore_ascii_case("external"))
         };
         let accept = |bytes: &[u8]| {
-            self.is_unit_named(bytes, self.names.text(name))
+            !self.passed_over.iter().any(|it| **it == *bytes)
+                && self.is_unit_named(bytes, self.names.text(name))
                 && (built_in.is_none() || is_whole(bytes))
         };
         if is_wanted && let Some(found) = self.search(&file("PAS"), at, &accept)? {
-            return Ok(UnitSource::File(self.decoded(&found.path, &found.bytes)));
+            let source = self.decoded(&found.path, &found.bytes);
+            if self.setup.folder.candidates(&file("PAS"), self.directory_of(at)).nth(1).is_some() {
+                let FoundFile { path, bytes } = found;
+                self.copied_units.push(CopiedUnit { name: spelling, path, bytes, at });
+            }
+            return Ok(UnitSource::File(source));
         }
         let compiled = self.nearest(&file("TPU"), at);
         if let Some(built_in) = built_in {

@@ -58,7 +58,7 @@ impl Compiler<'_> {
                     is_word = true;
                     fixup = Some(Fixup {
                         part: Part::Offset,
-                        anchor: Anchor::Label(self.routines[id.0].entry),
+                        anchor: Anchor::Label(self.entry_of(id)),
                     });
                     0
                 }

@@ -2,9 +2,11 @@
 //! and hands it to the [`Generator`] at once.
 
 mod asm;
+mod attempts;
 mod calls;
 mod conversions;
 mod declarations;
+mod deferred;
 mod designators;
 mod directives;
 mod expressions;
@@ -30,11 +32,10 @@ mod units;
 use std::sync::Arc;
 
 use octant_machine::{
-    CodePage, Diagnostic, DiagnosticKind, FileId, PascalDialect, Setup, SiteId, Source, SourceMap,
-    Span,
+    CodePage, Diagnostic, DiagnosticKind, FileId, Setup, SiteId, Source, SourceMap, Span,
 };
-use octant_pc::Pc;
 
+pub use self::attempts::compile;
 use self::frames::Block;
 use self::objects::Record;
 use self::routines::{Routine, Signature};
@@ -46,7 +47,7 @@ use crate::generate::Generator;
 use crate::image::SegmentId;
 use crate::layout::{MemorySizes, SEGMENT_SIZE};
 
-use crate::program::{DebugScope, Program};
+use crate::program::DebugScope;
 use crate::tree::{Constant, Expr, Kind};
 use crate::types::{TypeId, Types};
 
@@ -112,54 +113,12 @@ struct Compiler<'a> {
 
     /// Of the user's files.
     tokens_read: usize,
-}
-
-/// Compiles a program and loads it into a PC.
-pub fn compile(source: &Source, setup: &Setup) -> std::result::Result<(Program, Pc), Diagnostic> {
-    let mut pc = Pc::new(setup)?;
-    let costs = Costs(pc.board.model);
-    let attempt = |dialect| {
-        let mut compiler = Compiler::new(setup, costs);
-        match compiler.program(source, dialect) {
-            Ok(entry) => Ok((compiler, entry)),
-            Err(error) => Err((compiler.tokens_read, *error)),
-        }
-    };
-    // A program that is valid in both dialects is taken for the later. Of two errors, the one that
-    // is further on is in the author's dialect.
-    let (mut compiler, (roots, system)) =
-        match attempt(setup.dialect.unwrap_or(PascalDialect::Turbo7)) {
-            Ok(compiled) => compiled,
-            Err((_, error)) if setup.dialect.is_some() || error.kind == DiagnosticKind::Limit => {
-                return Err(error);
-            }
-            Err((reached, error)) => {
-                attempt(PascalDialect::Turbo3).map_err(|(further, other)| {
-                    let is_likelier =
-                        further > reached && error.kind != DiagnosticKind::NotAProgram;
-                    if is_likelier { other } else { error }
-                })?
-            }
-        };
-    let usual = setup.code_page.unwrap_or_default();
-    let code_page = compiler.files.iter().map(|file| file.page).find(|&page| page != usual);
-    if code_page.is_some() {
-        pc = Pc::new(&Setup { code_page, ..setup.clone() })?;
-    }
-    let name = source.name().rsplit('/').next().and_then(|name| name.split(['.', '@']).next());
-    pc.dos.name_program(&mut pc.board, &format!("{}.EXE", name.unwrap_or_default()));
-    pc.board.fpu.set_up_for_pascal(compiler.uses_coprocessor);
-    if compiler.uses_coprocessor && pc.board.model.has_fpu {
-        compiler.preset("Test8087", &[3]);
-    }
-    let Compiler { code, memory, sources, warnings, types, debug_scopes: scopes, .. } = compiler;
-    let executable = code.link(&roots, memory, &mut pc).ok_or_else(|| {
-        Diagnostic::error(
-            DiagnosticKind::Limit,
-            format!("{}: the program does not fit in 640 KB", source.name()),
-        )
-    })?;
-    Ok((Program { executable, system, sources: Arc::new(sources), warnings, types, scopes }, pc))
+    has_uses_clause: bool,
+    deferred: Vec<deferred::Deferred>,
+    /// The units that were taken from among several files of their name.
+    copied_units: Vec<finding::CopiedUnit>,
+    /// The contents of the copies that are not to be taken.
+    passed_over: Vec<Arc<[u8]>>,
 }
 
 impl<'a> Compiler<'a> {
@@ -189,6 +148,10 @@ impl<'a> Compiler<'a> {
             uses_coprocessor: false,
 
             tokens_read: 0,
+            has_uses_clause: false,
+            deferred: Vec::new(),
+            copied_units: Vec::new(),
+            passed_over: Vec::new(),
         }
     }
 

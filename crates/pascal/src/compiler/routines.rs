@@ -1,5 +1,6 @@
 //! The headings of procedures, functions and methods.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use octant_runtime::Native;
@@ -51,6 +52,7 @@ pub(super) struct Routine {
     pub level: u16,
     pub is_far: bool,
     pub entry: Label,
+    pub is_used: Cell<bool>,
     /// How it is called, if not at `entry`.
     pub special: Option<Callee>,
     /// The object type, for a method.
@@ -179,6 +181,7 @@ impl Compiler<'_> {
             level: if owner.is_some() { 0 } else { self.level() },
             is_far: is_public || self.switch(Switch::FarCalls),
             entry: self.code.label(),
+            is_used: Cell::new(owner.is_some()),
             special: None,
             owner,
             table_offset: None,
@@ -310,7 +313,7 @@ impl Compiler<'_> {
         } else {
             self.routines[id.0].special = None;
             self.routines[id.0].body = Body::Given;
-            self.routine_body(id, &directives)?;
+            self.body_now_or_later(id, directives)?;
         }
         self.expect(Symbol::Semicolon)
     }

@@ -59,6 +59,8 @@ pub(super) struct Scanner {
     pub previous: Position,
     pub dialect: Dialect,
     pub is_turbo3: bool,
+    /// Reserved words that the text has declared as names.
+    pub freed: Vec<Keyword>,
     pub conditions: Conditions,
     /// The file being read, and the offset in it.
     pub input: (usize, usize),
@@ -137,7 +139,8 @@ impl Compiler<'_> {
                     let keyword = name
                         .keyword()
                         .filter(|&keyword| in_pascal || keyword == Keyword::End)
-                        .filter(|keyword| keyword.is_in_turbo3() || !self.is_turbo3());
+                        .filter(|keyword| keyword.is_in_turbo3() || !self.is_turbo3())
+                        .filter(|keyword| !self.scanner.freed.contains(keyword));
                     break keyword.map_or(Token::Name(name), Token::Keyword);
                 }
                 Some(Word::Symbol(Symbol::At)) if !in_pascal => break self.label_token(),
@@ -338,6 +341,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn identifier(&mut self) -> Result<Identifier> {
+        // Before releases 5.5, 6 and 7 these were names like any other.
+        if let Token::Keyword(word @ (Keyword::Object | Keyword::Asm | Keyword::Inherited)) =
+            self.token()
+        {
+            self.scanner.freed.push(word);
+            self.scanner.token = Token::Name(self.names.intern(word.spelling()));
+        }
         let Some(identifier) = self.peek_identifier() else { return self.expected("a name") };
         self.advance()?;
         Ok(identifier)

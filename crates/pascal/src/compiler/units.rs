@@ -36,7 +36,8 @@ pub(super) struct Unit {
     pub built_in: Option<&'static str>,
     debug_scope: usize,
     interface_is_done: bool,
-    /// Where its compilation stands while it waits for its implementation's turn.
+    awaits_implementation: bool,
+    /// Where its compilation stands while another unit has its turn.
     suspended: Option<Module>,
     uses: Vec<usize>,
     initialisation: Option<Label>,
@@ -91,7 +92,9 @@ impl Compiler<'_> {
             this.final_block()?;
             this.call_library("EndProgram", vec![this.literal(0)])
         })?;
-        Ok((Roots { start, terminate: self.library_entry("Terminate") }, self.system_variables()))
+        let terminate = self.library_entry("Terminate");
+        self.deferred_bodies()?;
+        Ok((Roots { start, terminate }, self.system_variables()))
     }
 
     fn program_heading(&mut self, main: usize) -> Result<()> {
@@ -171,6 +174,7 @@ impl Compiler<'_> {
             built_in,
             debug_scope: block.debug_scope,
             interface_is_done: false,
+            awaits_implementation: false,
             suspended: None,
             uses: Vec::new(),
             initialisation: None,
@@ -231,6 +235,7 @@ impl Compiler<'_> {
         if !self.accept(Keyword::Uses)? {
             return Ok(());
         }
+        self.has_uses_clause = true;
         for identifier in self.list(Self::identifier)? {
             // A built-in unit means the built-in ones, even where the user has one of the same name.
             let is_meant = |unit: &Unit| {
@@ -300,6 +305,7 @@ impl Compiler<'_> {
         self.declaration_sections()?;
         self.expect(Keyword::Implementation)?;
         self.units[unit].interface_is_done = true;
+        self.units[unit].awaits_implementation = true;
         self.units[unit].suspended = Some(self.swap_module(outer));
         Ok(unit)
     }
@@ -307,13 +313,24 @@ impl Compiler<'_> {
     fn implementations(&mut self) -> Result<()> {
         let mut unit = 0;
         while unit < self.units.len() {
-            if let Some(module) = self.units[unit].suspended.take() {
-                let outer = self.swap_module(module);
-                self.implementation(unit)?;
-                self.swap_module(outer);
+            if mem::take(&mut self.units[unit].awaits_implementation) {
+                self.within_unit(unit, |this| this.implementation(unit))?;
             }
             unit += 1;
         }
+        Ok(())
+    }
+
+    /// Goes on with a unit from where it stands.
+    pub(super) fn within_unit(
+        &mut self,
+        unit: usize,
+        compile: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let Some(module) = self.units[unit].suspended.take() else { return Ok(()) };
+        let outer = self.swap_module(module);
+        compile(self)?;
+        self.units[unit].suspended = Some(self.swap_module(outer));
         Ok(())
     }
 

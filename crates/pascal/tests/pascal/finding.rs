@@ -101,3 +101,18 @@ fn text_is_read_shown_and_typed_in_the_programs_code_page() {
     let source = Source::new("A.PAS", "begin Write({$I NAME.INC}, #$A5) end.");
     assert_eq!(finish(octant_pascal::load(&source, &setup).unwrap(), ""), "Łódźą");
 }
+
+#[test]
+fn another_copy_of_a_unit_is_used_with_a_warning_if_the_nearest_does_not_fit() {
+    let folder = in_game()
+        .with("1996/Game/TOOLS.PAS", "unit Tools; interface implementation end.")
+        .with("1996/TOOLS.PAS", "unit Tools; interface const N = 'x'; implementation end.")
+        .with("1994/TOOLS.PAS", unit("Tools", 3));
+    let machine = load_with("uses Tools; begin Write(N + 1) end.", folder.clone());
+    assert!(machine.warnings()[0].message.starts_with("1994/TOOLS.PAS is used"));
+    assert_eq!(finish(machine, ""), "4");
+    assert_eq!(
+        refusal_with("uses Tools; begin Write(M) end.", folder),
+        "TEST.PAS:1: unknown identifier `M`"
+    );
+}

@@ -204,3 +204,11 @@ fn a_variable_can_lie_on_a_field_and_assembler_can_name_one_after_ptr() {
         end.";
     assert_eq!(printed(program), "2 7 1");
 }
+
+#[test]
+fn a_word_that_a_later_release_reserved_can_be_a_name() {
+    assert_eq!(
+        printed("uses Dos; var i: Integer; object: Byte; begin object := 4; Write(object) end."),
+        "4"
+    );
+}

@@ -22,16 +22,6 @@ fn with_reals(a: &str, b: &str, body: &str) -> String {
     )
 }
 
-fn value_of(hex: &str) -> f64 {
-    let bits = u64::from_str_radix(hex, 16).unwrap().swap_bytes() >> 16;
-    let magnitude = (bits >> 8 | 1 << 39) as f64 * 2f64.powi(i32::from(bits as u8) - 168);
-    match (bits as u8, bits >> 47) {
-        (0, _) => 0.0,
-        (_, 0) => magnitude,
-        _ => -magnitude,
-    }
-}
-
 /// Each row of the operations that are asked for: the operation, what came out, what was measured.
 fn outcomes(operations: &[&str]) -> Vec<(String, String, String)> {
     let rows = rows::<4>("numbers/real_ops.tsv")
@@ -60,12 +50,12 @@ fn outcomes(operations: &[&str]) -> Vec<(String, String, String)> {
 }
 
 #[test]
-fn arithmetic_roots_powers_and_conversions_are_bit_exact() {
+fn arithmetic_functions_and_conversions_are_bit_exact() {
     let outcomes = outcomes(&[
         "add", "sub", "mul", "div", "sqr", "sqrt", "int", "frac", "round", "trunc", "fromint",
-        "ln", "exp",
+        "ln", "exp", "sin", "cos", "arctan",
     ]);
-    assert_eq!(outcomes.len(), 501);
+    assert_eq!(outcomes.len(), 600);
     for (case, outcome, expected) in outcomes {
         let are_zeros =
             expected.len() == 12 && [&outcome, &expected].iter().all(|real| real.starts_with("00"));
@@ -74,27 +64,7 @@ fn arithmetic_roots_powers_and_conversions_are_bit_exact() {
 }
 
 #[test]
-fn the_other_functions_are_within_turbo_pascals_own_error() {
-    for (function, bound) in [("sin", 1.8e-11), ("cos", 1.8e-11), ("arctan", 2.5e-12)] {
-        for (case, outcome, expected) in outcomes(&[function]) {
-            if expected.starts_with("error") {
-                assert_eq!(outcome, expected, "{case}");
-                continue;
-            }
-            let (outcome, expected) = (value_of(&outcome), value_of(&expected));
-            let scale = expected.abs().max(1.0);
-            assert!(
-                (outcome - expected).abs() <= bound * scale,
-                "{case}: {outcome}, not {expected}"
-            );
-        }
-    }
-}
-
-#[test]
-fn sine_and_cosine_are_bit_exact_but_for_three_vectors() {
-    let outcomes = outcomes(&["sin", "cos"]);
-    assert_eq!(outcomes.iter().filter(|(_, outcome, expected)| outcome != expected).count(), 3);
+fn the_cosine_of_zero_is_just_below_one() {
     assert_eq!(printed("var x: Real; begin x := 0; Write(Trunc(100 * Cos(x))) end."), "99");
 }
 

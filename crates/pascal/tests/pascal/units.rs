@@ -119,3 +119,17 @@ fn an_object_file_is_linked_both_ways() {
     let folder = MemoryFolder::default().with("SCALE.OBJ", object_file());
     assert_eq!(finish(load_with(OBJECT_FILE_USER, folder), ""), "42 7");
 }
+
+/// Their bodies are compiled only when they are used, so this uses each one.
+#[test]
+fn every_routine_of_the_built_in_units_compiles() {
+    for unit in octant_runtime::BUILTIN_UNITS {
+        let interface = unit.source.split("\nimplementation").next().unwrap();
+        let headings = interface
+            .lines()
+            .filter_map(|line| line.strip_prefix("procedure ").or(line.strip_prefix("function ")));
+        let names = headings.filter_map(|heading| heading.split(['(', ':', ';']).next());
+        let uses: String = names.map(|name| format!("p := @{name};\n")).collect();
+        load(&format!("uses {}; var p: Pointer; begin {uses} end.", unit.name));
+    }
+}

@@ -19,9 +19,10 @@ const HALF_PI: Real = constant(consts::FRAC_PI_2);
 const TWO_PI: Real = constant(consts::TAU);
 
 /// Taylor's series of sin(x)/x in x², highest term first. Stopping at x^15 is what makes
-/// `Cos(0)` 0.9999999999945, and so `Trunc(100 * Cos(0))` 99, as measured.
+/// `Cos(0)` 0.9999999999945, and so `Trunc(100 * Cos(0))` 99, as measured. The last term
+/// is fitted: with it 800 measured sines and cosines are exact, and without it 28 are not.
 const SINE_SERIES: [Real; 8] = [
-    constant(-1.0 / 1_307_674_368_000.0),
+    constant(-0.998_95 / 1_307_674_368_000.0),
     constant(1.0 / 6_227_020_800.0),
     constant(-1.0 / 39_916_800.0),
     constant(1.0 / 362_880.0),
@@ -33,6 +34,33 @@ const SINE_SERIES: [Real; 8] = [
 
 /// One unit above the nearest Real. Only so are the measured `Ln` and `Exp` exact to the last bit.
 const ROOT_2: Real = Real(constant(consts::SQRT_2).0 + 0x100);
+
+/// The slope from which each step holds, its tangent, and its angle. Two of the angles were
+/// measured to be two units below the nearest Real.
+const ARCTANGENT_STEPS: [(f64, Real, Real); 4] = [
+    (0.0, Real::ZERO, Real::ZERO),
+    (
+        0.131_652_497_587_4,
+        constant(0.267_949_192_431_122_7),
+        Real(constant(consts::PI / 12.0).0 - 0x200),
+    ),
+    (
+        0.414_213_562_373_1,
+        constant(0.577_350_269_189_625_7),
+        Real(constant(consts::FRAC_PI_6).0 - 0x200),
+    ),
+    (0.767_326_987_979, Real::ONE, constant(consts::FRAC_PI_4)),
+];
+
+/// Of arctan(x)/x in x².
+const ARCTANGENT_SERIES: [Real; 6] = [
+    constant(-1.0 / 11.0),
+    constant(1.0 / 9.0),
+    constant(-1.0 / 7.0),
+    constant(1.0 / 5.0),
+    constant(-1.0 / 3.0),
+    Real::ONE,
+];
 
 /// Of artanh(x)/x in x².
 const LOGARITHM_SERIES: [Real; 7] = [
@@ -111,8 +139,16 @@ impl Real {
         HALF_PI.minus(self)?.sin()
     }
 
+    /// From the nearest multiple of 15 degrees, by a series for the rest.
     pub fn arctan(self) -> Result<Self, Fault> {
-        Self::from_f64(libm::atan(self.to_f64()))
+        let is_steep = self.abs().compare(Self::ONE).is_ge();
+        let slope = if is_steep { Self::ONE.over(self.abs())? } else { self.abs() };
+        let (_, tangent, start) =
+            ARCTANGENT_STEPS[ARCTANGENT_STEPS.partition_point(|step| step.0 <= slope.to_f64()) - 1];
+        let rest = slope.minus(tangent)?.over(slope.times(tangent)?.plus(Self::ONE)?)?;
+        let angle = rest.times(rest)?.series(&ARCTANGENT_SERIES)?.times(rest)?.plus(start)?;
+        let angle = if is_steep { HALF_PI.minus(angle)? } else { angle };
+        Ok(if self.is_negative() { -angle } else { angle })
     }
 
     /// The power of two, and a series for the rest, which is brought near 1 by the root of two.

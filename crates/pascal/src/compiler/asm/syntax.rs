@@ -305,9 +305,10 @@ impl Compiler<'_> {
             Meaning::Field { ty, offset } => self.of_type(ty, offset.into()),
             Meaning::Variable(variable) => self.assembler_variable(variable, at)?,
             Meaning::Routine(id) => match &self.routines[id.0] {
-                routine if routine.special.is_none() => {
-                    code_label(routine.entry, if routine.is_far { Size::Far } else { Size::Near })
-                }
+                routine if routine.special.is_none() => code_label(
+                    self.entry_of(id),
+                    if routine.is_far { Size::Far } else { Size::Near },
+                ),
                 routine
                     if let Some(Callee::Native(native)) = routine.special
                         && let Some(address) = native.address() =>

@@ -1,0 +1,111 @@
+//! Compiling a program that does not say which dialect it is in, or which copy of a unit it means.
+
+use std::sync::Arc;
+
+use octant_machine::{Diagnostic, DiagnosticKind, PascalDialect, Setup, Source};
+use octant_pc::Pc;
+use octant_runtime::SystemVariables;
+
+use super::Compiler;
+use crate::costs::Costs;
+use crate::generate::Roots;
+use crate::program::Program;
+
+/// How many times a program is compiled again with another copy of a unit.
+const MOST_OTHER_COPIES: usize = 8;
+
+struct Attempt<'a> {
+    compiler: Compiler<'a>,
+    outcome: Result<(Roots, SystemVariables), Box<Diagnostic>>,
+}
+
+impl<'a> Attempt<'a> {
+    fn new(source: &Source, mut compiler: Compiler<'a>, dialect: PascalDialect) -> Self {
+        Self { outcome: compiler.program(source, dialect), compiler }
+    }
+
+    fn kind(&self) -> Option<DiagnosticKind> {
+        self.outcome.as_ref().err().map(|error| error.kind)
+    }
+
+    /// A program that is valid in both dialects is taken for the later. Of two errors, the one
+    /// that is further on is in the author's dialect.
+    fn or_turbo3(self, source: &Source) -> Self {
+        let Compiler { setup, has_uses_clause, tokens_read, .. } = self.compiler;
+        let may_be_dialect =
+            matches!(self.kind(), Some(DiagnosticKind::Compile | DiagnosticKind::MissingFile));
+        if !may_be_dialect || has_uses_clause || setup.dialect.is_some() {
+            return self;
+        }
+        let other = Self::new(
+            source,
+            Compiler::new(setup, self.compiler.code.costs),
+            PascalDialect::Turbo3,
+        );
+        if other.outcome.is_ok() || other.compiler.tokens_read > tokens_read { other } else { self }
+    }
+
+    /// Authors changed their units and kept the old ones, which their older programs still need.
+    /// So if the nearest copies do not fit, each unit's other copies are tried in turn.
+    fn or_other_copies(self, source: &Source) -> Self {
+        let Some(error) =
+            self.outcome.as_ref().err().filter(|it| it.kind == DiagnosticKind::Compile)
+        else {
+            return self;
+        };
+        let (first, mut tries) = (&self.compiler, 0..MOST_OTHER_COPIES);
+        for (index, taken) in first.copied_units.iter().enumerate() {
+            let mut passed_over = vec![taken.bytes.clone()];
+            while tries.next().is_some() {
+                let compiler = Compiler {
+                    passed_over: passed_over.clone(),
+                    ..Compiler::new(first.setup, first.code.costs)
+                };
+                let mut other = Self::new(source, compiler, PascalDialect::Turbo7);
+                let instead =
+                    other.compiler.copied_units.get(index).filter(|it| it.name == taken.name);
+                let Some(instead) = instead else { break };
+                if other.outcome.is_ok() {
+                    let message = format!(
+                        "{} is used, since the program does not compile with the nearer {} ({})",
+                        instead.path,
+                        taken.path,
+                        error.brief()
+                    );
+                    other.compiler.warn(instead.at, message);
+                    return other;
+                }
+                passed_over.push(instead.bytes.clone());
+            }
+        }
+        self
+    }
+}
+
+/// Compiles a program and loads it into a PC.
+pub fn compile(source: &Source, setup: &Setup) -> Result<(Program, Pc), Diagnostic> {
+    let mut pc = Pc::new(setup)?;
+    let compiler = Compiler::new(setup, Costs(pc.board.model));
+    let first = Attempt::new(source, compiler, setup.dialect.unwrap_or(PascalDialect::Turbo7));
+    let Attempt { mut compiler, outcome } = first.or_turbo3(source).or_other_copies(source);
+    let (roots, system) = outcome.map_err(|error| *error)?;
+    let usual = setup.code_page.unwrap_or_default();
+    let code_page = compiler.files.iter().map(|file| file.page).find(|&page| page != usual);
+    if code_page.is_some() {
+        pc = Pc::new(&Setup { code_page, ..setup.clone() })?;
+    }
+    let name = source.name().rsplit('/').next().and_then(|name| name.split(['.', '@']).next());
+    pc.dos.name_program(&mut pc.board, &format!("{}.EXE", name.unwrap_or_default()));
+    pc.board.fpu.set_up_for_pascal(compiler.uses_coprocessor);
+    if compiler.uses_coprocessor && pc.board.model.has_fpu {
+        compiler.preset("Test8087", &[3]);
+    }
+    let Compiler { code, memory, sources, warnings, types, debug_scopes: scopes, .. } = compiler;
+    let executable = code.link(&roots, memory, &mut pc).ok_or_else(|| {
+        Diagnostic::error(
+            DiagnosticKind::Limit,
+            format!("{}: the program does not fit in 640 KB", source.name()),
+        )
+    })?;
+    Ok((Program { executable, system, sources: Arc::new(sources), warnings, types, scopes }, pc))
+}

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_apfloat::ieee::{Double, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
-use super::Extended;
+use super::{Extended, usual};
 
 /// Each is a flag of the status word and a mask of the control word. Denormal operands raise nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,8 +122,19 @@ impl Alu {
         Extended::pack(short.convert(&mut false).value.scalbn(power))
     }
 
+    /// Takes a result of [`usual`], if the control word says 64 bits and to the nearest.
+    #[inline(always)]
+    fn usually<T>(&mut self, result: Option<(T, bool)>) -> Option<T> {
+        let (value, is_inexact) = result.filter(|_| self.control & 0x0F00 == 0x0300)?;
+        self.raised |= u16::from(is_inexact) * Exception::Inexact as u16;
+        Some(value)
+    }
+
     #[inline]
     pub fn add(&mut self, left: Extended, right: Extended) -> Extended {
+        if let Some(sum) = self.usually(usual::add(left, right, self.is_emulator)) {
+            return sum;
+        }
         let rounding = match self.rounding() {
             // The emulator takes 1 + 2^-64 upwards.
             Round::NearestTiesToEven if self.is_emulator => Round::NearestTiesToAway,
@@ -139,7 +150,8 @@ impl Alu {
 
     #[inline]
     pub fn multiply(&mut self, left: Extended, right: Extended) -> Extended {
-        self.finish(left.unpack().mul_r(right.unpack(), self.rounding()))
+        self.usually(usual::multiply(left, right))
+            .unwrap_or_else(|| self.finish(left.unpack().mul_r(right.unpack(), self.rounding())))
     }
 
     #[inline]
@@ -239,12 +251,14 @@ impl Alu {
 
     #[inline]
     pub fn single(&mut self, value: Extended) -> u32 {
-        self.narrow::<Single>(value) as u32
+        self.usually(usual::narrow(value, 23, 8))
+            .unwrap_or_else(|| self.narrow::<Single>(value) as u64) as u32
     }
 
     #[inline]
     pub fn double(&mut self, value: Extended) -> u64 {
-        self.narrow::<Double>(value) as u64
+        self.usually(usual::narrow(value, 52, 11))
+            .unwrap_or_else(|| self.narrow::<Double>(value) as u64)
     }
 
     pub fn is_emulator(&self) -> bool {

@@ -6,7 +6,9 @@ use std::ops::Neg;
 use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
-const BIAS: i32 = 16383;
+use super::usual;
+
+pub(super) const BIAS: i32 = 16383;
 const SIGN: u128 = 1 << 79;
 /// Longer numerals are refused, since reading one takes time that grows with its square.
 const LONGEST_NUMERAL: usize = 1000;
@@ -70,12 +72,14 @@ impl Extended {
 
     #[inline]
     pub fn from_single(bits: u32) -> Self {
-        Self::pack(Single::from_bits(bits.into()).convert(&mut false).value)
+        usual::widen(bits.into(), 23, 8)
+            .unwrap_or_else(|| Self::pack(Single::from_bits(bits.into()).convert(&mut false).value))
     }
 
     #[inline]
     pub fn from_double(bits: u64) -> Self {
-        Self::pack(Double::from_bits(bits.into()).convert(&mut false).value)
+        usual::widen(bits, 52, 11)
+            .unwrap_or_else(|| Self::pack(Double::from_bits(bits.into()).convert(&mut false).value))
     }
 
     /// The nearest double.

@@ -1,8 +1,6 @@
 //! The transcendental functions: series in 113 bits, good to about 75, rounded once to 64.
 //! A chip's own last bit may differ.
 
-use std::sync::LazyLock;
-
 use rustc_apfloat::ieee::{Double, Quad};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
@@ -13,10 +11,18 @@ const HALF_PI: u128 = 0x3FFF_921F_B544_42D1_8469_898C_C517_01B8;
 /// The 80387 reduces angles by a value of 66 bits.
 const CHIP_HALF_PI: u128 = HALF_PI >> 47 << 47;
 
+/// Series are summed in fixed point, with this many bits after it.
+const POINT: u32 = 120;
+
 /// 1/n!.
-static INVERSE_FACTORIALS: LazyLock<[Quad; 22]> = LazyLock::new(|| {
-    std::array::from_fn(|n| (whole(1) / Quad::from_u128((1..=n as u128).product()).value).value)
-});
+const INVERSE_FACTORIALS: [i128; 22] = {
+    let (mut terms, mut n) = ([1 << POINT; 22], 1);
+    while n < terms.len() {
+        terms[n] = terms[n - 1] / n as i128;
+        n += 1;
+    }
+    terms
+};
 
 fn whole(number: i32) -> Quad {
     Quad::from_i128(number.into()).value
@@ -31,10 +37,17 @@ fn to_f64(value: Quad) -> f64 {
     f64::from_bits(double.to_bits() as u64)
 }
 
-/// The sum of `x^k / (first + k * step)!`.
+/// The sum of `x^k / (first + k * step)!`, for `x` from -1 to 1.
 fn series(x: Quad, first: usize, step: usize) -> Quad {
     let terms = INVERSE_FACTORIALS[first..].iter().step_by(step);
-    terms.rev().fold(Quad::ZERO, |sum, &term| ((sum * x).value + term).value)
+    const HALF: u32 = POINT / 2;
+    let halves = |value: i128| (value >> HALF, value & ((1 << HALF) - 1));
+    let (x_high, x_low) = halves(x.scalbn(POINT as i32).to_i128(POINT as usize + 2).value);
+    let sum = terms.rev().fold(0, |sum, term| {
+        let (high, low) = halves(sum);
+        high * x_high + ((high * x_low + low * x_high) >> HALF) + term
+    });
+    Quad::from_i128(sum).value.scalbn(-(POINT as i32))
 }
 
 /// For `x` up to ln 2.

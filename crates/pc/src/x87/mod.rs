@@ -10,6 +10,7 @@ mod extended;
 mod functions;
 mod instructions;
 mod state;
+mod usual;
 
 pub use alu::{Alu, Exception};
 pub(crate) use emulator::{EMULATOR_VECTORS, emulate, report_exception};

@@ -60,8 +60,8 @@ fn arithmetic_functions_and_conversions_are_bit_exact_but_for_one() {
         let are_zeros =
             expected.len() == 12 && [&outcome, &expected].iter().all(|real| real.starts_with("00"));
         // Cos(-10) is one unit off.
-let is_known = case.starts_with("cos 840000000020") && outcome == "80644864cdd6";
-assert!(outcome == expected || are_zeros || is_known, "{case}: {outcome}, not {expected}");
+        let is_known = case.starts_with("cos 840000000020") && outcome == "80644864cdd6";
+        assert!(outcome == expected || are_zeros || is_known, "{case}: {outcome}, not {expected}");
     }
 }
 

@@ -46,7 +46,9 @@ fn make_fonts(page: CodePage) -> Fonts {
     let spleen = spleen_glyphs();
     let mut fonts = Fonts { small: [[0; 8]; 256], medium: [[0; 14]; 256], large: [[0; 16]; 256] };
     for code in 0..256 {
-        let character = shown_in(page, code as u8);
+        // A soft hyphen shows like any other.
+        let character =
+            Some(shown_in(page, code as u8)).filter(|&it| it != '\u{ad}').unwrap_or('-');
         let glyph = |wanted| spleen.iter().find(|&&(of, _)| of == wanted).map(|&(_, rows)| *rows);
         // Neither font has these, so they are made from their nearest kin.
         let large = match character {

@@ -1,5 +1,7 @@
 //! Glyphs of 8 by 8 pixels that font8x8 lacks, drawn for Octant to go with it.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Letters that look the same as those of another alphabet.
 const TWINS: [&str; 2] = ["АВЕКМНОРСТХаеорсухЁёЇїĐ", "ABEKMHOPCTXaeopcyxËëÏïÐ"];
 
@@ -53,8 +55,7 @@ pub(super) fn glyph(character: char, font: impl Fn(char) -> Option<[u8; 8]>) -> 
     }
     let twin = TWINS[0].chars().zip(TWINS[1].chars()).find(|&(of, _)| of == character);
     font(twin.map_or(character, |(_, twin)| twin)).or_else(|| {
-        let mut parts = Vec::new();
-        unicode_normalization::char::decompose_canonical(character, |part| parts.push(part));
+        let parts: Vec<char> = character.nfd().collect();
         let (mut rows, ([top, second], below)) = (font(parts[0])?, accent(*parts.get(1)?)?);
         if below != 0 {
             rows[7] |= below;

@@ -63,7 +63,7 @@ impl State {
             }
             Routine::GetImage => self.get_image(board, &mut pen, probe)?,
             Routine::ClearDevice => {
-                self.settings.position = [0, 0];
+                self.settings.move_to([0, 0]);
                 let pixels = u32::from(surface.width) * u32::from(surface.height);
                 let offsets = match surface.packing {
                     Packing::Bytes => pixels / 4,
@@ -84,21 +84,22 @@ impl State {
             }
             Routine::OutText => {
                 let text = string_argument(board);
-                let advance = self.plan_text(board, &mut pen, self.settings.position, &text);
-                self.settings.move_by([advance, 0]);
+                if let Some(advance) =
+                    self.plan_text(board, &mut pen, self.settings.position, &text)
+                {
+                    pen.settings.move_by([advance, 0]);
+                }
             }
             Routine::OutTextXY => {
                 let (text, at) = (string_argument(board), point_argument(board));
                 self.plan_text(board, &mut pen, at, &text);
             }
             Routine::Arc | Circle | Ellipse | FillEllipse | PieSlice | Sector => {
-                self.settings.arc = plan_curve(board, routine, &mut pen);
+                pen.settings.arc = plan_curve(board, routine, &mut pen);
             }
-            _ => {
-                plan_straight(board, routine, &mut pen);
-                self.settings.position = pen.settings.position;
-            }
+            _ => plan_straight(board, routine, &mut pen),
         }
+        self.settings = pen.settings;
         Ok(pen.into_task(board, image))
     }
 
@@ -147,12 +148,12 @@ impl State {
 }
 
 fn plan_straight(board: &mut Board, routine: Routine, pen: &mut Pen) {
-    let from = pen.settings.position;
+    let from = pen.settings.line_start;
     match routine {
         Routine::Line => pen.polyline(&corner_arguments(board), pen.styled()),
         Routine::LineTo | Routine::LineRel => {
             if routine == Routine::LineTo {
-                pen.settings.position = [0, 0];
+                pen.settings.move_to([0, 0]);
             }
             pen.settings.move_by(point_argument(board));
             pen.line(from, pen.settings.position, pen.styled());
@@ -183,7 +184,7 @@ fn plan_straight(board: &mut Board, routine: Routine, pen: &mut Pen) {
                 pen.charge(costs::ROW, 1);
                 pen.paint_row(y, 0..=last[0] - first[0], blank, nanos);
             }
-            pen.settings.position = [0, 0];
+            pen.settings.move_to([0, 0]);
         }
         _ => unreachable!("{routine:?} is served before it gets here"),
     }
@@ -203,10 +204,11 @@ fn plan_curve(board: &mut Board, routine: Routine, pen: &mut Pen) -> [Point; 3] 
     let make = if is_sector { Arc::of_sector } else { Arc::new };
     let arc = make(point_argument(board), radii, angles);
     match routine {
-        Routine::Circle if radii[0] == 0 => {}
         Routine::FillEllipse => pen.fill_ellipse(arc),
         _ if is_sector => pen.sector(arc),
         _ => pen.arc(arc),
     }
-    if arc.is_empty() { pen.settings.arc } else { arc.centre_and_ends() }
+    let points @ [centre, ..] = arc.centre_and_ends();
+    pen.settings.line_start = centre;
+    if arc.is_empty() { pen.settings.arc } else { points }
 }

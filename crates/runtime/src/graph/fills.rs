@@ -25,6 +25,7 @@ impl Pen {
         self.bar(Bounds::between([first.map(|at| at + 1), last.map(|at| at - 1)]));
         self.rectangle([[left, top], [right, bottom]]);
         if depth != 0 {
+            self.settings.line_start = behind(right, top);
             self.polyline(
                 &[[right, bottom], behind(right, bottom), behind(right, top)],
                 self.styled(),

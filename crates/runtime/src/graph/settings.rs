@@ -64,6 +64,9 @@ pub(super) struct Settings {
     pub viewport: Bounds,
     pub clips: bool,
     pub position: Point,
+    /// Where `LineTo` and `LineRel` start. It is the driver's own copy of the position, which
+    /// text, curves and `Bar3D` leave wherever they ended.
+    pub line_start: Point,
     /// As it was given, even if the mode has fewer. So is the fill's.
     pub colour: u8,
     pub mix: Mix,
@@ -85,6 +88,7 @@ impl Settings {
             viewport: Bounds::of(device),
             clips: true,
             position: [0, 0],
+            line_start: [0, 0],
             colour: device.max_colour,
             mix: Mix::Copy,
             line: [0, 0, 1],
@@ -109,9 +113,13 @@ impl Settings {
         FILL_PATTERNS.get(usize::from(self.fill_style)).map_or(self.user_fill, |&pattern| pattern)
     }
 
+    pub fn move_to(&mut self, to: Point) {
+        (self.position, self.line_start) = (to, to);
+    }
+
     /// The current position is a pair of Pascal's integers.
     pub fn move_by(&mut self, by: Point) {
-        self.position = [0, 1].map(|axis| i32::from((self.position[axis] + by[axis]) as i16));
+        self.move_to([0, 1].map(|axis| i32::from((self.position[axis] + by[axis]) as i16)));
     }
 
     /// What may be drawn on, relative to the viewport.
@@ -148,7 +156,7 @@ impl State {
         match routine {
             Routine::GetX => board.cpu.set(Reg::Ax, settings.position[0] as u16),
             Routine::GetY => board.cpu.set(Reg::Ax, settings.position[1] as u16),
-            Routine::MoveTo => settings.position = point_argument(board),
+            Routine::MoveTo => settings.move_to(point_argument(board)),
             Routine::MoveRel => settings.move_by(point_argument(board)),
             Routine::SetViewPort => {
                 let (clips, [first, last]) = (board.pop() as u8 != 0, corner_arguments(board));
@@ -156,8 +164,8 @@ impl State {
                     Bounds::of(device).contains(last)
                         && Bounds { first: [0, 0], last }.contains(first),
                 )?;
-                (settings.viewport, settings.clips, settings.position) =
-                    (Bounds { first, last }, clips, [0, 0]);
+                (settings.viewport, settings.clips) = (Bounds { first, last }, clips);
+                settings.move_to([0, 0]);
             }
             Routine::GetViewSettings => {
                 let record = board.pop_far();

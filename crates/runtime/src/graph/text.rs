@@ -102,7 +102,7 @@ impl State {
             }
             Routine::SetTextStyle => {
                 let [font, direction, size] = take_words(board);
-                let loaded = self.fonts.load(font, dos);
+                let loaded = self.fonts.load(font, dos, board.code_page);
                 (style.font, style.size) = if loaded.is_ok() { (font, size) } else { (0, 1) };
                 style.direction =
                     if loaded == Err(result::INVALID_FONT_NUMBER) { 0 } else { direction };
@@ -125,8 +125,14 @@ impl State {
         Ok(())
     }
 
-    /// Returns how far `OutText` moves the current position.
-    pub(super) fn plan_text(&self, board: &Board, pen: &mut Pen, at: Point, text: &[u8]) -> i32 {
+    /// Returns how far `OutText` moves the current position, if it does.
+    pub(super) fn plan_text(
+        &self,
+        board: &Board,
+        pen: &mut Pen,
+        at: Point,
+        text: &[u8],
+    ) -> Option<i32> {
         let (style, font) = (self.settings.text, self.font());
         let size @ [width, height] = style.measure(font.as_deref(), text);
         match font {
@@ -135,16 +141,18 @@ impl State {
                 // Vertical text reads upwards, and "left" puts it to the left of the point.
                 let [left, bottom] = style.justify(at, [height, width]);
                 let left = if style.justification[0] == 0 { left - height } else { left };
+                pen.settings.line_start = [left, bottom - width];
                 pen.bitmap_text(board, text, |[u, v]| [left + v, bottom - 1 - u]);
             }
             None => {
                 let [left, bottom] = style.justify(at, size);
+                pen.settings.line_start = [left, bottom - height];
                 if self.settings.on_screen([left, 0])[0] >= 0 {
                     pen.bitmap_text(board, text, |[u, v]| [left + u, bottom - height + v]);
                 }
             }
         }
-        if !style.is_vertical() && style.justification[0] == 0 { width } else { 0 }
+        (!style.is_vertical() && style.justification[0] == 0).then_some(width)
     }
 }
 
@@ -155,17 +163,20 @@ impl Pen {
         let [left, bottom] =
             style.justify(at, if style.is_vertical() { [height, width] } else { size });
         let stroke = Stroke { pattern: SOLID, thick: false, mix: self.settings.mix };
+        let place = |u, v| {
+            if style.is_vertical() {
+                [left + height - v, bottom - u]
+            } else {
+                [left + u, bottom - v]
+            }
+        };
         let mut along = 0;
         for &code in text {
             let mut from = at;
             for vertex in font.glyph(board, code).iter() {
                 let [u, v] =
                     [0, 1].map(|axis| style.scaled(axis, vertex.at[axis].into(), font.parts()));
-                let to = if style.is_vertical() {
-                    [left + height - v, bottom - along - u]
-                } else {
-                    [left + along + u, bottom - v]
-                };
+                let to = place(along + u, v);
                 if vertex.draws {
                     self.line(from, to, stroke);
                 }
@@ -173,6 +184,7 @@ impl Pen {
             }
             along += style.scaled(0, font.width(code), 1);
         }
+        self.settings.line_start = place(along, 0);
     }
 
     /// A character that does not fit wholly is left out. `place` takes a pixel of the text as it

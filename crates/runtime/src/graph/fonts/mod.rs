@@ -8,6 +8,7 @@ mod widths;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use octant_machine::CodePage;
 use octant_pc::Board;
 use octant_pc::dos::Dos;
 
@@ -30,7 +31,7 @@ pub(super) struct Vertex {
 #[derive(Hash)]
 pub(super) enum Font {
     File(ChrFont),
-    StandIn(&'static StandIn),
+    StandIn(&'static StandIn, CodePage),
 }
 
 /// Sizes are in pixels at size 4.
@@ -38,14 +39,14 @@ impl Font {
     pub fn height(&self) -> i32 {
         match self {
             Self::File(font) => font.height,
-            Self::StandIn(font) => font.height.into(),
+            Self::StandIn(font, _) => font.height.into(),
         }
     }
 
     pub fn width(&self, code: u8) -> i32 {
         match self {
             Self::File(font) => font.glyph(code).map_or(0, |glyph| glyph.width).into(),
-            Self::StandIn(font) => font.width(code).into(),
+            Self::StandIn(font, page) => font.width(*page, code).into(),
         }
     }
 
@@ -53,14 +54,14 @@ impl Font {
     pub fn parts(&self) -> i32 {
         match self {
             Self::File(_) => 1,
-            Self::StandIn(_) => stand_in::PARTS,
+            Self::StandIn(..) => stand_in::PARTS,
         }
     }
 
     pub fn glyph(&self, board: &Board, code: u8) -> Cow<'_, [Vertex]> {
         match self {
             Self::File(font) => font.glyph(code).map_or(&[][..], |glyph| &glyph.vertices).into(),
-            Self::StandIn(font) => font.glyph(board, code).into(),
+            Self::StandIn(font, _) => font.glyph(board, code).into(),
         }
     }
 }
@@ -128,7 +129,7 @@ impl Fonts {
     }
 
     /// Makes a font ready for [`Fonts::get`], from its file if there is one.
-    pub fn load(&mut self, number: u16, dos: &mut Dos) -> Result<(), ErrorCode> {
+    pub fn load(&mut self, number: u16, dos: &mut Dos, page: CodePage) -> Result<(), ErrorCode> {
         let Some(index) = number.checked_sub(1) else { return Ok(()) };
         let slot = self.slots.get_mut(usize::from(index)).ok_or(result::INVALID_FONT_NUMBER)?;
         if slot.font.is_none() {
@@ -137,7 +138,7 @@ impl Fonts {
             let font = match image.or_else(|_| dos.read_segment(&file)) {
                 Ok(image) => ChrFont::parse(&image).map(Font::File).ok_or(result::INVALID_FONT),
                 Err(_) => (STAND_INS.iter().find(|font| font.name.as_bytes() == slot.name))
-                    .map(Font::StandIn)
+                    .map(|font| Font::StandIn(font, page))
                     .ok_or(result::FONT_NOT_FOUND),
             };
             slot.font = Some(Arc::new(font.inspect_err(|_| self.failed_file = file)?));

@@ -1,9 +1,10 @@
 //! Stand-ins for Borland's fonts, for an archive that lacks their files. They have the real
 //! widths and heights. The shapes are Hershey's or Octant's own, fitted into those.
 
-use octant_pc::font::shown_in;
+use octant_machine::CodePage;
+use octant_pc::font::{shown_as, shown_in};
 use octant_pc::{Board, bios};
-use unicode_normalization::char::decompose_canonical;
+use unicode_normalization::UnicodeNormalization;
 use vector_text_core::Renderer;
 use vector_text_hershey::{HersheyFont, HersheyRenderer};
 
@@ -83,6 +84,11 @@ fn hershey(font: HersheyFont, character: char) -> Outline {
         .collect()
 }
 
+/// A letter and its accents.
+fn parts(character: char) -> Vec<char> {
+    character.nfd().collect()
+}
+
 /// The least and greatest coordinate along `axis`.
 fn extent(outline: &Outline, axis: usize) -> [f32; 2] {
     let along = outline.iter().map(|(at, _)| at[axis]);
@@ -102,7 +108,19 @@ fn traced(rows: [u8; 8]) -> Outline {
 }
 
 impl StandIn {
-    pub fn width(&self, code: u8) -> u8 {
+    /// Borland's fonts were in code page 437. Another page's letter is as wide as the letter
+    /// under its accent, or else as a Latin one of about its shape.
+    pub fn width(&self, page: CodePage, code: u8) -> u8 {
+        let character = shown_in(page, code);
+        let code = match parts(character)[0] {
+            _ if character == shown_as(code) || !character.is_alphabetic() => code,
+            base if base.is_ascii() => base as u8,
+            'Ж' | 'Ш' | 'Щ' | 'Ы' | 'Ю' | 'М' => b'W',
+            'ж' | 'ш' | 'щ' | 'ы' | 'ю' | 'м' => b'w',
+            'ł' => b't',
+            base if base.is_uppercase() => b'R',
+            _ => b'd',
+        };
         self.widths.get(usize::from(code.wrapping_sub(b' '))).map_or(0, |&width| width)
     }
 
@@ -116,6 +134,13 @@ impl StandIn {
             return Some(hershey(HersheyFont::Cyrilc, key));
         }
         let font = match self.face {
+            // The crate has only the capital.
+            _ if character == 'э' => {
+                let capital = self.letter('Э')?.into_iter();
+                return Some(
+                    capital.map(|(at, draws)| (at.map(|along| along / 1.5), draws)).collect(),
+                );
+            }
             _ if !character.is_ascii_graphic() => return None,
             // Hershey has other signs in the place of these.
             _ if "^_`".contains(character) => return Some(alphabet::outline(character)),
@@ -140,8 +165,7 @@ impl StandIn {
 
     /// A letter with its accent, if it has one.
     fn outline(&self, character: char) -> Option<Outline> {
-        let mut parts = Vec::new();
-        decompose_canonical(character, |part| parts.push(part));
+        let parts = parts(character);
         let mut outline = self.letter(if character == 'ß' { 'β' } else { parts[0] })?;
         if let Some(&mark) = parts.get(1) {
             if parts[0] == 'i' {
@@ -169,7 +193,8 @@ impl StandIn {
     }
 
     pub fn glyph(&self, board: &Board, code: u8) -> Vec<Vertex> {
-        let (character, width) = (shown_in(board.code_page, code), f32::from(self.width(code)));
+        let (character, width) =
+            (shown_in(board.code_page, code), f32::from(self.width(board.code_page, code)));
         let capitals = f32::from(self.capitals);
         let (outline, left, stretch, indent) = match self.outline(character) {
             _ if width == 0.0 => return Vec::new(),

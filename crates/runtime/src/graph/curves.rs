@@ -137,7 +137,9 @@ impl Pen {
             return self.outline(&points, Stroke { pattern: SOLID, ..self.styled() });
         }
         let offsets = self.find_pixels(arc);
-        let ink = Paint::Pattern { bits: 0xFF, colour: self.settings.colour & self.max_colour };
+        // With two colours a curve takes the lowest bit, as `PutPixel` does.
+        let lowest = Paint::Pattern { bits: 0xFF, colour: self.settings.colour & 1 };
+        let ink = if self.max_colour == 1 { lowest } else { self.ink() };
         let nanos = self.nanos(costs::CURVE_PIXEL);
         for at in offsets.into_iter().map(|offset| arc.place(offset)) {
             self.charge(costs::CURVE_CLIP, 1);
@@ -172,7 +174,7 @@ impl Pen {
             offsets.dedup_by(|a, b| a == b && a[1] != 0);
             let pixels = offsets.into_iter().map(|offset| arc.place(offset));
             let polygon: Vec<Point> = [centre].into_iter().chain(pixels).chain([centre]).collect();
-            self.fill_polygon(&polygon);
+            self.fill_polygon(std::slice::from_ref(&polygon));
             self.polyline(&polygon[1..polygon.len() - 1], self.styled());
         }
         if arc.is_empty() {

@@ -12,8 +12,8 @@ use super::job::Paint;
 use super::pen::Pen;
 use super::settings::Bounds;
 use super::{
-    ErrorCode, Outcome, Point, Routine, State, corner_arguments, costs, point, point_argument,
-    result,
+    ErrorCode, Outcome, Point, Routine, State, corner_arguments, costs, lines, point,
+    point_argument, result,
 };
 use crate::arguments::{load_words, store_words, string_argument, take_words};
 use crate::task::Task;
@@ -114,7 +114,7 @@ impl State {
         let places = bounds.along(1).flat_map(|y| bounds.along(0).map(move |x| [x, y]));
         let data = layout.pack(places.map(|at| self.pixel(board, at)));
         pen.charge(costs::GET_ROW, layout.height as u32);
-        pen.wait((layout.height * layout.width) as u32 * pen.eighth(costs::GET_BYTE));
+        pen.wait(pen.eighth(costs::GET_BYTE).saturating_mul((layout.height * layout.width) as u32));
         let header = [layout.width, layout.height].map(|size| (size - 1) as u16);
         store_words(board, buffer, &header, probe);
         board.store_bytes(buffer.plus(HEADER), &data, probe);
@@ -167,13 +167,20 @@ fn plan_straight(board: &mut Board, routine: Routine, pen: &mut Pen) {
         Routine::DrawPoly | Routine::FillPoly => {
             let (array, count) = (board.pop_far(), board.pop().min(MOST_CORNERS));
             let corners = (0..count).map(|at| load_words(board, array.plus(4 * at)));
-            let mut corners: Vec<Point> = corners.map(|[x, y]| point(x, y)).collect();
-            if routine == Routine::FillPoly {
-                corners.extend(corners.first().copied());
-                pen.fill_polygon(&corners);
+            let corners: Vec<Point> = corners.map(|[x, y]| point(x, y)).collect();
+            if routine == Routine::DrawPoly {
+                return pen.outline(&corners, pen.styled());
             }
-            if routine == Routine::DrawPoly || pen.settings.colour != 0 {
-                pen.outline(&corners, pen.styled());
+            let closed = |open: &[Point]| {
+                open.iter()
+                    .chain(open.first().filter(|&first| open.last() != Some(first)))
+                    .copied()
+                    .collect()
+            };
+            let contours: Vec<Vec<Point>> = lines::contours(&corners).map(closed).collect();
+            pen.fill_polygon(&contours);
+            if pen.settings.colour != 0 {
+                contours.iter().for_each(|contour| pen.polyline(contour, pen.styled()));
             }
         }
         Routine::ClearViewPort => {

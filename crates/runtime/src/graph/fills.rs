@@ -38,10 +38,12 @@ impl Pen {
     }
 
     /// An edge's crossing is measured from its upper end and truncated, so the fill can stick out
-    /// of the outline by a pixel. The last corner is the first again.
-    pub fn fill_polygon(&mut self, corners: &[Point]) {
+    /// of the outline by a pixel. Each contour ends with its first corner.
+    pub fn fill_polygon(&mut self, contours: &[Vec<Point>]) {
+        let edges = contours.iter().flat_map(|contour| contour.windows(2));
+        let count = edges.clone().count() as u32;
         let mut crossings = Vec::new();
-        for edge in corners.windows(2) {
+        for edge in edges {
             let (upper, lower) =
                 if edge[0][1] < edge[1][1] { (edge[0], edge[1]) } else { (edge[1], edge[0]) };
             let [across, down] = [0, 1].map(|axis| i64::from(lower[axis] - upper[axis]));
@@ -53,7 +55,7 @@ impl Pen {
         crossings.sort_unstable();
         for &[(y, left), (_, right)] in crossings.as_chunks().0 {
             self.charge(costs::POLYGON_ROW, 1);
-            self.charge(costs::POLYGON_EDGE, corners.len() as u32 - 1);
+            self.charge(costs::POLYGON_EDGE, count);
             self.fill_row(y, left..=right);
         }
     }
@@ -95,7 +97,10 @@ impl Pen {
                 let begins_stretch = |&x: &i32| {
                     is_open(&visited, [x, y]) && (x == left || !is_open(&visited, [x - 1, y]))
                 };
-                seeds.extend((left..=right).filter(begins_stretch).map(|x| [x, y]));
+                // A stretch that begins in the last column is overlooked.
+                seeds.extend(
+                    (left..=right.min(clip.last[0] - 1)).filter(begins_stretch).map(|x| [x, y]),
+                );
             }
         }
     }

@@ -48,6 +48,18 @@ impl Bounds {
     }
 }
 
+/// A list of corners ends where it comes back to its first, and the next corner begins another.
+/// Repeats of a first corner are skipped.
+pub(super) fn contours(mut points: &[Point]) -> impl Iterator<Item = &[Point]> {
+    std::iter::from_fn(move || {
+        let first = *points.first()?;
+        points = &points[points.iter().take_while(|&&at| at == first).count() - 1..];
+        let length =
+            points[1..].iter().position(|&at| at == first).map_or(points.len(), |at| at + 2);
+        points.split_off(..length)
+    })
+}
+
 impl Pen {
     /// The line style and write mode that are set.
     pub fn styled(&self) -> Stroke {
@@ -71,19 +83,19 @@ impl Pen {
         }
     }
 
-    /// Bresenham's line from the upper end, where a tie steps along the minor axis.
+    /// Bresenham's line from the upper end, or on the CGA from the left, where a tie steps along the minor axis.
     fn visible_line(&mut self, [a, b]: [Point; 2], Stroke { pattern, mix, .. }: Stroke) {
-        let (from, to) = if a[1] <= b[1] { (a, b) } else { (b, a) };
+        let keeps_order = if self.is_cga() { a[0] < b[0] } else { a[1] <= b[1] };
+        let (from, to) = if keeps_order { (a, b) } else { (b, a) };
         let delta = [to[0] - from[0], to[1] - from[1]];
-        let major = usize::from(delta[1] > delta[0].abs());
+        let major = usize::from(delta[1].abs() > delta[0].abs());
         let (minor, long, short) = (1 - major, delta[major].abs(), delta[1 - major].abs());
         let cost = costs::LINE_PIXELS[if short == 0 { major } else { 2 }];
         let (ink, nanos) = (self.ink(), self.nanos(cost));
         if delta[1] == 0 && pattern == SOLID {
             return self.run([from[0].min(to[0]), from[1]], long + 1, ink, mix, nanos);
         }
-        let reversed = self.max_colour < 15;
-        let pattern = if reversed { pattern.reverse_bits() } else { pattern };
+        let pattern = if self.is_cga() { pattern.reverse_bits() } else { pattern };
         for step in 0..=long {
             if pattern >> (step % 16) & 1 == 0 {
                 self.charge(cost, 1);
@@ -100,10 +112,9 @@ impl Pen {
         points.windows(2).for_each(|ends| self.line(ends[0], ends[1], stroke));
     }
 
-    /// A polygon's sides, or a thick curve's. Repeats of the first point are skipped.
+    /// A polygon's sides, or a thick curve's.
     pub fn outline(&mut self, points: &[Point], stroke: Stroke) {
-        let repeats = points.windows(2).take_while(|pair| pair[0] == pair[1]).count();
-        self.polyline(&points[repeats..], stroke);
+        contours(points).for_each(|contour| self.polyline(contour, stroke));
     }
 
     pub fn rectangle(&mut self, [a, b]: [Point; 2]) {

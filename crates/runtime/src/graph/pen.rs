@@ -104,9 +104,13 @@ impl Pen {
         }
     }
 
-    /// With two colours, lines and fills take any but 0 for the second.
+    pub fn is_cga(&self) -> bool {
+        self.max_colour < 15
+    }
+
+    /// The CGA's driver takes a colour that it lacks for its highest.
     fn value_of(&self, colour: u8) -> u8 {
-        if self.max_colour == 1 { colour.min(1) } else { colour & self.max_colour }
+        if self.is_cga() { colour.min(self.max_colour) } else { colour & self.max_colour }
     }
 
     pub fn ink(&self) -> Paint {

@@ -227,7 +227,13 @@ impl Clock {
 
     /// Machine cycles since the start of the first frame. Sound and timers go by this.
     pub fn machine_cycle(&self) -> u64 {
-        self.frames * u64::from(FRAME_CYCLES) + self.schedule.beam_at(self.cycle)
+        self.start_of_line(0) + self.schedule.beam_at(self.cycle)
+    }
+
+    /// The machine cycle at which one of this frame's lines begins.
+    #[inline]
+    pub fn start_of_line(&self, line: u32) -> u64 {
+        self.frames * u64::from(FRAME_CYCLES) + u64::from(line * LINE_CYCLES)
     }
 
     /// All that the display and its interrupts have taken from the processor.
@@ -344,7 +350,7 @@ impl Clock {
     }
 
     fn place_alarm(&mut self) {
-        let frame_start = self.frames * u64::from(FRAME_CYCLES);
+        let frame_start = self.start_of_line(0);
         let beam = self.alarm.map(|alarm| alarm.saturating_sub(frame_start));
         let beam = beam.filter(|&beam| beam < FRAME_CYCLES.into());
         self.alarm_at = beam.map_or(NEVER, |beam| self.schedule.cycle_at(beam as u32));

@@ -39,9 +39,13 @@ pub const POTS: Range<u16> = 0xD200..0xD208;
 const ALLPOT: u16 = 0xD208;
 pub const KBCODE: u16 = 0xD209;
 pub const RANDOM: u16 = 0xD20A;
+const SERIN: u16 = 0xD20D;
 pub const IRQST: u16 = 0xD20E;
 pub const SKSTAT: u16 = 0xD20F;
 pub const PORTA: u16 = 0xD300;
+pub const PACTL: u16 = 0xD302;
+const PENH: u16 = 0xD40C;
+const PENV: u16 = 0xD40D;
 
 const POKEY_PAGE: u16 = 0xD2;
 const PIA_PAGE: u16 = 0xD3;
@@ -66,6 +70,8 @@ pub struct Board {
     pub controls: Controls,
     pub pokey: Pokey,
     pub pia: Pia,
+    /// What was last written to CONSOL.
+    console: u8,
     /// The frame that the beam is drawing, and the one before it.
     raster: Raster,
     previous_raster: Raster,
@@ -84,6 +90,7 @@ impl Board {
             controls: Controls::default(),
             pokey: Pokey::new(seed),
             pia: Pia::default(),
+            console: 0,
             raster: Raster::default(),
             previous_raster: Raster::default(),
             collisions: Collisions::default(),
@@ -106,6 +113,11 @@ impl Board {
         }
     }
 
+    /// Both joysticks, as the PIA gives them.
+    pub fn port_a(&self) -> u8 {
+        self.pia.read(PORTA, self.controls.bits(Switch::Up, 8))
+    }
+
     pub fn read_chip(&mut self, address: u16) -> u8 {
         let (address, controls) = (Self::chip_register(address), &self.controls);
         match (address, Registers::at(address)) {
@@ -113,16 +125,18 @@ impl Board {
                 controls.bits(Switch::Trigger, 2) >> (address & 1) & 1
             }
             (TRIG2, _) => 1,
-            (TRIG3 | ALLPOT, _) => 0,
-            (CONSOLE_KEYS, _) => controls.bits(Switch::Start, 3),
+            (TRIG3 | SERIN | PENH | PENV, _) => 0,
+            // A bit that has been written pulls its line down.
+            (CONSOLE_KEYS, _) => (controls.bits(Switch::Start, 3) | SPEAKER) & !self.console,
             (KBCODE, _) => self.pokey.key_code,
             (RANDOM, _) => self.pokey.random(),
             (IRQST, _) => self.pokey.interrupt_status(),
             (SKSTAT, _) => {
                 0xF3 | controls.bits(Switch::Shift, 1) << 3 | controls.bits(Switch::AnyKey, 1) << 2
             }
-            _ if POTS.contains(&address) => {
-                *controls.paddles.get(usize::from(address & 7)).unwrap_or(&PADDLE_LIMIT)
+            _ if POTS.contains(&address) => self.paddle(address & 7).min(self.paddle_count()),
+            (ALLPOT, _) => {
+                (0..8).map(|pot| u8::from(self.paddle(pot) > self.paddle_count()) << pot).sum()
             }
             _ if address >> 8 == PIA_PAGE => self.pia.read(address, controls.bits(Switch::Up, 8)),
             (_, Some(register @ 0..16)) => {
@@ -198,11 +212,10 @@ impl Board {
     /// Writes CONSOL, and says whether the speaker moved.
     #[inline]
     pub fn move_speaker(&mut self, value: u8) -> bool {
-        let sound = &mut self.pokey.sound;
-        let moves = (sound.registers()[SoundRegister::Console] as u8 ^ value) & SPEAKER != 0;
+        let moves = (std::mem::replace(&mut self.console, value) ^ value) & SPEAKER != 0;
         if moves {
             let now = clock::since_run(self.clock.machine_cycle());
-            sound.write(SoundRegister::Console, value.into(), now);
+            self.pokey.sound.write(SoundRegister::Console, value.into(), now);
         }
         moves
     }
@@ -245,6 +258,14 @@ impl Board {
     pub fn show_early(&mut self, register: Register, value: u8) {
         self.raster.set_at_start(register, value);
         self.previous_raster.set_at_start(register, value);
+    }
+
+    fn paddle(&self, number: u16) -> u8 {
+        *self.controls.paddles.get(usize::from(number)).unwrap_or(&PADDLE_LIMIT)
+    }
+
+    fn paddle_count(&self) -> u8 {
+        self.pokey.paddle_count(self.clock.machine_cycle())
     }
 
     fn lines_drawn(&self) -> usize {

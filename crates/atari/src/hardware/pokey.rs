@@ -8,7 +8,8 @@ use octant_machine::{PeriodTime, SoundLog, SoundRegister};
 
 use super::clock;
 
-/// The offset of the register that enables interrupts.
+/// Offsets of the registers that start reading the paddles and that enable interrupts.
+const POTGO: u8 = 11;
 pub const IRQEN: u8 = 14;
 
 /// Bits of IRQEN and IRQST.
@@ -21,6 +22,8 @@ pub const BREAK_KEY: u8 = 0x80;
 
 /// The timers that can interrupt, counted from 0, and their bits.
 const TIMERS: [(u8, u8); 3] = [(0, TIMER_1), (1, TIMER_2), (3, TIMER_4)];
+/// The bit of SKCTL that makes the paddles' count go up in every cycle, and not in every line.
+const FAST_SCAN: u8 = 0x04;
 const NEVER: u64 = u64::MAX;
 
 #[derive(Clone, Hash)]
@@ -30,6 +33,8 @@ pub struct Pokey {
     pub key_code: u8,
     /// The machine cycle at which each of [`TIMERS`] next runs out.
     timeouts: [u64; 3],
+    /// The machine cycle from which the paddles are being counted.
+    pub paddle_scan_start: u64,
     enabled_interrupts: u8,
     pub pending_interrupts: u8,
     noise: u64,
@@ -41,6 +46,7 @@ impl Pokey {
             sound: SoundLog::default(),
             key_code: 0xFF,
             timeouts: [NEVER; 3],
+            paddle_scan_start: 0,
             enabled_interrupts: 0,
             pending_interrupts: 0,
             noise: seed.into(),
@@ -67,6 +73,9 @@ impl Pokey {
         let changes = self.sound.registers().pokey(offset) != value;
         if changes && !is_volume(offset) || matches!(offset, STIMER | IRQEN) {
             self.run_timers_to(now);
+        }
+        if offset == POTGO {
+            self.paddle_scan_start = now;
         }
         if offset == IRQEN {
             self.enabled_interrupts = value;
@@ -111,6 +120,13 @@ impl Pokey {
     #[inline]
     pub fn is_enabled(&self, interrupts: u8) -> bool {
         self.enabled_interrupts & interrupts != 0
+    }
+
+    /// A paddle's register follows this count until that reaches the paddle's position.
+    pub fn paddle_count(&self, now: u64) -> u8 {
+        let is_fast = self.sound.registers().pokey(SKCTL) & FAST_SCAN != 0;
+        let step = if is_fast { 1 } else { clock::LINE_CYCLES.into() };
+        now.checked_sub(self.paddle_scan_start).map_or(u8::MAX, |time| (time / step).min(255) as u8)
     }
 
     /// IRQST, which has 0 for what is pending. Nothing is ever being sent.

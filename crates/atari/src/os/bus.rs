@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use octant_machine::{Cell, Probe};
 
-use super::Os;
 use super::locations::{HATABS, SAVMSC};
+use super::{Os, shadows};
 use crate::hardware::memory::RAM_END;
-use crate::hardware::{Board, CHIPS};
+use crate::hardware::{Board, CHIPS, PACTL, PORTA};
 
 /// Below this are page zero and the stack, which hold working values and never pictures.
 const SCRATCH_END: u16 = 0x200;
@@ -28,7 +28,7 @@ impl Os {
     #[inline(always)]
     pub fn store<P: Probe>(&mut self, address: u16, value: u8, from: Option<u16>, probe: &mut P) {
         if address >= RAM_END && !self.board.pia.shows_ram_at(address) {
-            return self.idle.note_chip_write(self.board.write_chip(address, value));
+            return self.store_in_chip(address, value);
         }
         let old = std::mem::replace(&mut self.board.memory[address], value);
         self.idle.note_store(address, old, value);
@@ -66,6 +66,13 @@ impl Os {
         memory.move_bytes(from, to, length.into());
         if P::ON {
             probe.copy(from.into(), to.into(), length.into(), self.board.clock.now());
+        }
+    }
+
+    fn store_in_chip(&mut self, address: u16, value: u8) {
+        self.idle.note_chip_write(self.board.write_chip(address, value));
+        if matches!(Board::chip_register(address), PORTA | PACTL) {
+            self.control_shadows = shadows::of_controls(&self.board);
         }
     }
 

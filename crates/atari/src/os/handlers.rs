@@ -107,7 +107,7 @@ impl Os {
                 Err(serial::time_out(&mut self.board).into())
             }
             rom::DISK_IO => {
-                self.board.memory[DDEVIC] = b'1';
+                serial::address_disk(&mut self.board.memory);
                 Err(serial::time_out(&mut self.board).into())
             }
             rom::OPEN_CASSETTE_INPUT => {

@@ -85,7 +85,11 @@ impl IdleDetector {
             CONSOLE_KEYS => self.note_poll(CONSOLE),
             _ if register == TRIGGERS.start => self.note_poll(TRIGGER),
             _ if TRIGGERS.contains(&register) => self.note_poll(SECOND_STICK),
-            _ if POTS.contains(&register) => self.note_poll(PADDLES),
+            // These count up through each frame.
+            _ if POTS.contains(&register) => {
+                self.note_poll(PADDLES);
+                self.progress |= !self.in_interrupt;
+            }
             RANDOM | IRQST => self.progress = true,
             // An interrupt finds the beam at the same place in every frame.
             _ => self.progress |= !self.in_interrupt,

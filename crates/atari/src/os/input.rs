@@ -30,7 +30,7 @@ impl Os {
             }
         }
         // Waiting for the vertical blank would let a program miss the briefest tap.
-        self.control_shadows = shadows::of_controls(&self.board.controls);
+        self.control_shadows = shadows::of_controls(&self.board);
         self.board.memory.put_array(PADDL0, self.control_shadows);
         self.wake();
     }

@@ -11,6 +11,8 @@ use crate::costs::system as cost;
 use crate::hardware::controls::Switch;
 use crate::hardware::registers::{DLI, NMIEN, VSCROL};
 
+/// The line by which the vertical blank has read the paddles and started their next scan.
+const PADDLE_SCAN_LINE: u32 = 246;
 /// Attract mode is on from this value of ATRACT.
 const ATTRACTING: u8 = 0x80;
 
@@ -37,7 +39,7 @@ impl Os {
     pub fn start_vertical_blank(&mut self) {
         self.board.start_vertical_blank(self.idle.has_been_still());
         if self.board.controls.end_frame() {
-            self.control_shadows = shadows::of_controls(&self.board.controls);
+            self.control_shadows = shadows::of_controls(&self.board);
             self.idle.progress = true;
             if self.idle.wait == Some(Wait::Poll) || self.has_interrupt_routines() {
                 self.wake();
@@ -56,6 +58,7 @@ impl Os {
             return [self.count_down(0), None];
         }
         self.board.move_speaker(SPEAKER);
+        self.board.pokey.paddle_scan_start = self.board.clock.start_of_line(PADDLE_SCAN_LINE);
         self.board.clock.charge_interrupt(cost::VERTICAL_BLANK);
         let (memory, chips) = (&mut self.board.memory, &mut self.board.registers);
         shadows::copy_display(memory, chips);

@@ -104,6 +104,7 @@ pub fn take_break(memory: &mut Memory) -> Result<(), Status> {
 
 /// `None` for a key that types nothing.
 fn character_for(code: u8, memory: &mut Memory) -> Result<Option<u8>, Status> {
+    memory[HOLDCH] = code;
     let typed_by = |code: u8| memory[memory.word(KEYDEF).wrapping_add(code.into())];
     let mut character = if code < SHIFT | CONTROL { typed_by(code) } else { NOTHING };
     if code < SHIFT && character.is_ascii_lowercase() {

@@ -1,5 +1,8 @@
 //! The operating system's variables, under the names that its manuals give them.
 
+pub const NGFLAG: u16 = 1;
+pub const TRAMSZ: u16 = 6;
+pub const DOSVEC: u16 = 10;
 /// The highest address that the application uses, which a screen must stay above.
 pub const APPMHI: u16 = 14;
 /// The shadow of IRQEN.
@@ -11,9 +14,12 @@ pub const RTCLOK: u16 = 18;
 /// CIO's copy of the control block that it is working on, which is where handlers look.
 pub const ZIOCB: u16 = 32;
 pub const ICIDNO: u16 = 46;
+/// The manuals call it STATUS.
+pub const SERIAL_STATUS: u16 = 48;
 pub const SOUNDR: u16 = 65;
 /// Not 0 while the vertical blank must keep short.
 pub const CRITIC: u16 = 66;
+pub const DSTAT: u16 = 76;
 pub const ATRACT: u16 = 77;
 pub const DRKMSK: u16 = 78;
 pub const COLRSH: u16 = 79;
@@ -37,6 +43,8 @@ pub const RAMTOP: u16 = 106;
 pub const BUFSTR: u16 = 108;
 pub const KEYDEF: u16 = 121;
 pub const SWPFLG: u16 = 123;
+/// The key that was last taken.
+pub const HOLDCH: u16 = 124;
 /// The floating-point routines' registers, text index and pointers.
 pub const FR0: u16 = 212;
 pub const FRE: u16 = 218;
@@ -96,6 +104,7 @@ pub const BOTSCR: u16 = 703;
 pub const PCOLR0: u16 = 704;
 pub const COLOR0: u16 = 708;
 pub const COLOR4: u16 = 712;
+pub const DSCTLN: u16 = 725;
 pub const KRPDEL: u16 = 729;
 pub const KEYREP: u16 = 730;
 pub const NOCLIK: u16 = 731;
@@ -103,6 +112,7 @@ pub const HELPFG: u16 = 732;
 pub const RAMSIZ: u16 = 740;
 pub const MEMTOP: u16 = 741;
 pub const MEMLO: u16 = 743;
+pub const CBAUDL: u16 = 750;
 pub const CRSINH: u16 = 752;
 pub const KEYDEL: u16 = 753;
 pub const CH1: u16 = 754;
@@ -115,14 +125,19 @@ pub const FILDAT: u16 = 765;
 pub const DSPFLG: u16 = 766;
 /// Not 0 while output is paused.
 pub const SSFLAG: u16 = 767;
-/// The serial bus's control block: the device, and the result.
+/// The serial bus's control block: the device, command, result, time allowed and length.
 pub const DDEVIC: u16 = 768;
+pub const DCOMND: u16 = 770;
 pub const DSTATS: u16 = 771;
+pub const DTIMLO: u16 = 774;
+pub const DBYTLO: u16 = 776;
+pub const PTIMOT: u16 = 788;
 /// Cleared when the serial bus's timer runs out.
 pub const TIMFLG: u16 = 791;
 /// Each device's letter and the address of its handler.
 pub const HATABS: u16 = 794;
 pub const HANDLER_SLOTS: u16 = 12;
+pub const PUPBT1: u16 = 829;
 pub const IOCB: u16 = 832;
 /// The line buffer.
 pub const LBUFF: u16 = 0x580;

@@ -34,10 +34,11 @@ use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use octant_machine::atascii::EOL;
 use octant_machine::pokey::SPEAKER;
 use octant_machine::{Counters, NoProbe, Probe, Setup};
 
-use self::channel::{Channel, ICAX1, READ, WRITE};
+use self::channel::{Channel, ICAX1, ICSTA, READ, WRITE};
 use self::delay::Delays;
 use self::disk::Disk;
 use self::idle::IdleDetector;
@@ -48,7 +49,7 @@ use self::screen::view::View;
 use self::screen::{Screen, ScreenState};
 use self::serial::Cassette;
 use self::shadows::{ControlShadows, UNDIMMED};
-use self::status::Reply;
+use self::status::{Reply, Status};
 use self::transcript::Transcript;
 use crate::hardware::Board;
 use crate::hardware::memory::{Memory, RAM_END};
@@ -56,8 +57,17 @@ use crate::hardware::memory::{Memory, RAM_END};
 /// Where a program's memory begins when no DOS is loaded.
 const FREE_MEMORY: u16 = 0x700;
 
+/// By these the system tells a press of RESET from power coming on.
+const POWERED_UP: [u8; 3] = [0x5C, 0x93, 0x25];
+
 /// The variables that a cold start does not leave at 0, apart from the screen's and the vectors.
-const INITIAL_VALUES: [(u16, u8); 14] = [
+const INITIAL_VALUES: [(u16, u8); 20] = [
+    (NGFLAG, 1),
+    (TRAMSZ, 1),
+    (DSTAT, 1),
+    (DSCTLN, 128),
+    (PTIMOT, 30),
+    (ATACHR, EOL),
     (BRKKEY, 0x80),
     (SOUNDR, 3),
     (DRKMSK, UNDIMMED),
@@ -138,7 +148,7 @@ impl Os {
     pub fn new(setup: &Setup) -> Self {
         let board = Board::new(setup.seed);
         let mut os = Self {
-            control_shadows: shadows::of_controls(&board.controls),
+            control_shadows: shadows::of_controls(&board),
             board,
             counters: Counters::default(),
             idle: IdleDetector::default(),
@@ -161,7 +171,10 @@ impl Os {
         rom::install(memory);
         INITIAL_VALUES.into_iter().for_each(|(location, value)| memory[location] = value);
         memory.put_array(PADDL0, os.control_shadows);
-        // A cold start has looked for a disk to boot from.
+        memory.put_array(DDEVIC, serial::LAST_COMMAND);
+        memory.put_word(CBAUDL, serial::CASSETTE_DIVISOR);
+        memory.put_array(PUPBT1, POWERED_UP);
+        Channel::all().for_each(|channel| memory[channel.field(ICSTA)] = Status::SUCCESS.0);
         serial::end_transfer(&mut os.board);
         os.board.move_speaker(SPEAKER);
         Channel::all().for_each(|channel| os.release(channel));

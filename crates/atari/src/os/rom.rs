@@ -160,6 +160,7 @@ pub fn install(memory: &mut Memory) {
     }
     (VPRCED..VIMIRQ).step_by(2).for_each(|vector| memory.put_word(vector, EXIT_IRQ));
     for (vector, address) in [
+        (DOSVEC, SELF_TEST),
         (KEYDEF, KEY_TABLE),
         (VDSLST, RETURN_FROM_INTERRUPT),
         (VKEYBD, KEY_INTERRUPT),

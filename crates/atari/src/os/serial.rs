@@ -6,11 +6,12 @@ use octant_machine::pokey::{AUDC1, AUDCTL, AUDF1, SKCTL};
 
 use super::channel::{ICAX1, READ, WRITE};
 use super::delay::Delays;
-use super::locations::{DSTATS, SOUNDR, SSKCTL, ZIOCB};
+use super::locations::*;
 use super::status::Status;
 use crate::costs::{cassette as frames, system as cost};
 use crate::hardware::Board;
 use crate::hardware::clock::{LINE_CYCLES, LINES};
+use crate::hardware::memory::Memory;
 
 /// AUDCTL for the bus: timers 3 and 4 joined, on the fast clock.
 const BAUD_CLOCK: u8 = 0x28;
@@ -18,6 +19,11 @@ const BAUD_CLOCK: u8 = 0x28;
 const RECEIVING: u8 = 0x13;
 const SENDING_TONES: u8 = 0x2B;
 
+/// The control block as a cold start leaves it, having polled the bus and had no answer.
+pub const LAST_COMMAND: [u8; 9] = [0x4F, 1, 0x40, Status::TIMEOUT.0, 0xEA, 0x02, 30, 0, 4];
+
+/// For timers 3 and 4, at 600 baud.
+pub const CASSETTE_DIVISOR: u16 = 0x05CC;
 const RECORD_BYTES: u8 = 128;
 /// The bit of the second auxiliary byte that asks for short gaps between records.
 pub const SHORT_GAPS: u8 = 0x80;
@@ -34,8 +40,17 @@ pub fn time_out(board: &mut Board) -> Status {
     clock.charge(
         clock.cycles_in(lines * LINE_CYCLES) - cost::VERTICAL_BLANK * (lines / LINES as u32),
     );
-    board.memory[DSTATS] = Status::TIMEOUT.0;
+    (board.memory[DSTATS], board.memory[SERIAL_STATUS]) = (Status::TIMEOUT.0, Status::TIMEOUT.0);
     Status::TIMEOUT
+}
+
+/// Fills in the control block for a disk command, as DSKINV does.
+pub fn address_disk(memory: &mut Memory) {
+    const FORMAT: u8 = b'!';
+    let command = memory[DCOMND];
+    memory[DDEVIC] = b'1';
+    memory[DTIMLO] = if command == FORMAT { memory[DSKTIM] } else { 7 };
+    memory.put_word(DBYTLO, if command == b'S' { 4 } else { memory.word(DSCTLN) });
 }
 
 fn set_pokey(board: &mut Board, mode: u8, divisors: &[(u8, u8)], volumes: [u8; 4]) {
@@ -119,6 +134,7 @@ impl Cassette {
 /// The tone of an idle line. The bits that would shift it are not modelled.
 fn send_tone(board: &mut Board) {
     let volume = if board.memory[SOUNDR] == 0 { 0xA0 } else { 0xA8 };
-    let divisors = [(AUDF1, 5), (AUDF1 + 2, 7), (AUDF1 + 4, 0xCC), (AUDF1 + 6, 5)];
+    let [low, high] = CASSETTE_DIVISOR.to_le_bytes();
+    let divisors = [(AUDF1, 5), (AUDF1 + 2, 7), (AUDF1 + 4, low), (AUDF1 + 6, high)];
     set_pokey(board, SENDING_TONES, &divisors, [volume, volume, 0xA0, volume]);
 }

@@ -1,7 +1,8 @@
 //! The shadow registers, which the vertical blank copies to the chips and from them.
 
 use super::locations::*;
-use crate::hardware::controls::{Controls, Switch};
+use crate::hardware::Board;
+use crate::hardware::controls::Switch;
 use crate::hardware::memory::Memory;
 use crate::hardware::registers::{CHACTL, CHBASE, COLBK, DMACTL, PRIOR, Registers};
 
@@ -28,8 +29,8 @@ pub fn copy_display(memory: &Memory, chips: &mut Registers) {
 }
 
 /// The XL has two ports, and shows them again as the third and fourth.
-pub fn of_controls(controls: &Controls) -> ControlShadows {
-    let sticks = [Switch::Up, Switch::SecondUp].map(|first| controls.bits(first, 4));
+pub fn of_controls(board: &Board) -> ControlShadows {
+    let (controls, sticks) = (&board.controls, [board.port_a() & 15, board.port_a() >> 4]);
     let triggers = [Switch::Trigger, Switch::SecondTrigger].map(|switch| controls.bits(switch, 1));
     std::array::from_fn(|at| match PADDL0 + at as u16 {
         ..STICK0 => controls.paddles[at % 4],

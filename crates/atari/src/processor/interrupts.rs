@@ -34,6 +34,7 @@ impl Processor {
         if runs_routines && os.has_vertical_blank_routines() {
             return self.take_nmi(late, os);
         }
+        os.board.registers[NMIST] = 0;
         os.serve_vertical_blank(self.masks_irq() || os.board.memory[CRITIC] != 0);
     }
 
@@ -123,6 +124,7 @@ impl Processor {
         self.registers.status.remove(Flags::PS_DECIMAL_MODE);
         let Registers { accumulator, index_x, index_y, .. } = self.registers;
         [accumulator, index_x, index_y].into_iter().for_each(|value| self.push(value, os));
+        os.board.registers[NMIST] = 0;
         self.jump_through(VVBLKI, cost::ENTER_NMI, os);
     }
 

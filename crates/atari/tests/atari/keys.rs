@@ -193,11 +193,19 @@ fn the_second_joystick_is_a_game_pad_or_letters() {
 #[test]
 fn paddles_are_set_directly_or_follow_the_mouse() {
     let paddle = Input::Paddle { number: 3, position: 40, trigger: true };
-    let values = "PADDLE(3),PEEK(53763),PTRIG(2),PTRIG(3),STICK(1)";
-    assert_eq!(reading("PADDLE(3)=228", values, &[paddle]), "40 40 1 0 7");
+    let values = "PADDLE(3),PTRIG(2),PTRIG(3),STICK(1)";
+    assert_eq!(reading("PADDLE(3)=228", values, &[paddle]), "40 1 0 7");
     let mouse = Input::Mouse { x: 335, y: 0, buttons: 1 };
     let values = "PADDLE(0),PADDLE(1),PTRIG(0),PTRIG(1)";
     assert_eq!(reading("PTRIG(0)", values, &[mouse]), "1 228 0 1");
     let inputs = [mouse, Input::Press(Key::Up.into())];
     assert_eq!(reading("STICK(0)=15", "STICK(0)", &inputs), "14");
+}
+
+#[test]
+fn lines_that_a_program_drives_read_back_as_it_drives_them() {
+    assert_eq!(output("10 POKE 54286,0:POKE 53279,1:? PEEK(53279)"), "14\n");
+    let outputs =
+        "10 POKE 54018,56:POKE 54016,255:POKE 54018,60:POKE 54016,165:X=2^2:? STICK(0);STICK(1)";
+    assert_eq!(output(outputs), "510\n");
 }

@@ -149,6 +149,8 @@ fn the_editor_edits_logical_lines() {
         "  BCDEFGHABCDEFGHABCDEFGHABCDEFGHABCDEF|  GH|"
     );
     assert_eq!(rows(&format!("{long}:? :? \"NEXT\":POSITION 9,1:? CHR$(156);")), "  NEXT||");
+    let at_the_bottom = run("10 POKE 83,5:POSITION 2,23:? \"ABC\";CHR$(30);CHR$(255);CHR$(255);");
+    assert_eq!(at_the_bottom.machine.text_screen()[22..], ["  AB", "  C"]);
     assert_eq!(rows("POKE 83,5:? \"ABCDEF\""), "  ABCD|  EF|");
     assert_eq!(rows("? \"A\";CHR$(159):? CHR$(127);\"B\""), "  A|   B|");
     // After a line end, POSITION does not tell the editor that there is anything to rub out.

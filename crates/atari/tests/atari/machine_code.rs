@@ -238,3 +238,10 @@ fn assembly_errors_name_line_and_cause() {
         assert_eq!(loaded.err().unwrap().brief(), message);
     }
 }
+
+#[test]
+fn a_paddles_register_counts_the_lines_since_potgo() {
+    let code = "PLA\nSTA $D40A\nSTA $D20B\nLDX #20\nWAIT STA $D40A\nDEX\nBNE WAIT
+        STX 213\nNOP\nLDA $D200\nSTA 212\nRTS";
+    assert_eq!(run_with_code("10 POKE 54286,0:? USR(1536)", code).machine.output(), "20\n");
+}

@@ -224,9 +224,12 @@ impl<P: Probe> Screen<'_, P> {
         let (column, row) = self.cursor();
         let (mut places, last_row) = self.places_to_shift();
         let is_full = self.board.memory[self.address_of(self.margins().1, last_row)] != 0;
-        let may_grow = last_row - self.first_row_of(row) < 2 && last_row + 1 < self.rows();
+        let may_grow = last_row - self.first_row_of(row) < 2;
         if is_full && may_grow && places == self.rest_of_line(column, row) {
-            self.set_cursor(column, last_row + 1);
+            self.set_cursor(column, last_row);
+            self.next_row(true);
+            // The screen has scrolled if the line was at the bottom.
+            let row = (row + self.cursor().1).saturating_sub(last_row + 1);
             self.insert_row(false);
             self.set_cursor(column, row);
             places = self.rest_of_line(column, row);

@@ -330,6 +330,8 @@ fn is_machine_code(os: &Os, address: u16) -> bool {
 }
 
 /// Zeros are BRK instructions, but with no routine to catch them they mean that code is missing.
+/// So does address 0, which is where a vector or variable that was never set leads.
 fn is_empty_memory(os: &Os, address: u16) -> bool {
-    os.board.memory.array(address) == [0; 3] && os.board.memory.word(VBREAK) == rom::EXIT_IRQ
+    let memory = &os.board.memory;
+    address == 0 || memory.array(address) == [0; 3] && memory.word(VBREAK) == rom::EXIT_IRQ
 }

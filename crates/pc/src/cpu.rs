@@ -133,9 +133,10 @@ impl Flags {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cpu {
-    /// The general registers, the segment registers, and [`Slot::ZERO`].
-    words: [u16; 16],
-    /// The upper halves, kept apart so that 16-bit code makes only 16-bit loads and stores.
+    /// The general registers, the segment registers, and [`Slot::ZERO`]. Each is a word, stored as
+    /// 32 bits: the optimiser widens loads, and a load wider than the store before it stalls.
+    words: [u32; 16],
+    /// The upper halves, kept apart so that 16-bit code need not preserve them.
     upper: [u16; 16],
     pub ip: u16,
     pub flags: Flags,
@@ -162,17 +163,17 @@ impl Default for Cpu {
 impl Cpu {
     #[inline(always)]
     pub fn word(&self, index: u8) -> u16 {
-        self.words[usize::from(index & 15)]
+        self.words[usize::from(index & 15)] as u16
     }
 
     #[inline(always)]
     pub(crate) fn at(&self, index: Index) -> u16 {
-        self.words[index as usize]
+        self.words[index as usize] as u16
     }
 
     #[inline(always)]
     pub(crate) fn set_at(&mut self, index: Index, word: u16) {
-        self.words[index as usize] = word;
+        self.words[index as usize] = word.into();
     }
 
     #[inline(always)]
@@ -187,7 +188,7 @@ impl Cpu {
 
     /// The general and segment registers.
     pub(crate) fn registers(&self) -> [[u16; 16]; 2] {
-        [self.words, self.upper]
+        [self.words.map(|word| word as u16), self.upper]
     }
 
     /// The linear address at which a segment begins.
@@ -210,7 +211,7 @@ impl Cpu {
     #[inline(always)]
     pub fn write(&mut self, slot: impl Into<Slot>, size: Size, value: u32) {
         let Slot { index, shift } = slot.into();
-        let (index, low) = (usize::from(index & 15), value as u16);
+        let (index, low) = (usize::from(index & 15), value & 0xFFFF);
         let word = &mut self.words[index];
         match size {
             Size::Byte => *word = *word & !(0xFF << (shift & 8)) | (low & 0xFF) << (shift & 8),
@@ -246,7 +247,7 @@ impl Cpu {
 
     #[inline(always)]
     pub fn set_segment(&mut self, register: Seg, value: u16) {
-        self.words[register as usize] = value;
+        self.words[register as usize] = value.into();
     }
 
     #[inline(always)]

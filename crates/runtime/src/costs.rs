@@ -25,11 +25,13 @@ pub const HEAP_CALL: u32 = 28;
 pub const FREE_BLOCK: u32 = 10;
 pub const IO_CHECK: u32 = 4;
 /// Converting the 8087's numbers takes this many times as long as `Real`.
-pub const EMULATOR_FACTOR: u32 = 3;
+pub const EMULATOR_FACTOR: u32 = 2;
 /// Entering and leaving a routine of the System unit, which then takes one instruction a byte.
 pub const RUNTIME_CALL: u32 = 16;
 /// Converting a number to or from text, for each character.
-pub const INTEGER_DIGIT: u32 = 18;
-pub const REAL_DIGIT: u32 = 90;
+pub const INTEGER_DIGIT: u32 = 17;
+pub const REAL_DIGIT: u32 = 150;
+/// `Delete` and `Insert` copy and join the parts of their string.
+pub const SPLICE: u32 = 120;
 /// DOS opening, closing or seeking, with the disk taken to answer at once.
 pub const DOS_CALL: u32 = 300;

@@ -10,7 +10,7 @@ use std::ops::{Add, Mul};
 
 use octant_pc::Size;
 use octant_pc::timing::{Access, Addressing, FloatWork, Form, Instruction, Measured, Model};
-use octant_runtime::arithmetic::{Function, Operator};
+use octant_runtime::arithmetic::{Function, Operator, is_member};
 
 use crate::tree::{Base, Call, Callee, Constant, Expr, Kind, Place};
 use crate::types::Repr;
@@ -341,6 +341,14 @@ impl Costs {
             // The generator charges each test of a condition where it makes it.
             Kind::Compare(..) | Kind::Logical { .. } | Kind::Not(_) => {
                 self.plain(Form::Move, 2) * 2
+            }
+            // A constant set is tested range by range, and about half of them are reached.
+            Kind::Member { operands, .. } if let Some(set) = operands[1].set() => {
+                let has = |member| is_member(member, set, 0);
+                let ends = (0..256).filter(|&member| {
+                    has(member) && !(member > 0 && has(member - 1) && has(member + 1))
+                });
+                self.load(&operands[0]) + self.case_test() * (ends.count() as u32 / 2)
             }
             Kind::Member { .. } => own() + self.instructions(SET_MEMBER),
             Kind::Call(call) => {

@@ -225,6 +225,14 @@ impl Board {
         put(&mut self.ram[(address & ADDRESS_MASK) as usize..], Size::Dword, value);
     }
 
+    /// The bytes from `start` on, if nothing but RAM answers there and they do not wrap.
+    #[inline]
+    pub fn plain_ram(&mut self, start: FarPtr, count: usize) -> Option<&mut [u8]> {
+        let at = start.linear();
+        let is_plain = at >= FIRMWARE_DATA_END && usize::from(start.offset) + count <= 0x1_0000;
+        self.ram[..RAM_END as usize].get_mut(at as usize..at as usize + count).filter(|_| is_plain)
+    }
+
     /// Reads a caller's buffer, in no time.
     pub fn load_bytes(&mut self, from: FarPtr, count: usize) -> Vec<u8> {
         (0..count).map(|at| self.load(from.plus(at as u16).linear())).collect()

@@ -76,11 +76,19 @@ impl<P: Probe> Runtime<'_, P> {
     }
 
     fn read(&mut self, from: FarPtr, count: u16) -> Vec<u8> {
+        if let Some(bytes) = self.pc.board.plain_ram(from, count.into()) {
+            return bytes.to_vec();
+        }
         (0..count).map(|at| self.pc.board.read8(from.plus(at).linear())).collect()
     }
 
     fn write(&mut self, to: FarPtr, bytes: &[u8]) {
         self.pc.board.clock.charge(bytes.len() as u32);
+        if !P::ON
+            && let Some(place) = self.pc.board.plain_ram(to, bytes.len())
+        {
+            return place.copy_from_slice(bytes);
+        }
         for (at, &byte) in (0..).zip(bytes) {
             self.pc.board.write8(to.plus(at).linear(), byte, self.probe);
         }

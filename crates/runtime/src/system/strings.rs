@@ -15,7 +15,8 @@ fn substring_range(length: usize, index: i32, count: i32) -> std::ops::Range<usi
 
 impl<P: Probe> Runtime<'_, P> {
     pub(crate) fn strings(&mut self, routine: Strings) {
-        self.pc.board.clock.charge(costs::RUNTIME_CALL);
+        let splices = matches!(routine, Strings::Delete | Strings::Insert);
+        self.pc.board.clock.charge(costs::RUNTIME_CALL + u32::from(splices) * costs::SPLICE);
         match routine {
             Strings::Copy => {
                 let (count, index, text) =

@@ -74,11 +74,13 @@ fn set<const AT: u8, const BYTES: usize>(pc: &mut Pc, operand: i32, frame: i32, 
 }
 
 /// The offset in the data segment of an [`Element`](crate::bytecode::Element), whose index is the
-/// second operand.
+/// second operand and whose displacement is the last. A `PLAIN` one has no mask and no scale.
 #[inline(always)]
-fn element<const INDEX: u8>(pc: &Pc, step: &Step, frame: i32, held: u32) -> i32 {
-    let index = take::<INDEX, 2>(pc, step.operands[1], frame, held) as u16 & step.mask;
-    index.wrapping_mul(step.scale).wrapping_add(step.constant).into()
+fn element<const INDEX: u8, const PLAIN: bool>(pc: &Pc, step: &Step, frame: i32, held: u32) -> i32 {
+    let index = take::<INDEX, 2>(pc, step.operands[1], frame, held) as i32;
+    let scaled =
+        if PLAIN { index } else { (index & i32::from(step.mask)).wrapping_mul(step.scale.into()) };
+    scaled.wrapping_add(step.operands[3]) & 0xFFFF
 }
 
 /// An [`Address`](crate::bytecode::Address), whose parts are the last three operands.
@@ -99,45 +101,64 @@ fn load_es(pc: &mut Pc, step: &Step, pointer: FarPtr) {
     }
 }
 
+/// Leaves the first of `steps` to the interpreter, and gives back what was charged for it.
 #[inline(never)]
 pub(super) fn stop(pc: &mut Pc, steps: &[Step], context: &mut Context, _: u32, left: i64) -> u32 {
-    pc.board.clock.left = left;
+    let Some(step) = steps.first() else { return u32::MAX };
+    pc.board.clock.left = left + step.ahead;
     context.is_cut_short = steps.len() == 1;
-    steps.first().map_or(0, |step| step.index)
+    step.index
 }
 
-/// Defines handlers. A body runs with its step's cost already taken from `left`. It can say
-/// `give_up!()` before it has changed anything, and `go_to!(index)`.
+/// Charges for the steps up to the next jump, and runs them unless the clock would fall due.
+#[inline(always)]
+pub(super) fn start(
+    pc: &mut Pc,
+    steps: &[Step],
+    context: &mut Context,
+    held: u32,
+    left: i64,
+) -> u32 {
+    let Some(step) = steps.first() else { return u32::MAX };
+    let left = left - step.ahead;
+    if left <= 0 {
+        std::hint::cold_path();
+        return stop(pc, steps, context, held, left);
+    }
+    (step.run)(pc, steps, context, held, left)
+}
+
+/// Defines handlers. A body can say `give_up!()` before it has changed anything. One that may jump
+/// ends with `go_to!(index)`, or with `go_to!()` for the next step.
 macro_rules! handlers {
     (
-        ($pc:ident, $step:ident, $context:ident, $frame:ident, $held:ident, $left:ident, $give_up:ident, $go_to:ident)
+        ($pc:ident, $step:ident, $next:ident, $context:ident, $frame:ident, $held:ident, $left:ident, $give_up:ident, $go_to:ident)
         $($(#[$doc:meta])* fn $name:ident<$($parameter:ident: $type:ty),*> $body:block)*
     ) => {$(
         $(#[$doc])*
         #[allow(unused_macros, unused_mut, unused_variables, unused_assignments, unreachable_code)]
         pub(super) fn $name<$(const $parameter: $type),*>(
-            $pc: &mut Pc, steps: &[Step], $context: &mut Context, mut $held: u32, before: i64,
+            $pc: &mut Pc, steps: &[Step], $context: &mut Context, mut $held: u32, mut $left: i64,
         ) -> u32 {
             macro_rules! $give_up { () => {{
                 std::hint::cold_path();
-                return stop($pc, steps, $context, $held, before);
+                return stop($pc, steps, $context, $held, $left);
             }} }
-            let [$step, next, ..] = steps else { $give_up!() };
-            let $frame = $context.frame;
-            let mut $left = before - i64::from($step.cost);
-            if $left <= 0 {
-                $give_up!()
+            macro_rules! $go_to {
+                () => { return start($pc, &steps[1..], $context, $held, $left) };
+                ($index:expr) => {{
+                    // There are steps to spare after the last instruction.
+                    let first = $index as usize;
+                    let Some(chain) = $context.steps.get(first..first + steps.len() - 1) else {
+                        return u32::MAX;
+                    };
+                    return start($pc, chain, $context, $held, $left);
+                }};
             }
-            macro_rules! $go_to { ($index:expr) => {{
-                // There are steps to spare after the last instruction.
-                let start = $index as usize;
-                let Some(chain @ [first, ..]) = $context.steps.get(start..start + steps.len() - 1) else {
-                    return u32::MAX;
-                };
-                return (first.run)($pc, chain, $context, $held, $left);
-            }} }
+            let [$step, $next, ..] = steps else { $give_up!() };
+            let $frame = $context.frame;
             $body
-            (next.run)($pc, &steps[1..], $context, $held, $left)
+            ($next.run)($pc, &steps[1..], $context, $held, $left)
         }
     )*};
 }
@@ -151,11 +172,12 @@ macro_rules! jump_if {
             $left -= $context.taken_jump;
             $go_to!($step.target)
         }
+        $go_to!()
     }};
 }
 
 handlers! {
-    (pc, step, context, frame, held, left, give_up, go_to)
+    (pc, step, next, context, frame, held, left, give_up, go_to)
 
     fn nothing<> {}
 
@@ -185,17 +207,17 @@ handlers! {
         held = result;
     }
 
-    fn load_element<TO: u8, INDEX: u8, BYTES: usize, FROM_BYTES: usize> {
-        let value = get::<GLOBAL, FROM_BYTES>(pc, element::<INDEX>(pc, step, frame, held), frame);
+    fn load_element<TO: u8, INDEX: u8, PLAIN: bool, BYTES: usize, FROM_BYTES: usize> {
+        let value = get::<GLOBAL, FROM_BYTES>(pc, element::<INDEX, PLAIN>(pc, step, frame, held), frame);
         set::<TO, BYTES>(pc, step.operands[0], frame, value);
         held = value;
     }
 
-    fn store_element<FROM: u8, INDEX: u8, BYTES: usize> {
+    fn store_element<FROM: u8, INDEX: u8, PLAIN: bool, BYTES: usize> {
         let value = get::<FROM, BYTES>(pc, step.operands[0], frame);
-        let to = element::<INDEX>(pc, step, frame, held);
-        // The third operand is where the held word is.
-        if (to - step.operands[2] + 1) as u32 <= 2 {
+        let to = element::<INDEX, PLAIN>(pc, step, frame, held);
+        // The third operand is the offset of the byte before the held word.
+        if (to - step.operands[2]) as u32 <= 2 {
             give_up!()
         }
         set::<GLOBAL, BYTES>(pc, to, frame, value);
@@ -218,7 +240,10 @@ handlers! {
         let size = if BYTES == 1 { Size::Byte } else { Size::Word };
         if to.linear() < RAM_END - 2 && (BYTES < 4 || to.offset < 0xFFFE) {
             store::<BYTES>(pc, to.linear() as usize, value);
-        } else if BYTES < 4 && let Some(nanos) = pc.board.try_write_screen(to.linear(), size, value, left) {
+        } else if BYTES < 4
+            && left > pc.board.model.video.write(size).into()
+            && let Some(nanos) = pc.board.try_write_screen(to.linear(), size, value, left + next.ahead)
+        {
             left -= i64::from(nanos);
         } else {
             give_up!()
@@ -242,8 +267,8 @@ handlers! {
         jump_if!(if OR_EQUAL { a <= b } else { a < b }, step, context, left, go_to);
     }
 
-    fn jump_on_element<INDEX: u8, EQUAL: bool> {
-        let byte = get::<GLOBAL, 1>(pc, element::<INDEX>(pc, step, frame, held), frame);
+    fn jump_on_element<INDEX: u8, PLAIN: bool, EQUAL: bool> {
+        let byte = get::<GLOBAL, 1>(pc, element::<INDEX, PLAIN>(pc, step, frame, held), frame);
         jump_if!((byte == step.operands[0] as u32) == EQUAL, step, context, left, go_to);
     }
 

@@ -29,7 +29,9 @@ type Handler = fn(&mut Pc, &[Step], &mut Context, u32, i64) -> u32;
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     run: Handler,
-    cost: u32,
+    /// The nanoseconds of this step and those after it, up to the next that may jump. They are
+    /// charged together, by whoever leads here.
+    ahead: i64,
     index: u32,
     /// The operands: offsets or constants, as the handler knows.
     operands: [i32; 4],
@@ -81,7 +83,7 @@ pub(super) fn run(
         let chain = &steps[next as usize..][..LONGEST_CHAIN];
         let (held, left) =
             (Memory { pc, frame: context.frame }.get16(chain[0].held), pc.board.clock.left);
-        next = (chain[0].run)(pc, chain, &mut context, held.into(), left);
+        next = handlers::start(pc, chain, &mut context, held.into(), left);
     }
     pc.board.counters.iterations += context.passes;
     *call = context.call;

@@ -6,7 +6,7 @@ use octant_runtime::arithmetic::Operator;
 use super::handlers::*;
 use super::held::held_words;
 use super::{Handler, LONGEST_CHAIN, Step};
-use crate::bytecode::{Address, Comparison, Element, Op, Slot, Test, ThreeOperands};
+use crate::bytecode::{Address, Comparison, Element, Instruction, Op, Slot, Test, ThreeOperands};
 use crate::layout::{DATA_START, POOL_START};
 use crate::program::Executable;
 
@@ -14,7 +14,7 @@ use crate::program::Executable;
 pub(in crate::vm) fn translate(executable: &Executable, pc: &Pc) -> Box<[Step]> {
     let stopping = |index| Step {
         run: stop,
-        cost: 0,
+        ahead: 0,
         index,
         operands: [0; 4],
         target: 0,
@@ -29,7 +29,7 @@ pub(in crate::vm) fn translate(executable: &Executable, pc: &Pc) -> Box<[Step]> 
     let steps = executable.code.iter().zip(held_words(executable)).zip(0..).map(
         |((instruction, held), index)| {
             let step = Step {
-                cost: instruction.cost,
+                ahead: instruction.cost.into(),
                 counted: instruction.counted,
                 held: held.unwrap_or(Slot::ZERO),
                 ..stopping(index)
@@ -39,7 +39,14 @@ pub(in crate::vm) fn translate(executable: &Executable, pc: &Pc) -> Box<[Step]> 
             run.map_or(stopping(index), |run| Step { run, is_threaded: true, ..builder.step })
         },
     );
-    steps.chain([stopping(0); LONGEST_CHAIN]).collect()
+    let mut steps: Box<[Step]> = steps.chain([stopping(0); LONGEST_CHAIN]).collect();
+    for (index, &Instruction { mut op, .. }) in executable.code.iter().enumerate().rev() {
+        let may_jump = op.target_mut().is_some() || matches!(op, Op::Return { .. });
+        if steps[index].is_threaded && !may_jump {
+            steps[index].ahead += steps[index + 1].ahead;
+        }
+    }
+    steps
 }
 
 /// Evaluates `$body` with each `$name` a constant equal to its `$value`, which says where an operand
@@ -112,9 +119,14 @@ impl Builder<'_> {
     }
 
     fn element(&mut self, element: Element) -> Option<u8> {
-        (self.step.mask, self.step.scale, self.step.constant) =
-            (element.mask, element.scale, element.displacement);
+        (self.step.mask, self.step.scale, self.step.operands[3]) =
+            (element.mask, element.scale, element.displacement.into());
         self.held_or_place(1, element.index)
+    }
+
+    /// Of the element that has just been taken.
+    fn is_plain(&self) -> bool {
+        (self.step.mask, self.step.scale) == (u16::MAX, 1)
     }
 
     /// Returns whether it has an index.
@@ -156,7 +168,7 @@ impl Builder<'_> {
     ) -> Option<Handler> {
         let (to, index) = (self.place(0, to)?, self.element(from)?);
         Some(
-            specialise!(place TO = to, held INDEX = index, load_element::<TO, INDEX, BYTES, FROM_BYTES>),
+            specialise!(place TO = to, held INDEX = index, flag PLAIN = self.is_plain(), load_element::<TO, INDEX, PLAIN, BYTES, FROM_BYTES>),
         )
     }
 
@@ -165,9 +177,9 @@ impl Builder<'_> {
         self.step.operands[2] = self
             .held
             .filter(|slot| slot.frame_mask == 0)
-            .map_or(-4, |slot| slot.offset - DATA_START as i32);
+            .map_or(-4, |slot| slot.offset - DATA_START as i32 - 1);
         Some(
-            specialise!(value FROM = from, held INDEX = index, store_element::<FROM, INDEX, BYTES>),
+            specialise!(value FROM = from, held INDEX = index, flag PLAIN = self.is_plain(), store_element::<FROM, INDEX, PLAIN, BYTES>),
         )
     }
 
@@ -300,7 +312,7 @@ impl Builder<'_> {
                 let index = self.element(element)?;
                 self.step.operands[0] = value.into();
                 Some(
-                    specialise!(held INDEX = index, flag EQUAL = equal, jump_on_element::<INDEX, EQUAL>),
+                    specialise!(held INDEX = index, flag PLAIN = self.is_plain(), flag EQUAL = equal, jump_on_element::<INDEX, PLAIN, EQUAL>),
                 )
             }
             Op::JumpInRange { value, low, span, inside, .. } => {

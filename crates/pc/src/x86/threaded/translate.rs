@@ -11,7 +11,7 @@ use crate::address::{ADDRESS_MASK, Size};
 use crate::board::{Board, SLEEP_DELAY};
 use crate::cpu::{Index, Slot};
 use crate::x86::cache::decode_at;
-use crate::x86::op::{Detail, Kind, Op};
+use crate::x86::op::{Detail, Kind, Op, Operand};
 use crate::{FarPtr, Reg};
 
 const MOST_INSTRUCTIONS: usize = 96;
@@ -135,7 +135,11 @@ fn decode_block(board: &Board, start: FarPtr) -> (Vec<Item>, u32) {
     let video = &board.model.video;
     let (mut items, mut place, mut elapsed, mut longest) = (Vec::<Item>::new(), start, 0, 0);
     while items.len() < MOST_INSTRUCTIONS && place.linear() < ADDRESS_MASK - 16 {
-        let op = decode_at(board, place);
+        let mut op = decode_at(board, place);
+        // `or al,al` only tests.
+        if matches!(op.kind, Kind::Or | Kind::And) && op.first == op.second {
+            (op.kind, op.second, op.immediate) = (Kind::Test, Operand::IMMEDIATE, u32::MAX);
+        }
         let way = Way::of(&op);
         let touches_memory = op.first.in_memory || op.second.in_memory;
         let worst = op.cost

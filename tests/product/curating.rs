@@ -181,7 +181,7 @@ fn a_new_program_races_the_built_in_methods_and_is_never_published() {
     let mut race = sandbox.command("race --json program5");
     let lanes = &finish(race.args(&ids)).json()["lanes"];
     assert_eq!(column(lanes, "error"), json!([null, null, null]));
-    assert_eq!(column(lanes, "radius"), json!([50.0, 50.0, 50.0]), "{lanes:#}");
+    assert_eq!(column(lanes, "radius"), json!([50, 50, 50]));
 
     let own = &archive.own_programs()[0];
     let program = own.default_listing().unwrap().load(&Overrides::default()).unwrap();

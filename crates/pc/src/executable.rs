@@ -9,6 +9,7 @@ use octant_machine::{
     StateHasher, Stop, Trace, Variable, VideoMemory,
 };
 
+use crate::x87::Fpu;
 use crate::{DosError, Pause, Pc};
 
 #[derive(Clone)]
@@ -30,6 +31,8 @@ pub fn load_executable(
         return Err(Diagnostic::error(DiagnosticKind::Unsupported, message));
     }
     let mut pc = Pc::new(setup)?;
+    // A program that was compiled without the emulator refuses to start unless it finds the chip.
+    pc.board.fpu = Fpu::new(true);
     let own_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     pc.dos.load(&mut pc.board, own_name, file).map_err(|error| match error {
         DosError::OUT_OF_MEMORY => {

@@ -46,6 +46,13 @@ fn an_executable_can_use_the_8087() {
 }
 
 #[test]
+fn an_executable_that_tests_for_a_coprocessor_finds_one() {
+    // fninit; fnstcw [200h]; mov al,[201h]; add al,'0'; int 29h; ret
+    let file = b"\xDB\xE3\xD9\x3E\x00\x02\xA0\x01\x02\x04\x30\xCD\x29\xC3";
+    assert_eq!(finish(try_executable(file).unwrap(), ""), "3");
+}
+
+#[test]
 fn a_damaged_executable_is_refused_or_stays_inside_the_machine() {
     assert_eq!(try_executable(b"MZ\0").err().unwrap().kind, DiagnosticKind::Damaged);
     for at in 2..32 {

@@ -224,7 +224,10 @@ impl Dos {
         let arena = &mut self.arena;
         let outcome = match function {
             // The strategy is always first fit, and there is no upper memory.
-            0x58 => Ok(board.cpu.set(Reg::Ax, 0)),
+            0x58 => {
+                board.cpu.set(Reg::Ax, 0);
+                Ok(())
+            }
             0x48 => arena
                 .allocate(paragraphs, self.prefix)
                 .ok_or(arena.largest())

@@ -130,7 +130,11 @@ impl Xms {
                 }
             };
             let room = size.checked_sub(start).ok_or(beyond)?;
-            if length > room || length % 2 != 0 { Err(Error::Length) } else { Ok((handle, start)) }
+            if length > room || !length.is_multiple_of(2) {
+                Err(Error::Length)
+            } else {
+                Ok((handle, start))
+            }
         };
         let (source, from) = end(4, Error::SourceHandle, Error::SourceOffset)?;
         let (target, to) = end(10, Error::TargetHandle, Error::TargetOffset)?;

@@ -4,14 +4,16 @@
 //! to use for a construct under `{$G-}`, and asks the model's table for their time. The routines
 //! that such code calls have times measured under 86Box, or else counts that are estimates.
 
+mod cost;
 pub mod reals;
 
-use std::ops::{Add, Mul};
+use std::ops::Add;
 
 use octant_pc::Size;
 use octant_pc::timing::{Access, Addressing, FloatWork, Form, Instruction, Measured, Model};
 use octant_runtime::arithmetic::{Function, Operator, is_member};
 
+pub use self::cost::Cost;
 use crate::tree::{Base, Call, Callee, Constant, Expr, Kind, Place};
 use crate::types::Repr;
 
@@ -28,51 +30,6 @@ const RANGE_CHECK: u32 = 16;
 const SET_MEMBER: u32 = 14;
 /// The bits that a shift by a variable is taken to have.
 const USUAL_SHIFT: u32 = 4;
-
-/// Nanoseconds, and how many of them are arithmetic.
-///
-/// The routines for reals are not included: the VM charges those, by their operands.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
-    pub total: u32,
-    pub arithmetic: u32,
-}
-
-impl Cost {
-    const FREE: Self = Self { total: 0, arithmetic: 0 };
-
-    fn nanos(total: u32) -> Self {
-        Self { total, arithmetic: 0 }
-    }
-
-    fn as_arithmetic(self) -> Self {
-        Self { arithmetic: self.total, ..self }
-    }
-
-    fn when(self, holds: bool) -> Self {
-        self * u32::from(holds)
-    }
-}
-
-impl Add for Cost {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self {
-            total: self.total.saturating_add(other.total),
-            arithmetic: self.arithmetic.saturating_add(other.arithmetic),
-        }
-    }
-}
-
-impl Mul<u32> for Cost {
-    type Output = Self;
-    fn mul(self, times: u32) -> Self {
-        Self {
-            total: self.total.saturating_mul(times),
-            arithmetic: self.arithmetic.saturating_mul(times),
-        }
-    }
-}
 
 /// The variable that a value is, if an instruction can take it from memory as it stands.
 fn in_memory(value: &Expr) -> Option<&Place> {
@@ -254,7 +211,7 @@ impl Costs {
         use Operator::*;
         let [left, right] = operands;
         let bits = right.ordinal().map_or(USUAL_SHIFT, |count| count as u32 & 31);
-        let routine = |time| self.both(operands) + self.measured(time).as_arithmetic();
+        let routine = |time| self.both(operands) + self.measured(time).all_arithmetic();
         let is_long = left.repr == Repr::Long;
         let constant = self.plain(Form::Move, 2).when(right.is_constant() || left.is_constant());
         match operator {
@@ -272,7 +229,7 @@ impl Costs {
                         ))
                     }) =>
             {
-                self.load(other) + self.shift(factor.ilog2()).as_arithmetic()
+                self.load(other) + self.shift(factor.ilog2()).all_arithmetic()
             }
             Multiply => self.combine(Form::Multiply16, operands) + constant,
             Divide | Remainder => {
@@ -283,12 +240,12 @@ impl Costs {
                     + exchange
             }
             ShiftLeft | ShiftRight if right.is_constant() => {
-                self.load(left) + self.shift(bits).as_arithmetic()
+                self.load(left) + self.shift(bits).all_arithmetic()
             }
-            ShiftLeft | ShiftRight => self.both(operands) + self.shift(bits).as_arithmetic(),
+            ShiftLeft | ShiftRight => self.both(operands) + self.shift(bits).all_arithmetic(),
             // Adding 1 or 2 takes as many `inc ax`.
             Add | Subtract if !is_long && (1..=2).contains(&right.ordinal().unwrap_or(0)) => {
-                self.load(left) + (self.plain(Form::Arithmetic, 1) * bits).as_arithmetic()
+                self.load(left) + (self.plain(Form::Arithmetic, 1) * bits).all_arithmetic()
             }
             _ => self.combine(Form::Arithmetic, operands),
         }
@@ -333,7 +290,7 @@ impl Costs {
                         (_, Repr::Long) => self.measured(LONG_MULTIPLY),
                         _ => self.plain(Form::Multiply16, 2),
                     }
-                    .as_arithmetic()
+                    .all_arithmetic()
             }
             Kind::Function(..) | Kind::ToLong { .. } | Kind::HighWord(_) | Kind::Join(_) => own(),
             Kind::Swap(_) => own() + self.plain(Form::Exchange, 2),
@@ -479,7 +436,7 @@ impl Costs {
             self.access(Form::Update, Access::Update, place, repr, immediate) * words(repr);
         self.load(amount).when(!amount.is_constant())
             + self.address(place)
-            + updates.as_arithmetic()
+            + updates.all_arithmetic()
     }
 
     /// `push bp; mov bp,sp`, the stack check and `sub sp`.

@@ -10,7 +10,7 @@ use crate::image::{Anchor, Location, Part, SegmentId};
 use crate::layout::{DATA_SEGMENT, MemorySizes, PARAGRAPH, POOL_START, SEGMENT_SIZE};
 use crate::program::Executable;
 
-/// Temporaries make frames larger than Turbo Pascal's, so the stack is this many times as large as
+/// Temporaries that outlast a call make frames larger than Turbo Pascal's, so the stack is this many times as large as
 /// the program asks.
 const STACK_ALLOWANCE: u32 = 2;
 

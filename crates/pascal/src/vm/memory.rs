@@ -66,7 +66,7 @@ impl<'a> Memory<'a> {
     }
 
     /// Sets the first `size` of the bytes.
-    #[inline]
+    #[inline(always)]
     pub fn set_some(&mut self, slot: Slot, bytes: [u8; 10], size: u8) {
         let [a, b, c, d, e, f, g, h, ..] = bytes;
         match size {

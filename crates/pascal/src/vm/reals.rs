@@ -10,7 +10,7 @@ use octant_runtime::real::{Extended, Real, RealFormat, truncate};
 use octant_runtime::{Fault, arithmetic};
 
 use super::memory::Memory;
-use crate::bytecode::{Op, Test, ThreeOperands};
+use crate::bytecode::{Op, Slot, Test, ThreeOperands};
 use crate::costs::reals as costs;
 
 impl Memory<'_> {
@@ -30,6 +30,20 @@ impl Memory<'_> {
     pub(super) fn compare_floats<P: Probe>(mut self, test: Test, probe: &mut P) -> Ordering {
         self.calculate(self.pc.board.model.float(FloatWork::Compare), probe);
         self.get_float(test.left).compare(self.get_float(test.right)).unwrap_or(Ordering::Less)
+    }
+
+    #[inline(always)]
+    fn reformat(
+        &mut self,
+        to: Slot,
+        from: Slot,
+        old: RealFormat,
+        new: RealFormat,
+    ) -> Result<(), Fault> {
+        let value = old.decode(self.get(from));
+        let bytes = new.store(&mut self.pc.board.fpu.alu, value)?;
+        self.set_some(to, bytes, new.size() as u8);
+        Ok(())
     }
 
     fn count_function(&mut self, function: Function, counted: bool) {
@@ -118,9 +132,15 @@ impl Memory<'_> {
                 }
             }
             Op::Reformat { to, from, old, new } => {
-                let value = old.decode(self.get(from));
-                let bytes = new.store(&mut self.pc.board.fpu.alu, value)?;
-                self.set_some(to, bytes, new.size() as u8);
+                use RealFormat::{Double, Extended, Single};
+                // With the formats as constants, the bytes stay in the host's registers.
+                match (old, new) {
+                    (Single, Extended) => self.reformat(to, from, Single, Extended),
+                    (Double, Extended) => self.reformat(to, from, Double, Extended),
+                    (Extended, Single) => self.reformat(to, from, Extended, Single),
+                    (Extended, Double) => self.reformat(to, from, Extended, Double),
+                    _ => self.reformat(to, from, old, new),
+                }?;
                 // Between the 8087's own formats the load or the store converts.
                 if [old, new].contains(&RealFormat::Real) { costs::from_long(model, 1) } else { 0 }
             }

@@ -234,6 +234,7 @@ pub enum FloatWork {
 impl FloatWork {
     /// The 486's clocks, as means from its manual, and the time of Borland's emulator in mean
     /// instructions. That was timed by running the emulator itself on this table's 386SX.
+    #[inline]
     pub(super) const fn row(self) -> (u32, u32) {
         match self {
             Self::Load => (4, 110),

@@ -16,6 +16,7 @@ pub enum RealFormat {
 }
 
 impl RealFormat {
+    #[inline]
     pub const fn size(self) -> u16 {
         match self {
             Self::Single => 4,
@@ -26,7 +27,7 @@ impl RealFormat {
     }
 
     /// Reads the first [`size`](Self::size) bytes.
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, bytes: [u8; 10]) -> Extended {
         let [low @ .., _, _] = bytes;
         let [a, b, c, d, e, f, ..] = low;
@@ -45,7 +46,7 @@ impl RealFormat {
     }
 
     /// The same at run time, under the program's control word.
-    #[inline]
+    #[inline(always)]
     pub fn store(self, alu: &mut Alu, value: Extended) -> Result<[u8; 10], Fault> {
         let mut bytes = [0; 10];
         let mut put = |part: &[u8]| bytes[..part.len()].copy_from_slice(part);

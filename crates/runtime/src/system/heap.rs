@@ -82,7 +82,7 @@ impl<P: Probe> Runtime<'_, P> {
         bottom: u32,
     ) -> Option<()> {
         let top_pointer = self.pointer_at(top);
-        (block % 8 == 0 && (bottom..linear(top_pointer)).contains(&block)).then_some(())?;
+        (block.is_multiple_of(8) && (bottom..linear(top_pointer)).contains(&block)).then_some(())?;
         let (mut start, mut end, mut earlier_link) = (block, block + size, None);
         let mut steps = 0..MOST_FREE_BLOCKS;
         while linear(self.pointer_at(link)) < block {

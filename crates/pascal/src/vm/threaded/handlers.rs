@@ -2,6 +2,7 @@
 
 use octant_pc::map::{FIRMWARE_DATA_END, RAM_END};
 use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg, Size};
+use octant_runtime::arithmetic::{self, Operator};
 use octant_runtime::result_registers;
 
 use super::{Context, Step};
@@ -27,6 +28,11 @@ pub(super) const OR: u8 = 5;
 pub(super) const XOR: u8 = 6;
 pub(super) const SHIFT_LEFT: u8 = 7;
 pub(super) const SHIFT_RIGHT: u8 = 8;
+
+pub(super) const LONG_OPERATORS: [Operator; 8] = {
+    use Operator::*;
+    [Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight]
+};
 
 #[inline(always)]
 fn locate<const AT: u8>(operand: i32, frame: i32) -> usize {
@@ -83,12 +89,16 @@ fn element<const INDEX: u8, const PLAIN: bool>(pc: &Pc, step: &Step, frame: i32,
     scaled.wrapping_add(step.operands[3]) & 0xFFFF
 }
 
+/// Where one of the last three operands is, for a step that is not made for their kinds.
+#[inline(always)]
+fn any_place(step: &Step, at: usize, frame: i32) -> usize {
+    locate::<LOCAL>(step.operands[at + 1], frame & i32::from(step.frame_masks[at]))
+}
+
 /// An [`Address`](crate::bytecode::Address), whose parts are the last three operands.
 #[inline(always)]
 fn pointer<const INDEXED: bool>(pc: &Pc, step: &Step, frame: i32) -> FarPtr {
-    let part = |at: usize| {
-        get::<LOCAL, 2>(pc, step.operands[at + 1], frame & i32::from(step.frame_masks[at])) as u16
-    };
+    let part = |at| load::<2>(pc, any_place(step, at, frame)) as u16;
     let indexed = if INDEXED { part(2).wrapping_mul(step.scale) } else { 0 };
     FarPtr::new(part(0), part(1).wrapping_add(indexed).wrapping_add(step.constant))
 }
@@ -205,6 +215,27 @@ handlers! {
         };
         set::<TO, BYTES>(pc, step.operands[0], frame, result);
         held = result;
+    }
+
+    fn divide<TO: u8, SIGNED: bool, REMAINDER: bool> {
+        let [a, b] = [0, 1].map(|at| load::<2>(pc, any_place(step, at, frame)) as u16);
+        let Some((quotient, remainder)) = arithmetic::divide_words(a, b, SIGNED) else { give_up!() };
+        pc.board.counters.divides += u64::from(step.counted);
+        set::<TO, 2>(pc, step.operands[0], frame, if REMAINDER { remainder } else { quotient }.into());
+    }
+
+    /// The constant says which of [`LONG_OPERATORS`].
+    fn long<TO: u8> {
+        let [a, b] = [0, 1].map(|at| load::<4>(pc, any_place(step, at, frame)) as i32);
+        let operator = LONG_OPERATORS[usize::from(step.constant) % LONG_OPERATORS.len()];
+        let Ok(result) = arithmetic::long(operator, a, b) else { give_up!() };
+        pc.board.counters.divides += u64::from(step.counted && operator.divides());
+        set::<TO, 4>(pc, step.operands[0], frame, result as u32);
+    }
+
+    fn copy_real<TO: u8> {
+        let from = any_place(step, 0, frame);
+        pc.board.ram_mut().copy_within(from..from + 6, locate::<TO>(step.operands[0], frame));
     }
 
     fn load_element<TO: u8, INDEX: u8, PLAIN: bool, BYTES: usize, FROM_BYTES: usize> {

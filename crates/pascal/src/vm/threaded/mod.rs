@@ -39,7 +39,7 @@ pub(super) struct Step {
     scale: u16,
     constant: u16,
     mask: u16,
-    /// For the operands of an address, which are told apart as they are used.
+    /// For the last three operands, if they are told apart as they are used.
     frame_masks: [i8; 3],
     counted: bool,
     /// The slot whose word it is handed.

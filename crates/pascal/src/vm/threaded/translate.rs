@@ -1,7 +1,6 @@
 //! Which step runs an instruction.
 
 use octant_pc::Pc;
-use octant_runtime::arithmetic::Operator;
 
 use super::handlers::*;
 use super::held::held_words;
@@ -129,12 +128,17 @@ impl Builder<'_> {
         (self.step.mask, self.step.scale) == (u16::MAX, 1)
     }
 
-    /// Returns whether it has an index.
-    fn address(&mut self, address: Address) -> bool {
-        for (at, slot) in [address.segment, address.offset, address.index].into_iter().enumerate() {
+    /// Makes slots the operands after the first, to be told apart as they are used.
+    fn any_places(&mut self, slots: &[Slot]) {
+        for (at, slot) in slots.iter().enumerate() {
             (self.step.operands[at + 1], self.step.frame_masks[at]) =
                 (slot.offset, slot.frame_mask);
         }
+    }
+
+    /// Returns whether it has an index.
+    fn address(&mut self, address: Address) -> bool {
+        self.any_places(&[address.segment, address.offset, address.index]);
         (self.step.scale, self.step.constant) = (address.scale, address.displacement);
         self.step.mask = if address.through_es { u16::MAX } else { 0 };
         address.scale != 0
@@ -279,8 +283,22 @@ impl Builder<'_> {
             Op::ShiftRight16(slots) => self.binary::<2, SHIFT_RIGHT>(slots),
             Op::Add32(slots) => self.binary::<4, ADD>(slots),
             Op::Subtract32(slots) => self.binary::<4, SUBTRACT>(slots),
-            Op::Long(Operator::Multiply, slots) => self.binary::<4, MULTIPLY>(slots),
-            Op::Long(Operator::ShiftRight, slots) => self.binary::<4, SHIFT_RIGHT>(slots),
+            Op::Long(operator, ThreeOperands(to, a, b)) => {
+                self.any_places(&[a, b]);
+                self.step.constant = LONG_OPERATORS.iter().position(|&it| it == operator)? as u16;
+                Some(specialise!(place TO = self.place(0, to)?, long::<TO>))
+            }
+            Op::Divide16 { slots: ThreeOperands(to, a, b), signed, remainder } => {
+                self.any_places(&[a, b]);
+                let to = self.place(0, to)?;
+                Some(
+                    specialise!(place TO = to, flag S = signed, flag R = remainder, divide::<TO, S, R>),
+                )
+            }
+            Op::Move48(to, from) => {
+                self.any_places(&[from]);
+                Some(specialise!(place TO = self.place(0, to)?, copy_real::<TO>))
+            }
             Op::Step8(step) => self.count::<1>(step),
             Op::Step16(step) => self.count::<2>(step),
             _ => self.jump_handler(op).or_else(|| self.call_handler(op)),

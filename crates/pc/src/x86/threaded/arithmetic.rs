@@ -246,13 +246,13 @@ pub(super) fn load_string<const SIZE: usize, const ANYWHERE: bool>(
     board: &mut Board,
     steps: &[Step],
     block: &Block,
-    last: u32,
+    _: u32,
     jumps: u32,
 ) -> Exit {
     let (step, rest) = own_step!(steps);
     let (size, segment) = (const { SIZES[SIZE] }, board.cpu.at(step.segment));
     if !ANYWHERE && !is_plain((u32::from(segment) << 4) + u32::from(board.cpu.get(Reg::Si))) {
-        return load_string::<SIZE, true>(board, steps, block, last, jumps);
+        return load_string::<SIZE, true>(board, steps, block, 0, jumps);
     }
     let address = string_address(board, segment, Reg::Si, size);
     let value = if ANYWHERE { step.read(board, address, size) } else { load(board, address, size) };

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use bevy_egui::{EguiContext, EguiPrimaryContextPass};
+use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, EguiRenderOutput};
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 use octant_archive::{Archive, Entry, KioskView};
 
@@ -16,6 +16,7 @@ use super::{Layer, OpenArchive, Settings, UiCommand, label_pictures};
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(FreeArea(egui::Rect::ZERO)).init_resource::<Markdown>();
     app.add_systems(EguiPrimaryContextPass, free_whole_window.before(Layer::Bar));
+    app.add_systems(PostUpdate, draw_new_glyphs.after(EguiPostUpdateSet::ProcessOutput));
 }
 
 /// The part of the window that no panel has taken yet.
@@ -27,6 +28,14 @@ struct Markdown(CommonMarkCache);
 
 fn free_whole_window(mut context: Single<&mut EguiContext>, mut area: ResMut<FreeArea>) {
     area.0 = context.get_mut().content_rect();
+}
+
+/// A glyph reaches the font's texture a frame after its first use, and a window that came to rest
+/// then would leave it out.
+fn draw_new_glyphs(output: Single<&EguiRenderOutput>) {
+    if !output.textures_delta.is_empty() {
+        super::tasks::wake();
+    }
 }
 
 #[derive(SystemParam)]

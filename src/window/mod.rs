@@ -196,11 +196,11 @@ fn add_bevy(app: &mut App, args: &WindowArgs, settings: &Settings) {
     window.resize_constraints.min_height = SMALLEST_WINDOW.y;
     let windows =
         WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
+    // Without a desktop portal to ask, the title bar reports an error and is drawn all the same.
+    let logs =
+        LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".to_owned(), ..default() };
     // Frames are drawn on demand, so a pipeline would leave the last one waiting in it.
-    let plugins = DefaultPlugins
-        .set(windows)
-        .set(tasks::pools())
-        .set(LogPlugin { level: Level::ERROR, ..default() });
+    let plugins = DefaultPlugins.set(windows).set(tasks::pools()).set(logs);
     app.add_plugins((plugins.build().disable::<PipelinedRenderingPlugin>(), EguiPlugin::default()));
     // Whatever moves asks for the next frame, and tasks and timers wake the window.
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(3600));

@@ -56,12 +56,15 @@ pub struct Navigator {
     /// The one that the user is putting together, which [`own_race`] shows.
     pub own_race: Option<Race>,
     preparing: Option<Task<Prepared>>,
+    /// Whether `preparing` only looks for changes on disk, and may leave the scene as it is.
+    is_checking: bool,
     opens_editor: bool,
 }
 
 impl Navigator {
+    /// Whether the scene on show is about to give way to another.
     pub fn is_preparing(&self) -> bool {
-        self.preparing.is_some()
+        self.preparing.is_some() && !self.is_checking
     }
 }
 
@@ -195,6 +198,7 @@ fn prepare_unless_unchanged(world: &mut World, used: Option<Vec<UsedFiles>>) {
     let mut navigator = world.resource_mut::<Navigator>();
     let (Some(view), cue) = (navigator.view.clone(), navigator.cue.clone()) else { return };
     let own_race = navigator.own_race.clone();
+    navigator.is_checking = used.is_some();
     navigator.preparing = Some(tasks::COMPUTE.start(move |worker| {
         if used.is_some_and(|used| !used.iter().any(|files| files.changed_in(&archive))) {
             let listing = shown.and_then(|name| archive.resolve(&name).ok());

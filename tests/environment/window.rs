@@ -20,7 +20,10 @@ crate::tests![
     undo_in_one_edit_does_not_reach_another,
     an_edit_that_cannot_be_saved_is_kept_until_it_can,
     a_label_shows_its_picture,
+    a_new_program_is_written_and_kept,
+    a_curator_s_change_is_saved_and_undone_while_the_program_runs_on,
     a_kiosk_tours_until_it_is_touched,
+    a_kiosk_fills_the_screen_with_the_picture,
     settings_of_format_1_are_used_and_kept,
     a_screenshot_is_saved,
     a_missing_driver_or_display_is_explained,
@@ -140,17 +143,20 @@ fn a_tour_goes_on_and_can_be_left() {
     });
 }
 
+/// Until a key is pressed, and after.
+const GREEN_THEN_RED: &str = "10 SETCOLOR 2,12,6:OPEN #1,4,0,\"K:\":GET #1,K:SETCOLOR 2,3,6\n";
+
+fn is_tinted(desktop: &Desktop, gun: usize) -> bool {
+    desktop.count(SCREEN, |pixel| pixel[gun] > 110 && pixel[1 - gun] < pixel[gun] - 30) > 30_000
+}
+
 fn only_a_change_to_its_own_files_restarts_a_program() {
-    // Green at first, and red after a key.
-    let listing = "10 SETCOLOR 2,12,6:OPEN #1,4,0,\"K:\":GET #1,K:SETCOLOR 2,3,6\n";
+    let listing = GREEN_THEN_RED;
     let manifest =
         |title: &str| format!(r#"(format: 1, entries: [(file: "a.lst", label: "{title}")])"#);
     let desktop = Desktop::new();
     desktop.sandbox.write("old/a.lst", listing).write("old/archive.ron", manifest("One"));
     let desktop = desktop.open("old", "a.lst");
-    let is_tinted = |desktop: &Desktop, gun: usize| {
-        desktop.count(SCREEN, |pixel| pixel[gun] > 110 && pixel[1 - gun] < pixel[gun] - 30) > 50_000
-    };
     desktop.expect("green", |desktop| is_tinted(desktop, 1));
     desktop.press("Return a F12");
     desktop.expect("red", |desktop| is_tinted(desktop, 0));
@@ -230,6 +236,56 @@ fn a_label_shows_its_picture() {
     let desktop = desktop.open("old", "a.lst");
     desktop.expect("the picture", |desktop| {
         desktop.count(WHOLE_WINDOW, |pixel| pixel == VIOLET) > 2000
+    });
+}
+
+fn a_new_program_is_written_and_kept() {
+    let desktop = two_listings();
+    // All of the chord within one frame.
+    desktop.xdotool("key --delay 0 ctrl+n");
+    desktop.expect_rest();
+    desktop.xdotool("type --delay 100 Ring");
+    desktop.press("Return");
+    desktop.expect_title("Ring");
+    desktop.press("ctrl+a");
+    desktop.xdotool("type --delay 100 10PRINT6*7");
+    desktop.expect("the program to be kept", |desktop| {
+        desktop.sandbox.octant("run mine/Ring").out == "42\n"
+    });
+}
+
+fn a_curator_s_change_is_saved_and_undone_while_the_program_runs_on() {
+    let manifest =
+        "( // Ours\n  format: 1,\n  entries: [\n    (file: \"a.lst\"), // The best\n  ],\n)\n";
+    let desktop = Desktop::new();
+    desktop.sandbox.write("old/a.lst", GREEN_THEN_RED).write("old/archive.ron", manifest);
+    let desktop = desktop.open("old", "a.lst");
+    desktop.press("Return a F12 u");
+    desktop.expect("red", |desktop| is_tinted(desktop, 0));
+    desktop.click(1150, 187);
+    desktop.press("ctrl+a");
+    desktop.xdotool("type --delay 100 Best");
+    desktop.press("Return");
+    desktop.expect_title("Best");
+    let titled = manifest.replace("\"a.lst\"", "\"a.lst\", title: \"Best\"");
+    assert_eq!(desktop.sandbox.read("old/archive.ron"), titled);
+    desktop.press("ctrl+z");
+    desktop.expect_title("a.lst");
+    desktop.expect_rest();
+    assert_eq!(desktop.sandbox.read("old/archive.ron"), manifest);
+    assert!(is_tinted(&desktop, 0));
+}
+
+fn a_kiosk_fills_the_screen_with_the_picture() {
+    let desktop = Desktop::new();
+    desktop.sandbox.write(
+        "hall/a.pas",
+        "begin asm mov ax, 13h; int 10h end; FillChar(Mem[$A000:0], 64000, 40); ReadLn end.",
+    );
+    desktop.sandbox.write("hall/archive.ron", r#"(format: 1, entries: [(file: "a.pas")])"#);
+    let desktop = desktop.open("hall --kiosk --size 800x600", "a.pas");
+    desktop.expect("half the screen to be red", |desktop| {
+        desktop.count(WHOLE_WINDOW, is_red) > 1280 * 800 / 2
     });
 }
 

@@ -43,6 +43,7 @@ pub(super) struct Cards<'a> {
     pub pointed: &'a mut Pointed,
     pub curation: &'a mut Curation,
     pub shows_copies: bool,
+    pub shows_groups: bool,
 }
 
 impl Cards<'_> {
@@ -57,6 +58,15 @@ impl Cards<'_> {
         }
         let screen = rect.with_max_y(rect.bottom() - TEXT_HEIGHT);
         let mut facts: Vec<String> = entry.date.iter().map(|date| date.day().to_owned()).collect();
+        // Sorted by what they do, files of one name are told apart by their folder.
+        facts.extend(
+            entry
+                .group
+                .rsplit('/')
+                .next()
+                .filter(|name| self.shows_groups && !name.is_empty())
+                .map(String::from),
+        );
         facts.extend(self.picture(ui, cx, id, screen, entry, is_pointed));
         match cx.open.survey.copies_of(&entry.id) {
             0 => {}
@@ -69,7 +79,10 @@ impl Cards<'_> {
         if self.curation.is_open && cx.curated_entry(&entry.id).is_some() {
             self.tick_box(ui, screen, entry);
         }
-        let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
+        let mut response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
+        if !cx.is_kiosk() {
+            response = response.on_hover_text(&entry.file);
+        }
         if response.clicked() {
             cx.send(UiCommand::show(View::Entry(entry.id.clone())));
         }

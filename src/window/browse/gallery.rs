@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Rect, Ui, pos2, vec2};
 use octant_archive::{Section, View};
+use octant_player::survey::Order;
 
 use super::card::{Cards, Pointed, TEXT_HEIGHT};
 use super::{EntryList, Thumbnails, triage};
@@ -31,12 +32,13 @@ pub(super) fn draw(
         player.advance(tasks::frame_time(&time));
     }
     pointed.is_current = false;
-    let shows_copies = list.arrangement(&cx.open).folds_copies;
+    let arrangement = list.arrangement(&cx.open);
     let mut cards = Cards {
         thumbnails: &mut thumbnails,
         pointed: &mut pointed,
         curation: &mut curation,
-        shows_copies,
+        shows_copies: arrangement.folds_copies,
+        shows_groups: arrangement.order != Order::Listed,
     };
     cx.draw("gallery", |ui, cx| {
         egui::CentralPanel::default().frame(egui::Frame::new().fill(theme::BACKGROUND)).show(

@@ -38,10 +38,11 @@ pub(super) fn draw(mut cx: UiContext, mut list: ResMut<EntryList>, mut revealed:
         pane.show(ui, cx, |ui, cx| {
             list.search_box(ui, f32::INFINITY);
             let is_other = |entry: &&Entry| entry.id != current;
+            let listed = || list.entries().filter(|entry| is_listed(entry, &current));
             let neighbour = if Shortcut::Next.pressed(ui) {
-                list.entries().skip_while(is_other).nth(1).or(list.entries().next())
+                listed().skip_while(is_other).nth(1).or(listed().next())
             } else if Shortcut::Previous.pressed(ui) {
-                list.entries().rev().skip_while(is_other).nth(1).or(list.entries().next_back())
+                listed().rev().skip_while(is_other).nth(1).or(listed().next_back())
             } else {
                 None
             };
@@ -53,12 +54,19 @@ pub(super) fn draw(mut cx: UiContext, mut list: ResMut<EntryList>, mut revealed:
     });
 }
 
+/// A curator sees the hidden entries in the gallery only, and goes through the chosen ones here.
+fn is_listed(entry: &Entry, current: &str) -> bool {
+    !entry.hidden || entry.id == current
+}
+
 /// Gives the entry that was clicked.
 fn rows<'a>(ui: &mut Ui, list: &'a EntryList, current: &str, reveals: bool) -> Option<&'a Entry> {
     let rows: Vec<Row> = (list.sections.iter())
         .flat_map(|section| {
-            std::iter::once(Row::Heading(section.name()))
-                .chain(section.entries.iter().map(Row::Entry))
+            let mut entries =
+                section.entries.iter().filter(|entry| is_listed(entry, current)).peekable();
+            let heading = entries.peek().map(|_| Row::Heading(section.name()));
+            heading.into_iter().chain(entries.map(Row::Entry))
         })
         .collect();
     let mut clicked = None;

@@ -159,7 +159,7 @@ fn find(
         && request.query.is_empty()
         && request.arrangement.only.is_none()
     {
-        sections.extend(Section::arrange(archive.own_programs()));
+        sections.splice(..0, Section::arrange(archive.own_programs()));
     }
     sections
 }

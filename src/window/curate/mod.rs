@@ -55,6 +55,8 @@ pub struct Curation {
     form: Form,
     /// The one that is being worked on.
     tour: Option<String>,
+    /// For the next step that is added.
+    shows_running_lines: bool,
     /// A view that exists only once the changes have been saved.
     show_when_saved: Option<View>,
     requests: VecDeque<Request>,

@@ -1,7 +1,7 @@
 //! Building tours from the views on show.
 
 use bevy_egui::egui::{self, Button, Ui};
-use octant_archive::{Change, Cue, Step, StepField, Tour, View};
+use octant_archive::{Change, Cue, Panel, Step, StepField, Tour, View};
 
 use super::form::Field;
 use super::{Curation, unused_id};
@@ -53,7 +53,11 @@ pub(super) fn draw(
         retitle,
     );
 
-    let step = present_step(cx, exhibit, race);
+    let mut step = present_step(cx, exhibit, race);
+    if let Some(step) = step.as_mut().filter(|step| exhibit.is_some() && step.cue.panel.is_none()) {
+        ui.checkbox(&mut curation.shows_running_lines, "With the running lines in the kiosk");
+        step.cue.panel = curation.shows_running_lines.then_some(Panel::Source);
+    }
     let add = ui.add_enabled(step.is_some(), Button::new("Add this view as a step").selected(true));
     let add =
         add.on_hover_text("With its sliders, zoom, speed and keys, and its moment if it is paused");

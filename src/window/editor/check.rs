@@ -1,6 +1,6 @@
 //! Compiles the editor's text in the background, to mark its first error.
 
-use octant_archive::{Listing, Overrides};
+use octant_archive::{Language, Listing, Overrides};
 use octant_machine::{DiagnosticKind, Span};
 use octant_player::{Draft, Task};
 
@@ -47,7 +47,11 @@ fn first_fault(listing: &Listing) -> Option<Fault> {
         problem.place.as_deref().filter(|(source, _)| source.name() == listing.source.name());
     Some(match place {
         Some((source, span)) => {
-            let message = format!("Row {}: {}", source.line_of(span.start), problem.message);
+            // BASIC's messages name its own line numbers.
+            let message = match listing.language {
+                Language::AtariBasic => problem.message.clone(),
+                _ => format!("Line {}: {}", source.line_of(span.start), problem.message),
+            };
             Fault { message, span: Some(*span) }
         }
         None => Fault { message: problem.brief(), span: None },

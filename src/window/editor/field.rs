@@ -26,6 +26,10 @@ impl TextField {
         Self { id: egui::Id::new(("editor", number)), is_new: true, laid_out: None }
     }
 
+    pub fn has_focus(&self, ui: &Ui) -> bool {
+        ui.memory(|memory| memory.has_focus(self.id))
+    }
+
     pub fn draw(
         &mut self,
         ui: &mut Ui,
@@ -59,6 +63,14 @@ impl TextField {
         if std::mem::take(&mut self.is_new) {
             response.request_focus();
         }
+        // Otherwise Escape would take the focus first, and with it what was typed in that frame.
+        let keys = egui::EventFilter {
+            tab: true,
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape: true,
+        };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(self.id, keys));
         if response.changed() {
             if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
                 indent_like_line_above(ui, self.id, text, output);

@@ -93,7 +93,10 @@ impl Drafts {
 
     pub fn draw_editor(&mut self, ui: &mut Ui) -> Option<EditorEvent> {
         let Editor { draft, field, checker, pending } = self.editor.as_mut()?;
-        if let Some(action) = ui.horizontal(|ui| buttons(ui, draft)).inner {
+        let is_escaped =
+            field.has_focus(ui) && ui.input(|input| input.key_pressed(egui::Key::Escape));
+        let clicked = ui.horizontal(|ui| buttons(ui, draft)).inner;
+        if let Some(action) = clicked.or(is_escaped.then_some(Action::Close)) {
             *pending = Some(action);
             draft.save_now();
             ui.request_repaint();

@@ -16,6 +16,8 @@ use crate::window::{UiCommand, theme};
 const LOW: f32 = 560.0;
 /// With less room than this for the screen and the source, the label has none for the timing beside it.
 const NARROW: f32 = 1020.0;
+/// Of the tabs and buttons over the source, with their usual padding.
+const TABS_WIDTH: f32 = 340.0;
 
 pub(super) fn draw(mut cx: UiContext, mut scene: ResMut<ExhibitScene>, mut drafts: ResMut<Drafts>) {
     let scene = &mut *scene;
@@ -99,6 +101,9 @@ fn source_panel(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, draft
         return edit(ui, cx, scene, drafts);
     }
     ui.horizontal(|ui| {
+        if ui.available_width() < TABS_WIDTH {
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (4.0, 2.0);
+        }
         for (panel, name) in
             [(Panel::Source, "Source"), (Panel::Variables, "Variables"), (Panel::Memory, "Memory")]
         {

@@ -139,11 +139,17 @@ fn stop_on_chord(
     mut settings: ResMut<Settings>,
     mut window: Single<&mut Window>,
     mut commands: Commands,
+    mut was_pressed: Local<bool>,
 ) {
     use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, KeyQ};
     let is_down = |keys: [KeyCode; 2]| held.any_pressed(keys) || held.any_just_released(keys);
     let is_q = presses.read().any(|press| press.key_code == KeyQ && press.state.is_pressed());
-    if !(is_q && is_down([ControlLeft, ControlRight]) && is_down([AltLeft, AltRight])) {
+    let is_pressed = is_q && is_down([ControlLeft, ControlRight]) && is_down([AltLeft, AltRight]);
+    // It stops a frame later, or the window would take the same keys for Quit.
+    if !std::mem::replace(&mut *was_pressed, is_pressed) || is_pressed {
+        if is_pressed {
+            tasks::wake();
+        }
         return;
     }
     if !kiosk.is_from_window {

@@ -222,7 +222,11 @@ fn results(ui: &mut Ui, cx: &mut UiContext, scene: &mut RaceScene) {
             ui.add(egui::Label::new(theme::note(note)).truncate());
         });
     });
-    cx.regions.note(ui, Region::Results, ui.available_rect_before_wrap());
+    cx.regions.note(
+        ui,
+        Region::Results,
+        ui.available_rect_before_wrap().expand2(egui::vec2(10.0, 4.0)),
+    );
     match (shown, sweep) {
         (ResultsTab::Scoreboard, _) => scoreboard::draw(ui, round),
         (ResultsTab::ErrorByAngle, _) => plots::error_by_angle(ui, round),

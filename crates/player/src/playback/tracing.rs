@@ -8,7 +8,7 @@ use super::{BACKGROUND_BUDGET, Playback};
 use crate::Task;
 
 /// The host's time for tracing in one frame.
-const FRAME_BUDGET: Duration = Duration::from_millis(5);
+const FRAME_BUDGET: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub(super) struct Tracer {

@@ -161,5 +161,5 @@ fn through_crt(frame: &Frame) -> Result<Image, Diagnostic> {
 
 #[cfg(not(feature = "window"))]
 fn through_crt(_: &Frame) -> Result<Image, Diagnostic> {
-    Err(crate::cli::built_without_window())
+    Err(crate::host::built_without_window())
 }

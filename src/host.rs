@@ -1,4 +1,4 @@
-//! The clock and the threads that the player is lent.
+//! What this build has of its host: the clock and the threads that the player is lent.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -15,4 +15,13 @@ pub const BLOCKING: Host = Host {
 pub fn clock() -> Duration {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed()
+}
+
+#[cfg(not(feature = "window"))]
+pub fn built_without_window() -> octant_machine::Diagnostic {
+    octant_machine::Diagnostic::error(
+        octant_machine::DiagnosticKind::Host,
+        "this build of Octant has no window and no CRT shader",
+    )
+    .with_help("build it with the default features; `octant --help` lists what works without")
 }

@@ -6,9 +6,9 @@ use octant_archive::{Found, Language, MANIFEST_NAME, Outcome as ImportOutcome, U
 use octant_host::{find_listings, open_or_built_in};
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use super::args::{AttachArgs, ImportArgs};
-use super::terminal::with_progress;
 use super::{Context, Outcome, Verdict, print, print_data, report};
+use crate::args::{AttachArgs, ImportArgs};
+use crate::terminal::with_progress;
 
 pub(super) fn import(context: &Context, args: &ImportArgs) -> Outcome {
     let (mut found, mut verdict): (Vec<Found>, _) = (Vec::new(), Verdict::Good);

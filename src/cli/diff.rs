@@ -2,8 +2,8 @@
 
 use octant_archive::{Diff, Layout, Listing, Strictness, patch};
 
-use super::args::DiffArgs;
 use super::{Context, Outcome, Verdict, print_data, report};
+use crate::args::DiffArgs;
 
 pub(super) fn run(context: &Context, args: &DiffArgs) -> Outcome {
     let listings = context.listings([args.old.as_str(), args.new.as_str()])?;

@@ -3,10 +3,10 @@
 use octant_archive::Published;
 use octant_machine::Diagnostic;
 
-use super::args::ExportArgs;
-use super::terminal::Progress;
 use super::{Context, Outcome, Verdict, race};
+use crate::args::ExportArgs;
 use crate::export::{Export, Subject};
+use crate::terminal::Progress;
 
 pub(super) fn run(context: &Context, args: &ExportArgs) -> Outcome {
     let subject = subject(context, args)?;

@@ -7,8 +7,8 @@ use octant_host::Threads;
 use octant_machine::Diagnostic;
 use serde_json::{Value, json};
 
-use super::terminal::with_progress;
 use super::{Context, Outcome, Verdict, print, report};
+use crate::terminal::with_progress;
 
 type Row = (Entry, Result<Listing, Diagnostic>);
 

@@ -1,6 +1,5 @@
 //! The command line. Nothing here needs a display, or starts Bevy unless it opens the window.
 
-mod args;
 mod curate;
 mod diff;
 mod export;
@@ -8,8 +7,8 @@ mod list;
 mod race;
 mod run;
 mod survey;
-mod terminal;
 
+use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -18,18 +17,14 @@ use octant_archive::{Archive, Entry, Listing, Store};
 use octant_host::{DataFolder, open_listing, open_or_built_in, path_in, path_named};
 use octant_machine::Diagnostic;
 
-#[cfg(feature = "window")]
-pub use self::args::USUAL_IDLE_SECONDS;
-pub use self::args::WindowArgs;
-use self::args::{Cli, Command};
-pub use self::terminal::report;
-use self::terminal::{print, print_data};
+use crate::args::{Cli, Command, WindowArgs};
+use crate::terminal::{self, report};
 
 /// How a command went, which is its exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Good = 0,
-    /// The guest failed, the listings differ, or the check found errors.
+    /// The program failed, the listings differ, or the check found errors.
     Negative = 1,
     /// The command could not do what it was asked.
     Trouble = 2,
@@ -93,16 +88,15 @@ fn open_window(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Outc
 
 #[cfg(not(feature = "window"))]
 fn open_window(_: &WindowArgs, _: Option<&Path>, _: DataFolder) -> Outcome {
-    Err(built_without_window())
+    Err(crate::host::built_without_window())
 }
 
-#[cfg(not(feature = "window"))]
-pub fn built_without_window() -> Diagnostic {
-    Diagnostic::error(
-        octant_machine::DiagnosticKind::Host,
-        "this build of Octant has no window and no CRT shader",
-    )
-    .with_help("build it with the default features; `octant --help` lists what works without")
+fn print(text: impl Display) -> Outcome {
+    terminal::print(text).map(|()| Verdict::Good)
+}
+
+fn print_data(bytes: impl AsRef<[u8]>) -> Outcome {
+    terminal::print_data(bytes).map(|()| Verdict::Good)
 }
 
 /// The exhibit that a command is about.

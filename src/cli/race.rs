@@ -4,8 +4,8 @@ use octant_archive::Race;
 use octant_machine::Diagnostic;
 use octant_player::{Lineup, Scoreboard};
 
-use super::args::{RaceArgs, SetupArgs};
 use super::{Context, Outcome, print, print_data, report};
+use crate::args::{RaceArgs, SetupArgs};
 use crate::host::BLOCKING;
 
 pub(super) fn run(context: &Context, args: &RaceArgs) -> Outcome {

@@ -10,9 +10,9 @@ use octant_machine::{
 use octant_player::{record_wav, stop_name};
 use serde_json::{Value, json};
 
-use super::args::RunArgs;
-use super::terminal::Progress;
 use super::{Context, Outcome, Verdict, print_data, report};
+use crate::args::RunArgs;
+use crate::terminal::Progress;
 
 pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
     let listing = context.listing(&args.program)?;

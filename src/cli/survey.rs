@@ -5,10 +5,10 @@ use octant_host::DataFolder;
 use octant_player::survey::{Arrangement, Order, Outcome as Kind, Survey, Triage, arrange};
 use serde_json::{Map, Value, json};
 
-use super::args::SurveyArgs;
-use super::terminal::Progress;
 use super::{Context, Outcome, print, print_data};
+use crate::args::SurveyArgs;
 use crate::host::BLOCKING;
+use crate::terminal::Progress;
 
 pub(super) fn run(context: &Context, data: &DataFolder, args: &SurveyArgs) -> Outcome {
     let archive = context.archive()?;

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use octant_archive::{Cue, Race, View};
 use octant_machine::CodePage;
+use octant_player::KioskLoop;
 
 use super::editor::Drafts;
 use super::files::FileCommand;
@@ -52,9 +53,7 @@ pub(super) fn execute_commands(world: &mut World) {
                 world.resource_mut::<OpenArchive>().set_code_page(page);
                 navigation::follow_archive(world);
             }
-            UiCommand::StartKiosk => {
-                kiosk::start(world, crate::cli::USUAL_IDLE_SECONDS, false, true)
-            }
+            UiCommand::StartKiosk => kiosk::start(world, KioskLoop::USUAL_IDLE, false, true),
             UiCommand::ShowInstruments(shows) => {
                 world
                     .get_resource_mut::<Kiosk>()

@@ -49,7 +49,7 @@ use self::command::UiCommand;
 use self::notices::{Notice, Notices};
 use self::open_archive::OpenArchive;
 use self::settings::Settings;
-use crate::cli::WindowArgs;
+use crate::args::WindowArgs;
 
 const SMALLEST_WINDOW: Vec2 = Vec2::new(800.0, 520.0);
 const MISSING_LIBRARIES: &str = "the window needs a display and its libraries; on Debian or \

@@ -151,6 +151,7 @@ impl OpenArchive {
 
     /// After a change to the stored versions.
     pub fn note_new_versions(&mut self) {
+        self.archive.reload_versions();
         (self.revision, self.inspection) = (self.revision + 1, None);
     }
 

@@ -69,7 +69,9 @@ fn save_and_exit(
 ) {
     let saved = to_png(captured.image.clone(), None)
         .and_then(|png| octant_host::write_output(&request.path, &png, &[&open.archive]));
-    exit.write(saved.map_err(crate::cli::report).map_or(AppExit::error(), |()| AppExit::Success));
+    exit.write(
+        saved.map_err(crate::terminal::report).map_or(AppExit::error(), |()| AppExit::Success),
+    );
 }
 
 /// The whole of a captured window, or a part of it.

@@ -30,12 +30,22 @@ pub struct Draft {
     /// When, by the host's clock, the next save begins.
     due: Option<Duration>,
     problem: Option<Diagnostic>,
+    has_new_version: bool,
 }
 
 impl Draft {
     pub fn new(base: Listing, host: Host) -> Self {
         let text = base.source.text().to_owned();
-        Self { host, base, text, saved: None, saving: None, due: None, problem: None }
+        Self {
+            host,
+            base,
+            text,
+            saved: None,
+            saving: None,
+            due: None,
+            problem: None,
+            has_new_version: false,
+        }
     }
 
     /// What it is a change to.
@@ -79,6 +89,11 @@ impl Draft {
         Listing { version, source, corrections: Vec::new(), ..self.base.clone() }
     }
 
+    /// True once, after the first save. Other readings of the archive must then look for it.
+    pub fn take_new_version(&mut self) -> bool {
+        std::mem::take(&mut self.has_new_version)
+    }
+
     /// Makes the next [`Draft::poll`] save without waiting for more typing.
     pub fn save_now(&mut self) {
         (self.due, self.problem) = (Some(Duration::ZERO), None);
@@ -89,7 +104,10 @@ impl Draft {
     pub fn poll(&mut self) -> Option<Duration> {
         let now = (self.host.clock)();
         match Task::finished(&mut self.saving) {
-            Some(Ok(saved)) => (self.saved, self.problem) = (Some(saved), None),
+            Some(Ok(saved)) => {
+                self.has_new_version |= self.saved.is_none();
+                (self.saved, self.problem) = (Some(saved), None);
+            }
             Some(Err(problem)) => {
                 (self.due, self.problem) = (Some(now + RETRY_DELAY), Some(problem))
             }

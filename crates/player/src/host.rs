@@ -43,7 +43,7 @@ impl Host {
     }
 }
 
-/// The host, as long work sees it.
+/// Given to a task: the host, and whether the task has been cancelled.
 pub struct Worker {
     pub host: Host,
     is_cancelled: Arc<AtomicBool>,

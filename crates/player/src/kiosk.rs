@@ -1,14 +1,12 @@
 //! The tours on a loop, which stops while somebody uses the exhibit.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use octant_archive::{Archive, Entry, Role, View};
 use octant_machine::HostClock;
 
 use crate::TourStep;
-
-/// For a step that does not say how long it stays.
-const USUAL_SECONDS: f32 = 22.0;
 
 pub struct KioskLoop {
     clock: HostClock,
@@ -26,6 +24,12 @@ pub struct KioskStep {
 }
 
 impl KioskLoop {
+    /// Seconds after the last touch.
+    pub const USUAL_IDLE: u32 = 90;
+    /// Seconds on a step that does not say how long it stays, and those that it may say.
+    pub const USUAL_STAY: f32 = 22.0;
+    pub const STAYS: RangeInclusive<f32> = 1.0..=3600.0;
+
     /// It resumes `idle_limit` after the last touch.
     pub fn new(idle_limit: Duration, clock: HostClock) -> Self {
         Self { clock, idle_limit, due: clock(), has_visitor: false }
@@ -56,7 +60,9 @@ impl KioskLoop {
         }
         let next = step.map_or_else(|| TourStep::first(archive), |step| step.next(archive));
         let seconds = next.as_ref().and_then(|next| next.step().seconds).filter(|s| !s.is_nan());
-        let stay = Duration::from_secs_f32(seconds.unwrap_or(USUAL_SECONDS).clamp(1.0, 3600.0));
+        let stay = Duration::from_secs_f32(
+            seconds.unwrap_or(Self::USUAL_STAY).clamp(*Self::STAYS.start(), *Self::STAYS.end()),
+        );
         self.due = (self.clock)() + stay;
         Some(KioskStep {
             view: next.map_or_else(|| entry_after(archive, entry), |next| next.view()),

@@ -41,7 +41,7 @@ pub struct EntryList {
     asked: Option<Request>,
     /// Reading every source waits for the first search.
     index: Option<Arc<SearchIndex>>,
-    searching: Option<Task<(Option<Arc<SearchIndex>>, Vec<Section>)>>,
+    searching: Option<Task<Found>>,
     pointed: card::Pointed,
 }
 
@@ -55,6 +55,9 @@ enum Audience {
     /// Sees the hidden entries too.
     Curator,
 }
+
+/// The result of a search, with the index for the next one.
+type Found = (Option<Arc<SearchIndex>>, Vec<Section>);
 
 /// Everything that the sections depend on.
 #[derive(Clone, PartialEq)]

@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Button, Ui};
 use octant_archive::{Change, Cue, Panel, Step, StepField, Tour, View};
+use octant_player::KioskLoop;
 
 use super::form::Field;
 use super::{Curation, unused_id};
@@ -111,12 +112,20 @@ fn edit_step(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation, tour: &To
         form.edit(
             ui,
             owner,
-            Field { hint: "22", ..Field::line("Seconds in the kiosk") },
+            Field {
+                hint: &KioskLoop::USUAL_STAY.to_string(),
+                ..Field::line("Seconds in the kiosk")
+            },
             &seconds,
             |text| {
-                let seconds = text.parse().ok().filter(|seconds| (1.0..=3600.0).contains(seconds));
+                let seconds =
+                    text.parse().ok().filter(|seconds| KioskLoop::STAYS.contains(seconds));
                 if seconds.is_none() && !text.is_empty() {
-                    return Err("a number from 1 to 3600".to_owned());
+                    return Err(format!(
+                        "a number from {} to {}",
+                        KioskLoop::STAYS.start(),
+                        KioskLoop::STAYS.end()
+                    ));
                 }
                 Ok(change(StepField::Seconds(seconds)))
             },

@@ -123,7 +123,7 @@ fn draw_gutter(ui: &Ui, output: &TextEditOutput, fault: Option<[usize; 2]>) {
     }
 }
 
-/// After Enter.
+/// Gives the line that Enter has just begun the same indentation.
 fn indent_like_line_above(ui: &Ui, id: egui::Id, text: &mut String, mut output: TextEditOutput) {
     let Some(cursor) = output.cursor_range.map(|range| range.primary) else { return };
     let at = text.char_indices().nth(cursor.index.into()).map_or(text.len(), |(at, _)| at);

@@ -16,7 +16,7 @@ use self::field::TextField;
 use super::context::UiContext;
 use super::curate::Curation;
 use super::shortcuts::Shortcut;
-use super::{Layer, Phase, UiCommand, tasks, theme};
+use super::{Layer, OpenArchive, Phase, UiCommand, tasks, theme};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Drafts>();
@@ -133,7 +133,10 @@ impl Drop for Drafts {
             }
             if let SaveState::Failed(problem) = draft.state() {
                 let id = &draft.base().entry.id;
-                crate::cli::report(format!("{problem}\nThe edit of {id} was:\n{}", draft.text()));
+                crate::terminal::report(format!(
+                    "{problem}\nThe edit of {id} was:\n{}",
+                    draft.text()
+                ));
             }
         }
     }
@@ -165,9 +168,13 @@ fn copy_button(ui: &mut Ui, draft: &Draft) {
 fn save_drafts(
     mut drafts: ResMut<Drafts>,
     mut curation: ResMut<Curation>,
+    mut open: ResMut<OpenArchive>,
     mut exit: MessageWriter<AppExit>,
 ) {
     drafts.all().filter_map(Draft::poll).for_each(tasks::wake_within);
+    if drafts.all().map(Draft::take_new_version).filter(|&is_new| is_new).count() > 0 {
+        open.note_new_versions();
+    }
     drafts.left.retain(|draft| !draft.is_saved());
     if drafts.is_quitting && curation.finish() && drafts.all().all(|draft| draft.is_saved()) {
         exit.write(AppExit::Success);

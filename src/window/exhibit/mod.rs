@@ -42,7 +42,7 @@ pub struct ExhibitScene {
     pinned: Option<[usize; 2]>,
     panel: Panel,
     planes: memory::Planes,
-    /// Of the few that a kiosk shows.
+    /// The first of the few lines of source that a kiosk shows.
     first_line_shown: usize,
 }
 

@@ -104,7 +104,7 @@ impl Drop for Settings {
         if Some(&self.stored) != file.tried.as_ref()
             && let Err(problem) = self.stored.save_changes(&file.saved, &file.path)
         {
-            crate::cli::report(problem);
+            crate::terminal::report(problem);
         }
     }
 }

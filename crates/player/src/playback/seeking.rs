@@ -94,6 +94,7 @@ impl Playback {
 
 fn all_arrive(lanes: &mut [Lane], moment: PeriodTime, budget: Duration) -> bool {
     let share = budget / lanes.len() as u32;
-    // Every lane gets its share, even after one has fallen short.
-    lanes.iter_mut().fold(true, |all, lane| lane.continue_seek(moment, share) && all)
+    let behind =
+        lanes.iter_mut().map(|lane| lane.continue_seek(moment, share)).filter(|arrived| !arrived);
+    behind.count() == 0
 }

@@ -102,13 +102,17 @@ impl Lineup {
         let contestants = listings.into_iter().zip(&race.lanes).map(enter).collect();
         let mut lineup = Self { race: race.clone(), contestants };
 
-        // A misspelt version, parameter or model is the asker's fault and not a lane's.
+        // A name that is wrong in the request, such as a version or a `--set`, is no fault of a lane.
         let none_runs = lineup.programs().next().is_none();
-        let stops_race = |problem: &&Diagnostic| {
-            none_runs || matches!(problem.kind, DiagnosticKind::UnknownName | DiagnosticKind::Usage)
+        let asks_more = !overrides.values.is_empty() || overrides.model.is_some();
+        let stops_race = |lane: &Contestant| {
+            let problem = lane.program.as_ref().err()?;
+            let is_misnamed = problem.kind == DiagnosticKind::UnknownName
+                && (asks_more || lane.listing.is_none());
+            (none_runs || is_misnamed).then(|| problem.clone())
         };
-        if let Some(problem) = lineup.problems().find(stops_race) {
-            return Err(problem.clone());
+        if let Some(problem) = lineup.contestants.iter().find_map(stops_race) {
+            return Err(problem);
         }
         lineup.name_versions();
         lineup.equalise_radii();

@@ -90,6 +90,14 @@ fn a_lane_that_does_not_compile_leaves_the_others_to_race() {
 }
 
 #[test]
+fn a_lane_that_lacks_its_own_parameter_leaves_the_others_to_race() {
+    let mut race = Race::between(["quick.lst"; 2]);
+    race.lanes[0].set.insert("absent".into(), 1.0);
+    let lineup = Lineup::of(&disk(), &race, &Overrides::default()).unwrap();
+    assert_eq!((lineup.problems().count(), lineup.programs().count()), (1, 1));
+}
+
+#[test]
 fn a_race_is_refused_if_no_lane_runs_or_a_name_is_wrong() {
     let refusal = |lanes: [&str; 2], overrides: &Overrides| {
         Lineup::of(&disk(), &Race::between(lanes), overrides).err().unwrap().kind

@@ -9,8 +9,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use octant_host::Threads;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use super::{Outcome, Verdict};
-
 /// Shorter work shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(1500);
 const PROGRESS_STEPS: f64 = 1000.0;
@@ -31,12 +29,12 @@ fn escaped(text: &str) -> String {
 }
 
 /// A table or a message, which is escaped even in a pipe, since that often ends on a terminal.
-pub(super) fn print(text: impl Display) -> Outcome {
+pub fn print(text: impl Display) -> Result<(), Diagnostic> {
     write(escaped(&text.to_string()).as_bytes())
 }
 
 /// A listing, a patch, CSV or a guest's output: escaped on a terminal, and otherwise as it is.
-pub(super) fn print_data(bytes: impl AsRef<[u8]>) -> Outcome {
+pub fn print_data(bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
     if io::stdout().is_terminal() {
         return print(String::from_utf8_lossy(bytes.as_ref()));
     }
@@ -44,13 +42,13 @@ pub(super) fn print_data(bytes: impl AsRef<[u8]>) -> Outcome {
 }
 
 /// A reader that has stopped listening, as `head` does, is no error.
-fn write(bytes: &[u8]) -> Outcome {
+fn write(bytes: &[u8]) -> Result<(), Diagnostic> {
     match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             let message = format!("cannot write to standard output: {error}");
             Err(Diagnostic::error(DiagnosticKind::Io, message))
         }
-        _ => Ok(Verdict::Good),
+        _ => Ok(()),
     }
 }
 
@@ -60,7 +58,7 @@ pub fn report(message: impl Display) {
 }
 
 /// A bar on standard error, if that is a terminal and the work takes long. Dropping clears it.
-pub(super) struct Progress {
+pub struct Progress {
     verb: &'static str,
     started: Instant,
     bar: OnceLock<ProgressBar>,
@@ -87,7 +85,7 @@ impl Progress {
 }
 
 /// Runs `work` on every core, with a bar that counts the items.
-pub(super) fn with_progress<T>(verb: &'static str, work: impl FnOnce(&Threads) -> T) -> T {
+pub fn with_progress<T>(verb: &'static str, work: impl FnOnce(&Threads) -> T) -> T {
     let progress = Progress::new(verb);
     let show = |done: usize, all: usize| {
         progress.show(done as f64 / all as f64, format_args!("{done} of {all}"));

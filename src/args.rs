@@ -7,11 +7,10 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use octant_archive::{Overrides, TimeOfDay, View};
 use octant_machine::PeriodTime;
-use octant_player::TIME_LIMIT;
+use octant_player::{KioskLoop, TIME_LIMIT};
 
 use crate::export::StillStyle;
 
-pub const USUAL_IDLE_SECONDS: u32 = 90;
 static TIME_LIMIT_TEXT: LazyLock<String> = LazyLock::new(|| TIME_LIMIT.as_secs_f64().to_string());
 
 /// A desktop exhibit for old graphics source code. With no command, it opens the window.
@@ -34,7 +33,7 @@ pub struct WindowArgs {
     /// What to show: an entry's id, race:ID, diff:A,B, tour:ID, gallery or lineage
     #[arg(long)]
     pub view: Option<View>,
-    /// Draw the view once it has run its course, save it as a PNG and exit
+    /// Draw the view once it has played to its end, save it as a PNG and exit
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
     /// For --screenshot: stop the clock at this period time
@@ -47,7 +46,7 @@ pub struct WindowArgs {
     #[arg(long)]
     pub kiosk: bool,
     /// For --kiosk: how long after the last touch or key the tours resume
-    #[arg(long, value_name = "SECONDS", default_value_t = USUAL_IDLE_SECONDS, requires = "kiosk")]
+    #[arg(long, value_name = "SECONDS", default_value_t = KioskLoop::USUAL_IDLE, requires = "kiosk")]
     pub idle: u32,
 }
 

@@ -185,6 +185,6 @@ mod tests {
         assert_eq!(found("PERSPECT.PAS", "Perspective.pas", ""), ["PERSPECT.PAS"]);
         assert_eq!(found("perspective.pas", "PERSPECT.PAS", ""), ["perspective.pas"]);
         assert_eq!(found("picture01.raw picture02.raw", "picture02.raw", ""), ["picture02.raw"]);
-        assert_eq!(found("homework 1/U homework 2/U", "U", "homework 2")[0], "homework 2/U");
+        assert_eq!(found("homework-1/U homework-2/U", "U", "homework-2")[0], "homework-2/U");
     }
 }

@@ -9,7 +9,7 @@ use octant_machine::{
     StateHasher, Stop, Trace, Variable, VideoMemory,
 };
 
-use crate::x87::Fpu;
+use crate::fpu::Fpu;
 use crate::{DosError, Pause, Pc};
 
 #[derive(Clone)]

@@ -1,9 +1,9 @@
 //! A real-mode PC with a VGA card, on a virtual clock.
 //!
-//! Each layer uses only those before it: `devices`, [`vga`] and [`cpu`] hold the chips' state;
-//! a [`Board`] joins them to memory and the clock; the x86 core and the [`bios`] work on a board;
-//! [`dos`] calls the BIOS; and [`Pc`] runs them all. A Pascal virtual machine shares the board, and
-//! hands over to [`Pc::run`] for machine code, which hands back at a [`TRAP`].
+//! Each layer uses only those before it: `devices`, [`vga`], [`cpu`] and [`fpu`] hold the chips'
+//! state; a [`Board`] joins them to memory and the clock; [`x87`], the x86 core and the [`bios`] work
+//! on a board; [`dos`] calls the BIOS; and [`Pc`] runs them all. A Pascal virtual machine shares the
+//! board, and hands over to [`Pc::run`] for machine code, which hands back at a [`TRAP`].
 //!
 //! ```
 //! use octant_machine::{NoProbe, PeriodTime, Setup};
@@ -31,6 +31,7 @@ mod devices;
 pub mod dos;
 mod executable;
 pub mod font;
+pub mod fpu;
 pub mod map;
 mod pc;
 mod screen;

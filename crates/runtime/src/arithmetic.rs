@@ -1,6 +1,6 @@
 //! What the operators do. The compiler folds constants with the same functions that the VM runs.
 
-use octant_pc::x87::{Alu, Exception, Extended};
+use octant_pc::fpu::{Alu, Exception, Extended};
 
 use crate::fault::Fault;
 use crate::real::Real;

@@ -28,6 +28,7 @@ mod jmodex;
 mod library;
 mod native;
 pub mod real;
+mod scheduler;
 mod system;
 mod task;
 mod units;

@@ -5,8 +5,9 @@ use octant_pc::map::rom;
 use octant_pc::{FarPtr, Pause, Pc};
 
 use crate::native::{Native, Routine};
+use crate::scheduler::{RESUME, Tasks};
 use crate::system::{Runtime, SystemVariables, Termination, blocks};
-use crate::task::{RESUME, Task, Tasks};
+use crate::task::Task;
 use crate::{crt, dos, graph, jmodex};
 
 /// The state of the built-in units, besides their Pascal variables.

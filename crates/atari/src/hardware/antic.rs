@@ -22,6 +22,10 @@ pub const EIGHT_BLANK_LINES: u8 = 0x70;
 const HEIGHTS: [u8; 16] = [1, 1, 8, 10, 8, 16, 8, 16, 8, 4, 4, 2, 1, 2, 1, 1];
 const WIDTHS: [u8; 16] = [0, 0, 40, 40, 40, 40, 20, 20, 10, 10, 20, 20, 20, 40, 40, 40];
 
+pub fn bits_per_pixel(mode: u8) -> u8 {
+    if matches!(mode, 4 | 5 | 8 | 10 | 13 | 14) { 2 } else { 1 }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct ScanLine {
     /// 0 if the line is blank.
@@ -177,7 +181,7 @@ fn describe(instruction: u8, operand: Option<u16>) -> String {
         (0 | JUMP, _) => format!("blank, height {}", (instruction >> 4 & 7) + 1),
         (2..=7, _) => format!("mode {mode:X}: {bytes} characters, height {height}"),
         _ => {
-            let pixels = bytes * 8 / u16::from(super::playfield::bits_per_pixel(mode));
+            let pixels = bytes * 8 / u16::from(bits_per_pixel(mode));
             format!("mode {mode:X}: {pixels} pixels, height {height}")
         }
     };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use octant_machine::Cell;
 
-use super::antic::ScanLine;
+use super::antic::{ScanLine, bits_per_pixel};
 use super::memory::Memory;
 use super::registers::*;
 
@@ -26,10 +26,6 @@ const UPSIDE_DOWN: u8 = 4;
 
 pub fn is_high_resolution(mode: u8) -> bool {
     matches!(mode, 2 | 3 | 15)
-}
-
-pub fn bits_per_pixel(mode: u8) -> u8 {
-    if matches!(mode, 4 | 5 | 8 | 10 | 13 | 14) { 2 } else { 1 }
 }
 
 /// Where a line's bytes lie.

@@ -5,8 +5,8 @@ use octant_runtime::Fault;
 use octant_runtime::arithmetic::Operator;
 
 use super::directives::Switch;
-use super::procedures::StandardProcedure;
 use super::scanner::Token;
+use super::standard::StandardProcedure;
 use super::symbols::{Found, Meaning, Visible};
 use super::{Compiler, Position, Result};
 use crate::bytecode::{Comparison, Slot};

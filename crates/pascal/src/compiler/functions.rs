@@ -4,10 +4,10 @@ use octant_runtime::Fault;
 use octant_runtime::arithmetic::{Function, Operator, float_to_long};
 use octant_runtime::real::{Alu, Extended};
 
-use self::StandardFunction as F;
 use super::designators::Use;
 use super::directives::Switch;
 use super::operators::Infix;
+use super::standard::{StandardFunction, StandardFunction as F};
 use super::symbols::Meaning;
 use super::{Compiler, Position, Result};
 use crate::bytecode::{Comparison, Slot};
@@ -16,92 +16,6 @@ use crate::layout::DATA_SEGMENT;
 use crate::lexer::{Keyword, Symbol};
 use crate::tree::{Base, Constant, Expr, Kind, Place};
 use crate::types::{Family, Ordinal, TypeId, TypeKind};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum StandardFunction {
-    Math(Function),
-    ToLong {
-        round: bool,
-    },
-    Step(Operator),
-    Limit {
-        high: bool,
-    },
-    Memory(TypeId),
-    Port(TypeId),
-    /// A test on a text file, by the name of its helper.
-    TextTest(&'static str),
-    Addr,
-    Assigned,
-    Chr,
-    Concat,
-    CSeg,
-    DSeg,
-    Hi,
-    Length,
-    Lo,
-    Odd,
-    Ofs,
-    Ord,
-    Pi,
-    Ptr,
-    Random,
-    Seg,
-    SizeOf,
-    SPtr,
-    SSeg,
-    Swap,
-    TypeOf,
-}
-
-pub(super) const STANDARD_FUNCTIONS: &[(&str, StandardFunction)] = &[
-    ("Abs", F::Math(Function::Abs)),
-    ("Addr", F::Addr),
-    ("ArcTan", F::Math(Function::ArcTan)),
-    ("Assigned", F::Assigned),
-    ("Chr", F::Chr),
-    ("Concat", F::Concat),
-    ("Cos", F::Math(Function::Cos)),
-    ("CSeg", F::CSeg),
-    ("DSeg", F::DSeg),
-    ("Eof", F::TextTest("TextEof")),
-    ("Eoln", F::TextTest("TextEoln")),
-    ("Exp", F::Math(Function::Exp)),
-    ("Frac", F::Math(Function::Frac)),
-    ("Hi", F::Hi),
-    ("High", F::Limit { high: true }),
-    ("Int", F::Math(Function::Int)),
-    ("Length", F::Length),
-    ("Ln", F::Math(Function::Ln)),
-    ("Lo", F::Lo),
-    ("Low", F::Limit { high: false }),
-    ("Mem", F::Memory(TypeId::BYTE)),
-    ("MemL", F::Memory(TypeId::LONGINT)),
-    ("MemW", F::Memory(TypeId::WORD)),
-    ("Odd", F::Odd),
-    ("Ofs", F::Ofs),
-    ("Ord", F::Ord),
-    ("Pi", F::Pi),
-    ("Port", F::Port(TypeId::BYTE)),
-    ("PortW", F::Port(TypeId::WORD)),
-    ("Pred", F::Step(Operator::Subtract)),
-    ("Ptr", F::Ptr),
-    ("Random", F::Random),
-    ("Round", F::ToLong { round: true }),
-    ("SeekEof", F::TextTest("TextSeekEof")),
-    ("SeekEoln", F::TextTest("TextSeekEoln")),
-    ("Seg", F::Seg),
-    ("Sin", F::Math(Function::Sin)),
-    ("SizeOf", F::SizeOf),
-    ("SPtr", F::SPtr),
-    ("Sqr", F::Math(Function::Sqr)),
-    ("Sqrt", F::Math(Function::Sqrt)),
-    ("SSeg", F::SSeg),
-    ("Succ", F::Step(Operator::Add)),
-    ("Swap", F::Swap),
-    ("Trunc", F::ToLong { round: false }),
-    ("TypeOf", F::TypeOf),
-];
 
 impl Compiler<'_> {
     pub(super) fn standard_function(

@@ -1,5 +1,6 @@
 //! `Read`, `Write` and the other standard routines that take any kind of file.
 
+use super::standard::FileProcedure;
 use super::{Compiler, Position, Result};
 use crate::lexer::Symbol;
 use crate::tree::Expr;
@@ -7,23 +8,6 @@ use crate::types::{Family, TypeId, TypeKind};
 
 /// The size of an untyped file's records unless `Reset` or `Rewrite` gives one.
 const DEFAULT_RECORD_SIZE: u16 = 128;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum FileProcedure {
-    Assign,
-    Close,
-    /// The helpers for a text file and for the others.
-    Open(&'static str, &'static str),
-    /// The helpers without and with a variable for the count.
-    Block(&'static str, &'static str),
-    SetTextBuf,
-    Read {
-        line: bool,
-    },
-    Write {
-        line: bool,
-    },
-}
 
 impl Compiler<'_> {
     fn is_file(&self, value: &Expr) -> bool {

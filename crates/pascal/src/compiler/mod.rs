@@ -23,6 +23,7 @@ mod operators;
 mod procedures;
 mod routines;
 mod scanner;
+mod standard;
 mod statements;
 mod symbols;
 mod turbo3;

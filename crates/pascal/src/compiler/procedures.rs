@@ -2,63 +2,15 @@
 
 use octant_runtime::arithmetic::{Operator, SetBits};
 
-use self::StandardProcedure as P;
 use super::directives::Switch;
-use super::io::FileProcedure;
 use super::operators::Infix;
 use super::routines::RoutineKind;
+use super::standard::{StandardProcedure, StandardProcedure as P};
 use super::symbols::Meaning;
 use super::{Compiler, Result};
 use crate::lexer::Symbol;
 use crate::tree::{Constant, Expr, Kind};
 use crate::types::{TypeId, TypeKind};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum StandardProcedure {
-    File(FileProcedure),
-    Step(Operator),
-    ChangeSet(Operator),
-    /// By the name of its helper.
-    Stop(&'static str),
-    Break,
-    Continue,
-    Dispose,
-    Exit,
-    Fail,
-    FillChar,
-    New,
-    Str,
-    Val,
-}
-
-pub(super) const STANDARD_PROCEDURES: &[(&str, StandardProcedure)] = &[
-    ("Assign", P::File(FileProcedure::Assign)),
-    ("BlockRead", P::File(FileProcedure::Block("ReadBlock", "ReadSomeBlocks"))),
-    ("BlockWrite", P::File(FileProcedure::Block("WriteBlock", "WriteSomeBlocks"))),
-    ("Break", P::Break),
-    ("Close", P::File(FileProcedure::Close)),
-    ("Continue", P::Continue),
-    ("Dec", P::Step(Operator::Subtract)),
-    ("Dispose", P::Dispose),
-    ("Exclude", P::ChangeSet(Operator::Subtract)),
-    ("Exit", P::Exit),
-    ("Fail", P::Fail),
-    ("FillChar", P::FillChar),
-    ("Halt", P::Stop("EndProgram")),
-    ("Inc", P::Step(Operator::Add)),
-    ("Include", P::ChangeSet(Operator::Add)),
-    ("New", P::New),
-    ("Read", P::File(FileProcedure::Read { line: false })),
-    ("ReadLn", P::File(FileProcedure::Read { line: true })),
-    ("Reset", P::File(FileProcedure::Open("ResetText", "ResetFile"))),
-    ("Rewrite", P::File(FileProcedure::Open("RewriteText", "RewriteFile"))),
-    ("RunError", P::Stop("Raise")),
-    ("SetTextBuf", P::File(FileProcedure::SetTextBuf)),
-    ("Str", P::Str),
-    ("Val", P::Val),
-    ("Write", P::File(FileProcedure::Write { line: false })),
-    ("WriteLn", P::File(FileProcedure::Write { line: true })),
-];
 
 impl Compiler<'_> {
     pub(super) fn standard_procedure(&mut self, procedure: StandardProcedure) -> Result<()> {

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::functions::StandardFunction;
-use super::procedures::StandardProcedure;
+use super::standard::{StandardFunction, StandardProcedure};
 use super::{Compiler, Position, Result};
 use crate::bytecode::Label;
 use crate::lexer::{Keyword, Symbol};

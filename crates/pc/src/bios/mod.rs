@@ -99,6 +99,7 @@ pub fn boot(board: &mut Board, time_of_day: PeriodTime) {
     keyboard::reset_key_buffer(board);
     time::set_time_of_day(board, time_of_day);
     modes::boot_video(board);
+    vesa::boot(board);
     modes::set_video_mode(board, TEXT_MODE, &mut NoProbe);
 }
 

@@ -7,7 +7,7 @@ use octant_machine::{Probe, Work};
 
 use super::mode_table::{Mode, describe};
 use super::palette::{DacTable, EGA_ATTRIBUTES, ega_200_attributes};
-use super::{mouse, text, vesa};
+use super::{mouse, text};
 use crate::FarPtr;
 use crate::board::Board;
 use crate::costs::firmware;
@@ -70,7 +70,6 @@ pub(super) fn boot_video(board: &mut Board) {
     board.poke16(data::VIDEO_CONTROL, 0xF960);
     board.poke8(data::MODE_OPTIONS, 0x41 | LINES_400);
     board.poke16(data::CRTC_PORT, 0x3D4);
-    vesa::boot(board);
 }
 
 pub fn set_video_mode<P: Probe>(board: &mut Board, request: u8, probe: &mut P) {

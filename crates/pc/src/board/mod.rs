@@ -17,10 +17,10 @@ use octant_machine::{CodePage, Counters, PeriodTime};
 use crate::clock::Clock;
 use crate::cpu::Cpu;
 use crate::devices::{Cmos, Keyboard, Mouse, Pic, Pit};
+use crate::fpu::Fpu;
 use crate::map::{RAM_SIZE, zeroed};
 use crate::timing::Model;
 use crate::vga::Vga;
-use crate::x87::Fpu;
 
 pub use blocks::{Block, Source};
 pub use idle::IdleDetector;

@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use octant_machine::Probe;
 
+use super::execute;
 use super::instructions::signalling;
-use super::{Extended, execute};
 use crate::FarPtr;
 use crate::board::{Board, Pause};
 use crate::cpu::{Reg, Seg};
+use crate::fpu::Extended;
 use crate::timing::FloatWork;
 
 pub(crate) const EMULATOR_VECTORS: RangeInclusive<u8> = 0x34..=0x3E;

@@ -2,11 +2,10 @@
 
 use octant_machine::Probe;
 
-use super::state::{C0, C1, C3};
-use super::{Extended, Fpu};
 use crate::FarPtr;
 use crate::board::Board;
 use crate::cpu::Reg;
+use crate::fpu::{C0, C1, C3, Extended, Fpu};
 use crate::timing::FloatWork;
 
 /// The non-maskable interrupt, to which a PC wires the coprocessor's exceptions.

@@ -2,10 +2,10 @@
 
 use octant_pc::vga::Mix;
 
-use super::job::Paint;
 use super::lines::{SOLID, Stroke};
 use super::pen::Pen;
 use super::{Point, costs};
+use crate::task::figure::Paint;
 
 /// A sweep of at least this many degrees whose ends meet is the whole ellipse.
 const NEARLY_WHOLE: u16 = 350;

@@ -8,7 +8,6 @@ use octant_pc::{Board, Reg};
 
 use super::curves::Arc;
 use super::images::{HEADER, Layout};
-use super::job::Paint;
 use super::pen::Pen;
 use super::settings::Bounds;
 use super::{
@@ -17,6 +16,7 @@ use super::{
 };
 use crate::arguments::{load_words, store_words, string_argument, take_words};
 use crate::task::Task;
+use crate::task::figure::Paint;
 
 /// As many as fit in a segment.
 const MOST_CORNERS: u16 = 0x4000;

@@ -11,7 +11,6 @@ mod fills;
 mod fonts;
 pub(super) mod graph3;
 mod images;
-mod job;
 mod lines;
 mod palette;
 mod pen;
@@ -27,8 +26,6 @@ use crate::task::Task;
 use device::Device;
 use fonts::Fonts;
 use settings::Settings;
-
-pub(super) use job::Job;
 
 routines!(Routine:
     Start,

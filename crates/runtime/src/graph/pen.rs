@@ -10,9 +10,9 @@ use octant_pc::vga::{Mix, Packing, Surface};
 use super::Point;
 use super::costs;
 use super::device::Device;
-use super::job::{Job, Paint, Run};
 use super::settings::{Bounds, Settings};
 use crate::task::Task;
+use crate::task::figure::{Job, Paint, Run};
 
 /// Several times the pixels of the screen. Only a polygon of thousands of corners has more.
 const MOST_RUNS: usize = 1 << 20;

@@ -2,22 +2,19 @@
 //! map mask that each routine leaves behind.
 
 mod costs;
-mod job;
 mod modes;
 mod shapes;
 
 use octant_machine::Probe;
 use octant_pc::costs::{PORT_NANOS, WIDE_PORT_NANOS};
 use octant_pc::map::{RAM_END, rom};
-use octant_pc::vga::{Attribute, Sequencer};
+use octant_pc::vga::Attribute;
 use octant_pc::{Board, FarPtr, Reg};
 
 use crate::arguments::{pointer_arguments, store_words, take_words};
 use crate::task::Task;
-use job::ALL_PLANES;
+use crate::task::modex::{ALL_PLANES, Job, select_planes};
 use shapes::{Page, Plan};
-
-pub(super) use job::Job;
 
 routines!(Routine:
     SetVgaModex,
@@ -273,12 +270,6 @@ impl State {
         board.vga.set_start_address(start, board.clock.now());
         Some(until_retrace(board))
     }
-}
-
-#[inline(always)]
-fn select_planes(board: &mut Board, planes: u8) {
-    board.vga.sequencer.index = Sequencer::MAP_MASK;
-    board.vga.set_map_mask(planes);
 }
 
 fn until_retrace(board: &Board) -> Task {

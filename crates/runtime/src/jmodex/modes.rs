@@ -4,8 +4,8 @@ use octant_machine::Probe;
 use octant_pc::vga::PLANE_SIZE;
 use octant_pc::{Board, bios};
 
-use super::job::ALL_PLANES;
-use super::{State, select_planes};
+use super::State;
+use crate::task::modex::{ALL_PLANES, select_planes};
 
 /// Visible width and height, the most pages, and the largest virtual width and height.
 const MODES: [[u16; 5]; 8] = [

@@ -5,7 +5,7 @@ use octant_pc::costs::{PORT_NANOS, WIDE_PORT_NANOS};
 use octant_pc::timing::Model;
 
 use super::costs;
-use super::job::{ALL_PLANES, Job, Paint, Stroke};
+use crate::task::modex::{ALL_PLANES, Job, Paint, Stroke};
 
 type Point = [u16; 2];
 

@@ -1,6 +1,6 @@
 //! How each real type is stored. Any of them fits an [`Extended`].
 
-use octant_pc::x87::{Alu, Extended};
+use octant_pc::fpu::{Alu, Extended};
 
 use super::Real;
 use crate::arithmetic::checked;

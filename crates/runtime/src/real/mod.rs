@@ -9,7 +9,7 @@ use std::ops::Neg;
 
 pub use decimal::{Notation, float_text};
 pub use format::RealFormat;
-pub use octant_pc::x87::{Alu, Extended};
+pub use octant_pc::fpu::{Alu, Extended};
 
 use crate::fault::Fault;
 

@@ -11,12 +11,12 @@ use octant_pc::{Board, Reg, bios};
 
 use super::device::Device;
 use super::images::Layout;
-use super::job::Paint;
 use super::pen::Pen;
 use super::settings::{Bounds, Settings};
 use super::{Point, corner_arguments, costs, point_argument};
 use crate::arguments::{load_words, store_words, take_words};
 use crate::task::Task;
+use crate::task::figure::Paint;
 use turtle::Turtle;
 
 routines!(Routine:

@@ -4,10 +4,10 @@ use octant_pc::vga::Mix;
 use octant_pc::{Board, Reg};
 
 use super::{Routine, State, figures, integer};
-use crate::graph::job::Paint;
 use crate::graph::pen::Pen;
 use crate::graph::settings::Bounds;
 use crate::graph::{Point, corner_arguments, point_argument};
+use crate::task::figure::Paint;
 
 /// The turtle keeps its place in these parts of a pixel.
 const PARTS: f64 = 65536.0;

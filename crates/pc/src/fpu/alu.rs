@@ -31,9 +31,9 @@ impl Exception {
 
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Alu {
-    pub(super) control: u16,
+    pub(crate) control: u16,
     /// The exception flags of the status word.
-    pub(super) raised: u16,
+    pub(crate) raised: u16,
     /// Borland's emulator was measured to round some things otherwise than the chip.
     pub(super) is_emulator: bool,
 }
@@ -56,7 +56,7 @@ impl Alu {
     }
 
     #[inline]
-    pub(super) fn unmasked(&self) -> u16 {
+    pub(crate) fn unmasked(&self) -> u16 {
         self.raised & !self.control & 0x3F
     }
 
@@ -92,7 +92,7 @@ impl Alu {
         result.value
     }
 
-    pub(super) fn invalid(&mut self) -> Extended {
+    pub(crate) fn invalid(&mut self) -> Extended {
         self.raise(Exception::Invalid);
         Extended::INDEFINITE
     }
@@ -224,7 +224,7 @@ impl Alu {
 
     /// What is left after taking out whole multiples, and the low three bits of their number.
     /// That is the `nearest` one, or else cut towards zero.
-    pub(super) fn remainder(
+    pub(crate) fn remainder(
         &mut self,
         dividend: Extended,
         divisor: Extended,

@@ -15,7 +15,7 @@ const LONGEST_NUMERAL: usize = 1000;
 
 /// The ten bytes as a little-endian number: 64 bits of significand, 15 of exponent, and the sign.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Extended(pub(super) u128);
+pub struct Extended(pub(crate) u128);
 
 impl Extended {
     pub const ZERO: Self = Self(0);
@@ -23,9 +23,9 @@ impl Extended {
     pub const ONE: Self = Self(0x3FFF_8000_0000_0000_0000);
     pub const PI: Self = Self(0x4000_C90F_DAA2_2168_C235);
     pub const LN_2: Self = Self(0x3FFE_B172_17F7_D1CF_79AC);
-    pub(super) const LOG2_E: Self = Self(0x3FFF_B8AA_3B29_5C17_F0BC);
-    pub(super) const LOG2_10: Self = Self(0x4000_D49A_784B_CD1B_8AFE);
-    pub(super) const LOG10_2: Self = Self(0x3FFD_9A20_9A84_FBCF_F799);
+    pub(crate) const LOG2_E: Self = Self(0x3FFF_B8AA_3B29_5C17_F0BC);
+    pub(crate) const LOG2_10: Self = Self(0x4000_D49A_784B_CD1B_8AFE);
+    pub(crate) const LOG10_2: Self = Self(0x3FFD_9A20_9A84_FBCF_F799);
     pub(super) const INFINITY: Self = Self(0x7FFF_8000_0000_0000_0000);
     /// What an invalid operation gives while its exception is masked.
     pub(super) const INDEFINITE: Self = Self(0xFFFF_C000_0000_0000_0000);

@@ -99,7 +99,7 @@ impl Alu {
         self.circular(angle, 1)
     }
 
-    pub(super) fn tan(&mut self, angle: Extended) -> Extended {
+    pub(crate) fn tan(&mut self, angle: Extended) -> Extended {
         let (sine, cosine) = (self.sin(angle), self.cos(angle));
         self.divide(sine, cosine)
     }
@@ -125,7 +125,7 @@ impl Alu {
     }
 
     /// 2^x - 1. Outside -1 to 1 the chip leaves `x` as it is.
-    pub(super) fn power_minus_one(&mut self, x: Extended) -> Extended {
+    pub(crate) fn power_minus_one(&mut self, x: Extended) -> Extended {
         match self.compare(x.abs(), Extended::ONE) {
             Some(ordering) if ordering.is_le() => {
                 self.rounded(exp_minus_one((x.widen() * Quad::from_bits(LN_2)).value))
@@ -140,7 +140,7 @@ impl Alu {
     }
 
     /// 2^(x * factor), in the steps in which a program gets it from the chip.
-    pub(super) fn power(&mut self, x: Extended, factor: Extended) -> Extended {
+    pub(crate) fn power(&mut self, x: Extended, factor: Extended) -> Extended {
         let power = self.multiply(x, factor);
         let whole = self.whole(power, false);
         let fraction = self.subtract(power, whole);
@@ -155,7 +155,7 @@ impl Alu {
     }
 
     /// y * log2(1 + x).
-    pub(super) fn log_of_one_plus(&mut self, y: Extended, x: Extended) -> Extended {
+    pub(crate) fn log_of_one_plus(&mut self, y: Extended, x: Extended) -> Extended {
         let x = x.widen();
         if x.ilogb() >= -1 || x.is_nan() {
             return self.wide_log(y, (whole(1) + x).value);

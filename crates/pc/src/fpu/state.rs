@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use super::{Alu, Exception, Extended};
 
 /// The condition codes, where the status word has them.
-pub(super) const C0: u16 = 0x0100;
-pub(super) const C1: u16 = 0x0200;
+pub(crate) const C0: u16 = 0x0100;
+pub(crate) const C1: u16 = 0x0200;
 pub(super) const C2: u16 = 0x0400;
-pub(super) const C3: u16 = 0x4000;
+pub(crate) const C3: u16 = 0x4000;
 const STACK_FAULT: u16 = 0x0040;
 /// The error summary and busy bits.
 const PENDING: u16 = 0x8080;
@@ -21,9 +21,9 @@ pub struct Fpu {
     stack: [Option<Extended>; 8],
     /// Which physical register ST(0) is.
     top: u16,
-    pub(super) condition: u16,
+    pub(crate) condition: u16,
     /// On a PC without the chip, nothing answers a test for one until the emulator is in use.
-    pub(super) answers: bool,
+    pub(crate) answers: bool,
 }
 
 impl Fpu {
@@ -32,7 +32,7 @@ impl Fpu {
         Self { alu, stack: [None; 8], top: 0, condition: 0, answers: is_fitted }
     }
 
-    pub(super) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         *self = Self { answers: self.answers, ..Self::new(!self.alu.is_emulator) };
     }
 
@@ -47,16 +47,16 @@ impl Fpu {
         Extended::INDEFINITE
     }
 
-    pub(super) fn get(&mut self, register: u8) -> Extended {
+    pub(crate) fn get(&mut self, register: u8) -> Extended {
         self.stack[usize::from(register)].unwrap_or_else(|| self.stack_fault())
     }
 
-    pub(super) fn set(&mut self, register: u8, value: impl Into<Option<Extended>>) {
+    pub(crate) fn set(&mut self, register: u8, value: impl Into<Option<Extended>>) {
         self.stack[usize::from(register)] = value.into();
     }
 
     /// Makes ST(`steps`) the top.
-    pub(super) fn rotate(&mut self, steps: u8) {
+    pub(crate) fn rotate(&mut self, steps: u8) {
         self.stack.rotate_left(steps.into());
         self.top = (self.top + u16::from(steps)) % 8;
     }
@@ -74,7 +74,7 @@ impl Fpu {
         value
     }
 
-    pub(super) fn set_ordering(&mut self, ordering: Option<Ordering>) {
+    pub(crate) fn set_ordering(&mut self, ordering: Option<Ordering>) {
         self.condition = match ordering {
             Some(Ordering::Greater) => 0,
             Some(Ordering::Less) => C0,
@@ -84,7 +84,7 @@ impl Fpu {
     }
 
     /// `fxam`.
-    pub(super) fn examine(&mut self) {
+    pub(crate) fn examine(&mut self) {
         let kind = match self.stack[0] {
             None => C3 | C0,
             Some(value) if value.is_nan() => C0,
@@ -96,14 +96,14 @@ impl Fpu {
         self.condition = kind | (u16::from(self.stack[0].is_some_and(Extended::is_negative)) * C1);
     }
 
-    pub(super) fn status(&self) -> u16 {
+    pub(crate) fn status(&self) -> u16 {
         let pending = u16::from(self.alu.unmasked() != 0) * PENDING;
         self.alu.raised | pending | self.condition | self.top << 11
     }
 
     /// The seven words of `fstenv`, and with the registers those of `fsave`. The addresses of the
     /// last instruction and its operand are not kept.
-    pub(super) fn image(&self) -> Vec<u8> {
+    pub(crate) fn image(&self) -> Vec<u8> {
         let tag = |value: Option<Extended>| match value {
             None => EMPTY_TAG,
             Some(value) if value.is_zero() => 1,
@@ -117,7 +117,7 @@ impl Fpu {
     }
 
     /// Loads what [`image`](Self::image) gives, or only its words.
-    pub(super) fn restore(&mut self, image: &[u8]) {
+    pub(crate) fn restore(&mut self, image: &[u8]) {
         let [control, status, tags] =
             [0, 2, 4].map(|at| u16::from_le_bytes([image[at], image[at + 1]]));
         self.rotate(((status >> 11).wrapping_sub(self.top) % 8) as u8);

@@ -1,12 +1,17 @@
-//! A drawing that is under way: the writes that the library makes, in its order and at its pace.
+//! A drawing of jmodex's that is under way: the library's writes, in its order and at its pace.
 
 use octant_machine::{PeriodTime, Probe, Work};
 use octant_pc::Board;
 use octant_pc::map::RAM_END;
+use octant_pc::vga::Sequencer;
 
-use super::select_planes;
+pub(crate) const ALL_PLANES: u8 = 0x0F;
 
-pub(super) const ALL_PLANES: u8 = 0x0F;
+#[inline(always)]
+pub(crate) fn select_planes(board: &mut Board, planes: u8) {
+    board.vga.sequencer.index = Sequencer::MAP_MASK;
+    board.vga.set_map_mask(planes);
+}
 
 /// Evenly spaced bytes under one map mask.
 #[derive(Clone, Copy, Hash)]
@@ -49,9 +54,7 @@ impl Job {
             Self::Palette { colours, .. } => size_of_val(&colours[..]),
         }
     }
-}
 
-impl Job {
     pub(crate) fn advance<P: Probe>(&mut self, board: &mut Board, probe: &mut P) -> bool {
         match self {
             Self::Palette { after, first, colours } => {

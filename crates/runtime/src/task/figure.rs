@@ -1,4 +1,4 @@
-//! A figure that is under way, as runs of pixels that appear at the driver's pace.
+//! A figure of Graph's that is under way, as runs of pixels that appear at the driver's pace.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use octant_pc::Board;
 use octant_pc::vga::{Mix, Surface};
 
 #[derive(Clone, Copy, Hash)]
-pub(super) enum Paint {
+pub(crate) enum Paint {
     /// The colour where the pattern has a bit, and the background elsewhere.
     Pattern { bits: u8, colour: u8 },
     /// The job's image, from this pixel on.
@@ -18,7 +18,7 @@ pub(super) enum Paint {
 
 /// Pixels of one row of the screen.
 #[derive(Clone, Copy, Hash)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub x: u16,
     pub y: u16,
     pub length: u16,
@@ -31,10 +31,10 @@ pub(super) struct Run {
 
 #[derive(Clone, Hash)]
 pub(crate) struct Job {
-    pub(super) surface: Surface,
+    pub surface: Surface,
     /// The next run is the last.
-    pub(super) runs: Vec<Run>,
-    pub(super) image: Arc<[u8]>,
+    pub runs: Vec<Run>,
+    pub image: Arc<[u8]>,
 }
 
 impl Job {

@@ -1,44 +1,19 @@
-//! Routines that take a while. Each runs at one address in the ROM, where a deadline can stop it
-//! and an interrupt can come and go, as in any other code.
+//! Carries out tasks. Each runs at one address in the ROM, where a deadline can stop it and an
+//! interrupt can come and go, as in any other code.
 
-use octant_machine::{PeriodTime, Probe, Work};
-use octant_pc::board::Block;
+use octant_machine::{Probe, Work};
 use octant_pc::dos::Dos;
 use octant_pc::map::rom;
+use octant_pc::timing::Repeated;
 use octant_pc::{Board, FarPtr, Pc, Reg};
 
-use crate::crt::Crt;
-use crate::dos::InterruptCall;
-use crate::{crt, graph, jmodex};
-use octant_pc::timing::Repeated;
+use crate::crt::{self, Crt};
+use crate::task::Task;
 
 /// The trap at which a task goes on.
 pub(crate) const RESUME: FarPtr = rom::LIBRARY.plus(rom::LIBRARY_SLOTS - 1);
 /// More can pile up only if a program keeps jumping out of them.
 const MOST_TASKS: usize = 32;
-
-#[derive(Clone, Hash)]
-pub(super) enum Task {
-    Wait {
-        until: PeriodTime,
-    },
-    ReadKey,
-    Read {
-        handle: u16,
-        to: FarPtr,
-        count: u16,
-    },
-    Block(Block),
-    /// Zeroes or fills the offsets from `start` on, a word at a time.
-    Clear {
-        start: u32,
-        words: u32,
-        planes: [u8; 4],
-    },
-    Interrupt(InterruptCall),
-    Modex(jmodex::Job),
-    Graph(graph::Job),
-}
 
 #[derive(Clone, Hash)]
 struct Suspended {

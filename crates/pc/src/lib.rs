@@ -47,6 +47,6 @@ pub use clock::Clock;
 pub use cpu::{Cpu, Reg, Seg};
 pub use dos::{Access, DosError, MEMORY_TOP_SEGMENT, PSP_SEGMENT};
 pub use executable::load_executable;
-pub use font::{from_cp437, to_cp437};
+pub use font::to_cp437;
 pub use map::{RAM_SIZE, TRAP};
 pub use pc::{Attention, Pc};

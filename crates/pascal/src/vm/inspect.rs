@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use octant_machine::{SiteId, Variable};
-use octant_pc::{FarPtr, MEMORY_TOP_SEGMENT, Pc, Reg, Seg, from_cp437};
+use octant_pc::{FarPtr, MEMORY_TOP_SEGMENT, Pc, Reg, Seg};
 use octant_runtime::arithmetic::is_member;
 
 use super::Vm;
@@ -124,7 +124,7 @@ impl Printer<'_> {
         match self.types.family(ty) {
             Some(Family::Boolean) => self.print(if value == 0 { "False" } else { "True" }),
             Some(Family::Char) if value >= 32 => {
-                self.print(format_args!("'{}'", from_cp437(value as u8)))
+                self.print(format_args!("'{}'", self.pc.board.code_page.decode_byte(value as u8)))
             }
             Some(Family::Char) => self.print(format_args!("#{value}")),
             Some(Family::Enumeration(index))
@@ -152,7 +152,7 @@ impl Printer<'_> {
             TypeKind::String | TypeKind::OpenString => {
                 let length = u16::from(long as u8).min(types.size(ty) - 1);
                 self.list(["'", "", "'"], 1..=length, |this, index| {
-                    this.print(from_cp437(peek::<1>(pc, at.plus(index))[0]))
+                    this.print(pc.board.code_page.decode_byte(peek::<1>(pc, at.plus(index))[0]))
                 });
             }
             TypeKind::Pointer(_) | TypeKind::Routine(_) if long == 0 => self.print("nil"),

@@ -13,11 +13,6 @@ pub fn to_cp437(character: char) -> Option<u8> {
     CP437.encode_char(character).or_else(|| CP437G.encode_char(character))
 }
 
-/// A byte of a text stream. Those below 32 stay control characters.
-pub fn from_cp437(byte: u8) -> char {
-    CP437.decode_byte(byte)
-}
-
 /// A byte as the screen shows it.
 pub fn shown_in(page: CodePage, byte: u8) -> char {
     if (0x80..0xFF).contains(&byte) { page.decode_byte(byte) } else { shown_as(byte) }

@@ -186,8 +186,13 @@ fn a_new_program_races_the_built_in_methods_and_is_never_published() {
     let own = &archive.own_programs()[0];
     let program = own.default_listing().unwrap().load(&Overrides::default()).unwrap();
     assert!(!program.files.changed_in(&archive));
-    own.save_edit("begin Write(7) end.", None).unwrap();
+    let digest = own.run_digest();
+    for text in ["begin Write(7) end.", "begin Write(8) end."] {
+        own.default_listing().unwrap().save_edit(text, None).unwrap();
+    }
     assert_eq!(sandbox.octant("run mine/try@edited").exits(0).out, "7");
+    assert_eq!(sandbox.octant("run mine/try").exits(0).out, "8");
+    assert_ne!(own.run_digest(), digest);
     assert_eq!(sandbox.octant("attach").exits(0).out, "");
     assert!(archive.for_publishing(Default::default()).entry("mine/try").is_err());
 }
@@ -206,4 +211,23 @@ fn a_kept_file_brings_its_units_and_data_and_nothing_else() {
     fs::remove_dir_all(sandbox.path("old")).unwrap();
     assert_eq!(sandbox.octant("run mine/A.PAS").exits(0).out, "42");
     assert!(archive.entry("mine/A.PAS").unwrap().archive().read("DIARY").is_err());
+}
+
+#[test]
+fn a_change_may_not_break_an_entry_in_the_way_that_another_is_broken() {
+    let sandbox = two_programs();
+    let broken = r#"(file: "b.lst", parameters: [(name: "r", range: (9, 1))])"#;
+    sandbox
+        .write("show/archive.ron", format!(r#"(format: 1, entries: [(file: "a.lst"), {broken}])"#));
+    let apply = |range| {
+        let r = octant_archive::Parameter {
+            name: "r".into(),
+            range,
+            after: None,
+            after_in_original: None,
+        };
+        let change = Change::Entry { id: "a.lst".into(), field: EntryField::Parameters(vec![r]) };
+        Curator::default().apply(&open(&sandbox, "show"), &[change]).map_err(|problem| problem.kind)
+    };
+    assert_eq!([(9.0, 1.0), (1.0, 9.0)].map(apply), [Err(DiagnosticKind::Manifest), Ok(())]);
 }

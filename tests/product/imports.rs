@@ -124,12 +124,13 @@ fn an_edit_is_a_new_version_and_the_file_is_untouched() {
     sandbox.write("show/a.lst", "10 PRINT 1\n");
     let archive = octant_host::open(&sandbox.path("show"), &Store::in_memory()).unwrap();
     let entry = archive.entry("a.lst").unwrap();
-    let first = entry.save_edit("10 PRINT 2\n", Some(entry.own_version())).unwrap();
+    let first =
+        entry.own_listing().unwrap().save_edit("10 PRINT 2\n", Some(entry.own_version())).unwrap();
     assert_eq!(
-        (first.kind, entry.save_edit("10 PRINT 3\n", Some(first)).unwrap()),
+        (first.kind, entry.own_listing().unwrap().save_edit("10 PRINT 3\n", Some(first)).unwrap()),
         (VersionKind::Edited, first)
     );
-    entry.save_edit("10 PRINT 4\n", None).unwrap();
+    entry.own_listing().unwrap().save_edit("10 PRINT 4\n", None).unwrap();
     let text = |version| entry.listing(version).unwrap().source.text().to_owned();
     assert_eq!(
         entry.versions().into_iter().map(text).collect::<Vec<_>>(),

@@ -82,7 +82,7 @@ fn the_site_has_imports_and_edits_only_when_asked_and_no_path_of_the_host() {
     sandbox.octant("import found.lst --as a --archive show").exits(0);
     let store = octant_host::DataFolder::at(&sandbox.path(".data/octant")).store();
     let archive = octant_host::open(&sandbox.path("show"), &store).unwrap();
-    archive.entry("a").unwrap().save_edit("10 REM MINE\n", None).unwrap();
+    archive.resolve("a").unwrap().save_edit("10 REM MINE\n", None).unwrap();
     for (options, expected) in
         [("--with-imports", [true, false]), ("--with-edits", [false, true]), ("", [false, false])]
     {
@@ -218,8 +218,31 @@ fn a_patch_to_an_edit_changes_only_the_edited_lines_of_a_dos_file() {
     let tree = octant_archive::Tree::new(files, Default::default());
     let archive = Archive::scan(tree, &Store::in_memory(), &Serial);
     let old = archive.resolve("a.pas").unwrap();
-    let edit = old.entry.save_edit(&old.source.text().replace('1', "'╗'"), None).unwrap();
+    let edit = old.save_edit(&old.source.text().replace('1', "'╗'"), None).unwrap();
     let patch = octant_archive::patch(&old, &old.entry.listing(edit).unwrap()).unwrap();
     let hunk = b" begin\r\n Write('\xC9');\r\n-Write(1)\r\n+Write('\xBB')\r\n end.\r\n \x1A\n";
     assert!(patch.windows(hunk.len()).any(|part| part == hunk), "{}", patch.escape_ascii());
+}
+
+#[test]
+fn a_folder_without_a_manifest_keeps_its_files_and_gains_no_false_listing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b/A.BAS", PLOT).write("c/A.BAS", PLOT).write("out/empty", "");
+    for (name, text) in [("b/pics/title.png", "old"), ("b/data/t.csv", "old"), ("b/EMPTY.DAT", "")]
+    {
+        sandbox
+            .write(name, text)
+            .octant(&format!("run b/A.BAS --png {name}"))
+            .exits(2)
+            .complains(&[name]);
+        assert_eq!(sandbox.read(name), text);
+    }
+    sandbox.octant("run c/A.BAS --report b/data/t.csv").exits(2).complains(&["among listings"]);
+    for name in ["b/archive.ron", "b/NEW.PAS"] {
+        sandbox.octant(&format!("run b/A.BAS --report {name}")).exits(2).complains(&[name]);
+        assert!(!sandbox.path(name).exists());
+    }
+    for name in ["out/x.png", "out/empty", "b/pics/new.png"].repeat(2) {
+        sandbox.octant(&format!("run b/A.BAS --png {name}")).exits(0);
+    }
 }

@@ -149,3 +149,30 @@ fn an_output_never_replaces_the_listing() {
 fn without_a_display_the_window_says_what_to_install() {
     Sandbox::new().octant("").exits(2).complains(&["no display", "apt install", "xvfb"]);
 }
+
+#[test]
+fn a_number_that_may_not_be_the_variable_s_value_is_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
+    let pascal = |body| format!("var r: Word; p: record r: Word end; begin {body}; Write(r) end.");
+    let cases = [
+        ("a.lst", "10 R=2*25:PRINT R\n".to_owned(), "part of an expression"),
+        ("a.pas", pascal("r:=100 div 2"), "part of an expression"),
+        ("a.pas", pascal("{$IFDEF X} r:=1; {$ELSE} r:=50; {$ENDIF}"), "conditional compilation"),
+        ("a.pas", pascal("with p do r:=3; r:=50"), "record's field"),
+        ("a.pas", pascal("with p do begin Write; r:=3 end; r:=50"), "record's field"),
+    ];
+    for (name, text, cause) in cases {
+        sandbox
+            .write(name, text)
+            .octant(&format!("run {name} --set r=7"))
+            .exits(2)
+            .complains(&[cause]);
+    }
+    sandbox.write("a.pas", pascal("{$IFDEF X} {$ENDIF} with p do begin Write end; r:=2*3; r:=50"));
+    assert_eq!(sandbox.octant("run a.pas --set r=7").exits(0).out, "7");
+    let entry = r#"(file: "a.lst", parameters: [(name: "r", range: (1, 9), after: "R=")])"#;
+    sandbox.write("show/a.lst", "10 R=2*25:PRINT R\n");
+    sandbox.write("show/archive.ron", format!("(format: 1, entries: [{entry}])"));
+    sandbox.rename("a.lst", "b.lst");
+    assert_eq!(sandbox.octant("run a.lst --archive show --set r=7").exits(0).out, "175\n");
+}

@@ -141,7 +141,7 @@ fn an_edit_of_a_file_opened_alone_shows_in_its_archive() {
     sandbox.write("show/a.lst", program("OWN")).write("show/sub/a.lst", program("OWN"));
     let store = DataFolder::at(&sandbox.path(".data/octant")).store();
     let alone = octant_host::open_listing(&sandbox.path("show/sub/a.lst"), None, &store).unwrap();
-    alone.entry.save_edit(&program("EDIT"), None).unwrap();
+    alone.save_edit(&program("EDIT"), None).unwrap();
     assert_eq!(prints(&sandbox, "sub/a.lst@edited", "show"), "EDIT");
     sandbox.octant("run a.lst@edited --archive show").exits(2);
 }
@@ -189,4 +189,60 @@ fn a_data_folder_of_format_2_opens() {
     assert_eq!(prints(&sandbox, "ring@reconstruction", "show"), "7");
     assert_eq!(sandbox.octant("check show").exits(0).out, "2 entries, 0 errors, 0 warnings\n");
     assert_eq!(sandbox.octant("run program2@edited").exits(0).out, "BUILT IN\n");
+}
+
+#[test]
+fn an_edit_belongs_to_the_program_that_was_opened() {
+    for (name, is_moved) in [("a.lst", false), ("a.lst", true), ("a", false), ("a", true)] {
+        // `a` is opened at its import, and `a.lst` has no stored version yet.
+        let sandbox = if name == "a" { with_import() } else { Sandbox::new() };
+        sandbox.write("show/a.lst", program("OWN"));
+        let store = DataFolder::at(&sandbox.path(".data/octant")).store();
+        let archive = octant_host::open(&sandbox.path("show"), &store).unwrap();
+        let opened = archive.resolve(name).unwrap();
+        if is_moved {
+            sandbox.rename("show", "kept");
+        } else {
+            sandbox.copy(&sandbox.path("show"), "kept").write("show/a.lst", program("OTHER"));
+        }
+        let edit = opened.save_edit(&program("FIRST"), None).unwrap();
+        assert_eq!(opened.save_edit(&program("EDIT"), Some(edit)).unwrap(), edit);
+        assert_eq!(prints(&sandbox, &format!("{name}@edited"), "kept"), "EDIT");
+        sandbox.octant(&format!("run {name}@edited --archive show")).exits(2);
+    }
+}
+
+#[test]
+fn they_follow_a_copy_that_is_edited_and_moved_and_a_similar_one_reports_them() {
+    let sandbox = with_import();
+    let grown = program("OWN") + "110 END\n";
+    sandbox.copy(&sandbox.path("show"), "unopened").write("unopened/a.lst", &grown);
+    sandbox.octant("check unopened").exits(0).complains(&["original of `a`"]);
+    assert_eq!(prints(sandbox.copy(&sandbox.path("show"), "copy"), "a", "copy"), "FOUND");
+    sandbox.write("copy/a.lst", &grown).rename("copy", "moved");
+    assert_eq!(prints(&sandbox, "a", "moved"), "FOUND");
+}
+
+#[test]
+fn an_unrelated_folder_does_not_report_those_of_an_archive_that_is_gone() {
+    let sandbox = with_import();
+    sandbox.rename("show", "away").write("other/a.lst", program("OTHER"));
+    assert_eq!(sandbox.octant("check other").exits(0).out, "1 entry, 0 errors, 0 warnings\n");
+    assert!(sandbox.octant("attach --archive other").exits(0).out.contains("original of `a`"));
+}
+
+#[test]
+fn format_1_versions_attach_only_to_a_program_that_they_resemble() {
+    for (file, version) in [("edited-1", "edited"), ("original-2", "original-2")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("show/a.lst", program("OTHER"));
+        let path = sandbox.path("show").canonicalize().unwrap();
+        let hash = octant_archive::checksum(path.as_os_str().as_encoded_bytes());
+        let stored = format!(".data/octant/format-1/{}/a%2Elst/{file}", &hash[..16]);
+        sandbox.write(&stored, program("OWN").replace("\"OWN", "\"STORED"));
+        let name = format!("a.lst@{version}");
+        sandbox.octant(&format!("run {name} --archive show")).exits(2);
+        sandbox.octant("check show").exits(0).complains(&["of `a.lst`", "octant attach"]);
+        assert_eq!(prints(sandbox.write("show/a.lst", program("OWN")), &name, "show"), "STORED");
+    }
 }

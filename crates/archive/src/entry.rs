@@ -6,7 +6,8 @@ use octant_machine::{Charset, CodePage, Diagnostic, DiagnosticKind};
 
 use crate::manifest::Provenance;
 use crate::{
-    Archive, Date, EntrySpec, Language, Listing, Version, VersionKind, checksum, fingerprint,
+    Archive, Date, EntrySpec, Language, Listing, Location, Opened, Version, VersionKind, checksum,
+    fingerprint,
 };
 
 /// Dereferences to what the manifest says. Cheap to clone.
@@ -87,7 +88,11 @@ impl Entry {
 
     /// Changes with its settings and keys, and with the text and the choice of its default version.
     pub fn run_digest(&self) -> String {
-        let bytes = self.bytes_of(self.import().unwrap_or(self.own_version())).unwrap_or_default();
+        let bytes = self
+            .bytes_of(
+                self.latest_own_edit().or_else(|| self.import()).unwrap_or(self.own_version()),
+            )
+            .unwrap_or_default();
         let caller = self.called_by.as_ref().and_then(|id| self.archive.resolve(id).ok());
         let caller = caller.as_ref().map(|caller| caller.source.text());
         let rest = format!("{}{:?}", self.run_settings(), (&self.keys, self.executable(), caller));
@@ -141,8 +146,20 @@ impl Entry {
         imports.into_iter().rfind(is_known).or_else(|| (!own_is_known()).then_some(latest))
     }
 
-    /// [`Entry::import`], repaired if it needs it; without one, [`Entry::own_listing`].
+    /// In one of the user's own programs, the edits are the program.
+    fn latest_own_edit(&self) -> Option<Version> {
+        if self.archive.tree().origin.location != Location::own_programs() {
+            return None;
+        }
+        self.stored().into_iter().map(|file| file.version).rfind(|v| v.kind == VersionKind::Edited)
+    }
+
+    /// The latest edit of one of the user's own programs. Otherwise [`Entry::import`], repaired if
+    /// it needs it; without one, [`Entry::own_listing`].
     pub fn default_listing(&self) -> Result<Listing, Diagnostic> {
+        if let Some(edit) = self.latest_own_edit() {
+            return self.listing(edit);
+        }
         let Some(import) = self.import() else { return self.own_listing() };
         let scan = self.listing(import)?;
         Ok(scan.repaired().unwrap_or(scan))
@@ -203,7 +220,12 @@ impl Entry {
         {
             source = source.edited_from(&base.source);
         }
+        let opened = match version == self.own_version() {
+            true => Opened::own_file(&bytes, &source),
+            false => Opened::stored(self),
+        };
         Ok(Listing {
+            opened,
             entry: self.clone(),
             version,
             language,

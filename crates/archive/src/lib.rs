@@ -66,7 +66,7 @@ pub use manifest::{
 pub use parameter::{Parameter, Values};
 pub use program::{Overrides, Program};
 pub use roles::Role;
-pub use store::{Location, MemoryStorage, Storage, Store, Unattached};
+pub use store::{Location, MemoryStorage, Opened, Storage, Store, Unattached};
 pub use text::{Diff, Fold, Layout, Line, Page, Row, Side, Strictness, patch};
 pub use tree::{Origin, Tree};
 pub use used_files::{Dependencies, Lookup, UsedFiles};

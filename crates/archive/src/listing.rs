@@ -5,7 +5,7 @@ use std::fmt;
 use octant_machine::{Diagnostic, DiagnosticKind, PeriodTime, Source, Span};
 
 use crate::parameter::{self, Values};
-use crate::{Entry, Language, Layout, Page, Version, VersionKind, View};
+use crate::{Entry, Language, Layout, Opened, Page, Version, VersionKind, View};
 
 /// One scanning error, mended.
 #[derive(Clone, Debug)]
@@ -34,6 +34,7 @@ pub struct Listing {
     pub corrections: Vec<Correction>,
     /// Whether a parameter has been given another value than the version has.
     pub is_altered: bool,
+    pub opened: Opened,
 }
 
 impl Listing {
@@ -183,6 +184,11 @@ impl Listing {
     }
 
     fn lacks(&self, name: &str) -> Diagnostic {
+        if !self.is_compiled()
+            && let Some(refusal) = parameter::refusal(&self.source, self.language, name)
+        {
+            return refusal;
+        }
         let declared: Vec<&str> = self.entry.parameters.iter().map(|p| p.name.as_str()).collect();
         let help = match declared.as_slice() {
             _ if self.is_compiled() => "an executable cannot be changed".to_owned(),

@@ -39,7 +39,7 @@ impl Parameter {
 }
 
 /// The number of the parameter `name`: the first after one of `anchors`, of which earlier ones win,
-/// or else the first that is assigned to `name` or declared as its value.
+/// or else the first that is the whole value assigned to `name` or declared for it.
 pub(crate) fn locate(
     source: &Source,
     language: Language,
@@ -52,39 +52,93 @@ pub(crate) fn locate(
         let anchor = anchor.split_whitespace().collect::<String>().to_ascii_uppercase();
         // An anchor such as `R=` must not match a comparison either.
         match anchor.strip_suffix('=').map(|name| name.trim_end_matches(':')) {
-            Some(name) if is_name(name) => words.assigned_to(name),
+            Some(name) if is_name(name) => words
+                .assignments_to(name)
+                .min_by_key(|found| found.by_loop)
+                .map(|found| found.number),
             _ => words.after(&anchor),
         }
     };
-    anchors.iter().find_map(by_anchor).or_else(|| words.assigned_to(name))
+    anchors.iter().find_map(by_anchor).or_else(|| {
+        words.setting_of(name).filter(|found| found.doubt.is_none()).map(|found| found.number)
+    })
+}
+
+/// Why the number that `name` is given is no parameter.
+pub(crate) fn refusal(source: &Source, language: Language, name: &str) -> Option<Diagnostic> {
+    let words = Words::of(source, language);
+    let found = words.setting_of(name)?;
+    let cause = match found.doubt? {
+        Doubt::Expression => "this number is only part of an expression",
+        Doubt::Conditional => "conditional compilation may leave this out",
+        Doubt::With => "inside `with`, this may be a record's field",
+    };
+    let problem =
+        Diagnostic::error(DiagnosticKind::UnknownName, format!("`{name}` cannot be set: {cause}"));
+    Some(
+        problem.at(source, found.number).with_help(
+            "in a manifest, a parameter's `after` gives the text just before its number",
+        ),
+    )
 }
 
 /// Each name that is given a number outside a loop's heading, with the place of its first.
 pub(crate) fn assigned(source: &Source, language: Language) -> Vec<(String, Span)> {
     let (words, mut seen) = (Words::of(source, language), HashSet::new());
-    let plain = words.assignments().filter(|assignment| !assignment.by_loop);
+    let plain = words
+        .assignments()
+        .filter(|assignment| !assignment.by_loop && assignment.doubt != Some(Doubt::Expression));
     let first = plain.filter(|assignment| seen.insert(assignment.name.to_lowercase()));
-    first.map(|assignment| (assignment.name.to_owned(), assignment.number)).collect()
+    first
+        .filter(|assignment| assignment.doubt.is_none())
+        .map(|assignment| (assignment.name.to_owned(), assignment.number))
+        .collect()
 }
 
 struct Assignment<'a> {
     name: &'a str,
     number: Span,
     by_loop: bool,
+    doubt: Option<Doubt>,
+}
+
+/// Why changing an assignment's number may not give its variable that value.
+#[derive(Clone, Copy, PartialEq)]
+enum Doubt {
+    Expression,
+    Conditional,
+    With,
 }
 
 /// A listing without its comments.
 struct Words<'a> {
     text: &'a str,
     lexemes: Vec<Lexeme>,
+    /// For each lexeme, whether it is between `{$IF...}` and `{$ENDIF}`.
+    is_conditional: Vec<bool>,
     language: Language,
 }
 
 impl<'a> Words<'a> {
     fn of(source: &'a Source, language: Language) -> Self {
-        let mut lexemes = language.lexemes(source.text());
-        lexemes.retain(|word| !matches!(word.kind, LexemeKind::Comment | LexemeKind::Directive));
-        Self { text: source.text(), lexemes, language }
+        let text = source.text();
+        let (mut lexemes, mut is_conditional, mut depth) = (Vec::new(), Vec::new(), 0_usize);
+        for lexeme in language.lexemes(text) {
+            match lexeme.kind {
+                LexemeKind::Comment => {}
+                LexemeKind::Directive => {
+                    let directive = text[lexeme.span.range()].to_ascii_uppercase();
+                    let name = directive.split_once('$').map_or("", |(_, name)| name);
+                    depth += usize::from(name.starts_with("IF"));
+                    depth = depth.saturating_sub(name.starts_with("ENDIF").into());
+                }
+                _ => {
+                    lexemes.push(lexeme);
+                    is_conditional.push(depth > 0);
+                }
+            }
+        }
+        Self { text, lexemes, is_conditional, language }
     }
 
     fn word(&self, index: usize) -> &str {
@@ -101,15 +155,41 @@ impl<'a> Words<'a> {
         (digits.kind == LexemeKind::Number).then(|| self.lexemes[index].span.to(digits.span))
     }
 
-    /// Where a loop starts its counter counts only if nothing else sets the variable.
-    fn assigned_to(&self, name: &str) -> Option<Span> {
-        let named = self.assignments().filter(|found| found.name.eq_ignore_ascii_case(name));
-        named.min_by_key(|found| found.by_loop).map(|found| found.number)
+    /// Whether the number that begins at `index` is all of a value.
+    fn is_whole_value(&self, index: usize) -> bool {
+        let digits = index + usize::from(self.is(index, &["-", "+"]));
+        let Some(next) = self.lexemes.get(digits + 1) else { return true };
+        let between = &self.text[self.lexemes[digits].span.range().end..next.span.range().start];
+        self.is(digits + 1, &[";", ":", "end", "else", "until", "to", "downto"])
+            || (self.language != Language::Pascal && between.contains('\n'))
     }
 
+    fn assignments_to(&self, name: &str) -> impl Iterator<Item = Assignment<'_>> {
+        self.assignments().filter(move |found| found.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Where a loop starts its counter counts only if nothing else sets the variable.
+    fn setting_of(&self, name: &str) -> Option<Assignment<'_>> {
+        self.assignments_to(name)
+            .min_by_key(|found| (found.by_loop, found.doubt == Some(Doubt::Expression)))
+    }
+
+    /// Those whose value begins with a number.
     fn assignments(&self) -> impl Iterator<Item = Assignment<'_>> {
         let mut in_constants = false;
+        // How many blocks are open within the outermost `with` statement.
+        let mut in_with: Option<usize> = None;
         (0..self.lexemes.len()).filter_map(move |index| {
+            in_with = match in_with {
+                None => {
+                    (self.language == Language::Pascal && self.is(index, &["with"])).then_some(0)
+                }
+                Some(0) if self.is(index, &[";"]) => None,
+                Some(open) if self.is(index, &["end", "until"]) => open.checked_sub(1),
+                Some(open) => {
+                    Some(open + usize::from(self.is(index, &["begin", "case", "repeat", "asm"])))
+                }
+            };
             let before = index.wrapping_sub(1);
             if self.is(index, &["const"]) {
                 in_constants = true;
@@ -139,11 +219,15 @@ impl<'a> Words<'a> {
                 Language::Assembly6502 if self.is(index + 1, &["="]) => 1,
                 _ => return None,
             };
-            Some(Assignment {
-                name: self.word(index),
-                number: self.number_at(index + sign + 1)?,
-                by_loop,
-            })
+            let number = self.number_at(index + sign + 1)?;
+            let doubt = if !self.is_whole_value(index + sign + 1) {
+                Some(Doubt::Expression)
+            } else if self.is_conditional[index] {
+                Some(Doubt::Conditional)
+            } else {
+                in_with.map(|_| Doubt::With)
+            };
+            Some(Assignment { name: self.word(index), number, by_loop, doubt })
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use octant_archive::{Archive, Found, Imported, MANIFEST_NAME, Outcome, Store, is_listing_name};
 use octant_machine::{Diagnostic, DiagnosticKind};
@@ -26,6 +26,7 @@ const JSON_KEYS: [[&str; 3]; 2] = [["id", "stop", "period_seconds"], ["id", "tit
 ///
 /// An existing file is replaced only if Octant wrote it and no manifest names it, or if it has an
 /// output's extension and lies in no archive. Pictures are marked, so that Octant knows them again.
+/// No output takes the name of a listing or a manifest.
 pub fn write_output(path: &Path, bytes: &[u8], archives: &[&Archive]) -> Result<(), Diagnostic> {
     let bytes = marked(bytes);
     let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|s| path.starts_with(s));
@@ -42,11 +43,24 @@ pub fn write_output(path: &Path, bytes: &[u8], archives: &[&Archive]) -> Result<
             }
             replace(&real, &bytes)
         }
+        Err(_) if leads_to_listing_name(path) => {
+            let message =
+                format!("{} would pass for a listing, disk image or manifest", path_text(path));
+            return Err(Diagnostic::error(DiagnosticKind::Protected, message)
+                .with_help("choose another extension"));
+        }
         // It leads to no file yet.
         Err(_) if path.is_symlink() => fs::write(path, &bytes),
         Err(_) => replace(path, &bytes),
     };
     written.map_err(|error| cannot_write(path, &error))
+}
+
+fn leads_to_listing_name(path: &Path) -> bool {
+    const MOST_LINKS: usize = 40;
+    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let mut names = std::iter::successors(Some(path.to_owned()), target).take(MOST_LINKS);
+    names.any(|name| is_listing_name(&path_text(name)))
 }
 
 fn reason_to_keep(real: &Path, archives: &[&Archive]) -> Option<&'static str> {
@@ -58,17 +72,20 @@ fn reason_to_keep(real: &Path, archives: &[&Archive]) -> Option<&'static str> {
         real.ancestors().skip(1).filter(|folder| folder.join(MANIFEST_NAME).exists()).collect();
     let around: Vec<Archive> =
         with_manifest.iter().filter_map(|folder| open(folder, &Store::in_memory()).ok()).collect();
+    // Everyone's files lie there, so a stray listing does not make it an archive.
+    let temporary = real_path(&std::env::temp_dir()).unwrap_or_default();
     let (mut is_named, mut is_inside) = (false, !with_manifest.is_empty());
     for archive in archives.iter().copied().chain(&around) {
         if let Some(inside) = archive.folder().and_then(|folder| real.strip_prefix(folder).ok()) {
             is_named |= archive.named_files().contains(&path_text(inside));
-            is_inside |= !archive.is_single_file();
+            is_inside |= !archive.is_single_file() || archive.folder() != Some(&temporary);
         }
     }
-    let is_beside_listings = || {
-        let items = real.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter();
-        items.flatten().flatten().any(|item| is_listing_name(&path_text(item.file_name())))
+    let has_listings = |folder: &Path| {
+        let mut items = fs::read_dir(folder).into_iter().flatten().flatten();
+        items.any(|item| is_listing_name(&path_text(item.file_name())))
     };
+    let further_up = real.ancestors().skip(1).take_while(|folder| *folder != temporary).skip(1);
     let extension = real.extension().unwrap_or_default();
     if is_named {
         Some(BELONGS)
@@ -79,7 +96,7 @@ fn reason_to_keep(real: &Path, archives: &[&Archive]) -> Option<&'static str> {
     } else if real.metadata().is_ok_and(|there| there.len() == 0) {
         // As `mktemp` leaves it.
         None
-    } else if is_beside_listings() {
+    } else if real.parent().into_iter().chain(further_up).any(has_listings) {
         Some("lies among listings and was not written by Octant")
     } else {
         let is_output = OUTPUT_EXTENSIONS.iter().any(|usual| extension.eq_ignore_ascii_case(usual));

@@ -124,10 +124,10 @@ impl Draft {
         } else if due > now {
             return Some(due - now);
         }
-        let (entry, text) = (self.base.entry.clone(), self.text.clone());
+        let (base, text) = (self.base.clone(), self.text.clone());
         let earlier = self.saved.as_ref().map(|(version, _)| *version);
         self.due = None;
-        self.saving = Some(self.host.start(move |_| Ok((entry.save_edit(&text, earlier)?, text))));
+        self.saving = Some(self.host.start(move |_| Ok((base.save_edit(&text, earlier)?, text))));
         None
     }
 }

@@ -98,8 +98,16 @@ pub(crate) fn changed(name: &str, bytes: &[u8], changes: &[Change]) -> Result<St
         }
     }
     let (.., problems) = read(name, text.as_bytes())?;
-    let is_new = |new: &&Diagnostic| !old_problems.iter().any(|old| old.message == new.message);
-    problems.iter().find(is_new).map_or(Ok(text), |problem| Err(problem.clone()))
+    // Each problem is one broken item, and a change keeps their order.
+    if problems.len() <= old_problems.len() {
+        return Ok(text);
+    }
+    fn blamed(problem: &Diagnostic) -> Option<&str> {
+        problem.place.as_deref().and_then(|(source, span)| source.text().get(span.range()))
+    }
+    let known =
+        problems.iter().zip(&old_problems).take_while(|(new, old)| blamed(new) == blamed(old));
+    Err(problems[known.count()].clone())
 }
 
 impl Change {

@@ -21,7 +21,7 @@ pub struct Unattached {
     /// Where its archive was, if that is known.
     pub location: Option<String>,
     pub versions: Vec<Version>,
-    /// Whether they seem to be this archive's, or their own archive is gone.
+    /// Whether they seem to be this archive's.
     pub is_lost: bool,
 }
 
@@ -51,18 +51,21 @@ pub(crate) struct Attachments {
 /// A version as its entry numbers it, and its file.
 pub(crate) struct StoredFile {
     pub version: Version,
-    path: String,
+    pub(super) path: String,
 }
 
 impl Attachments {
-    fn of(archive: &Archive) -> Self {
+    pub(super) fn folder_of(&self, entry: &Entry) -> Option<String> {
+        self.folders.get(&entry.index()).cloned()
+    }
+
+    pub(super) fn of(archive: &Archive, matcher: &Matcher) -> Self {
         let (store, here) = (archive.store(), &archive.tree().origin.location);
         let mut groups = store.groups();
         groups.retain(|group| group.archive_key() != OWN_KEY || here.key() == OWN_KEY);
         if groups.is_empty() {
             return Self::default();
         }
-        let matcher = Matcher::new(archive);
         let by_entry_name: HashMap<String, Entry> =
             archive.all_entries().map(|entry| (entry_name(&entry.id), entry)).collect();
         let entry_for = |group: &Group| match &group.record {
@@ -71,7 +74,9 @@ impl Attachments {
             // The built-in exhibit and the user's own programs keep their ids for good, and format 1
             // has only path and id.
             None if group.archive_key() == here.key() => {
-                Some((Evidence::NewId, by_entry_name.get(group.entry_name())?.clone()))
+                let entry = by_entry_name.get(group.entry_name())?;
+                let fits = here.goes_by_id() || matcher.may_own(entry, &group.folder);
+                fits.then(|| (Evidence::NewId, entry.clone()))
             }
             None => None,
         };
@@ -96,9 +101,7 @@ impl Attachments {
                 None if group.archive_key() == here.key() => true,
                 _ if here.goes_by_id() || group.archive_key() == BUILT_IN_KEY => false,
                 None => by_entry_name.contains_key(group.entry_name()),
-                Some(_) => {
-                    ours.is_some() || !copies.iter().any(|c| store.0.still_exists(&c.location))
-                }
+                Some(_) => copies.iter().any(|copy| matcher.seems_to_be_here(copy)),
             };
             let last = ours.or(copies.last());
             attachments.others.push(Unattached {
@@ -116,7 +119,7 @@ impl Attachments {
 impl Archive {
     fn attachments(&self) -> Arc<Attachments> {
         let mut cached = lock(&self.catalogue.attachments);
-        cached.get_or_insert_with(|| Arc::new(Attachments::of(self))).clone()
+        cached.get_or_insert_with(|| Arc::new(Attachments::of(self, &Matcher::new(self)))).clone()
     }
 
     /// Looks again for the stored versions, which another process may have added to.
@@ -136,8 +139,8 @@ impl Archive {
 }
 
 impl Entry {
-    fn stored_folder(&self) -> Option<String> {
-        self.archive().attachments().folders.get(&self.index()).cloned()
+    pub(super) fn stored_folder(&self) -> Option<String> {
+        self.archive().attachments().folder_of(self)
     }
 
     /// In order.
@@ -157,48 +160,6 @@ impl Entry {
 
     pub(crate) fn read_stored(&self, file: &StoredFile) -> Result<Vec<u8>, Diagnostic> {
         self.archive().store().0.read(&file.path)
-    }
-
-    /// Stores a further version. Nothing is ever replaced.
-    pub(crate) fn add_version(
-        &self,
-        kind: VersionKind,
-        bytes: &[u8],
-    ) -> Result<Version, Diagnostic> {
-        let (archive, store) = (self.archive(), self.archive().store());
-        archive.reload_versions();
-        let here = &archive.tree().origin.location;
-        let folder = match self.stored_folder() {
-            Some(folder) => folder,
-            None => {
-                let folder = store.unused_folder(here.key(), &self.id);
-                if !here.goes_by_id()
-                    && let Some(record) = Matcher::new(archive).updated(None, self)
-                {
-                    store.write_record(&folder, &record)?;
-                }
-                folder
-            }
-        };
-        let taken = store.versions(&folder).into_iter().chain([self.own_version()]);
-        let last = taken.filter(|taken| taken.kind == kind).map(|taken| taken.number).max();
-        let stored = Version { kind, number: last.unwrap_or(0).saturating_add(1) };
-        let path = version_path(&folder, stored);
-        store.0.create(&path, bytes)?;
-        archive.reload_versions();
-        let added = self.stored().into_iter().find(|file| file.path == path);
-        Ok(added.map_or(stored, |file| file.version))
-    }
-
-    /// Stores `text` as a new edit, or in place of an earlier one. Nothing else can be replaced.
-    pub fn save_edit(&self, text: &str, earlier: Option<Version>) -> Result<Version, Diagnostic> {
-        let earlier = earlier.filter(|version| version.kind == VersionKind::Edited);
-        match self.stored().into_iter().find(|file| Some(file.version) == earlier) {
-            Some(file) => {
-                self.archive().store().0.replace(&file.path, text.as_bytes()).map(|()| file.version)
-            }
-            None => self.add_version(VersionKind::Edited, text.as_bytes()),
-        }
     }
 
     /// Moves the versions to this entry, after any that it has, and tells what they are now called.

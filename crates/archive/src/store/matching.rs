@@ -3,17 +3,14 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-use octant_machine::LexemeKind;
+use octant_machine::{Charset, Source};
 
+use super::likeness::{Compared, are_alike, is_edit_of};
 use super::record::{KnownCopy, Record};
+use super::version_path;
 use crate::fingerprint::checksum;
-use crate::text::words::{hash, words};
-use crate::{Archive, Entry, Language};
-
-/// A phrase is this many words in a row.
-const PHRASE: usize = 3;
-/// Programs that share fewer phrases than this can be alike by chance.
-const FEWEST_SHARED: usize = 24;
+use crate::manifest::Provenance;
+use crate::{Archive, Entry, Version, VersionKind};
 
 /// Why an entry is taken for the recorded program, the strongest reason first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +26,8 @@ pub(super) enum Evidence {
     SameId,
     SameFileName,
     Renamed,
+    /// Mostly the same text under the same id or path, and the recorded archive is gone.
+    MovedAndEdited,
 }
 
 pub(super) struct Matcher<'a> {
@@ -38,6 +37,8 @@ pub(super) struct Matcher<'a> {
     checksums: RefCell<HashMap<usize, Option<String>>>,
     /// Reads every file, so it is made only when a name does not lead to the program.
     by_checksum: OnceCell<HashMap<String, Vec<Entry>>>,
+    /// An entry's index and the text that stands for its file.
+    assumed: Option<(usize, Source)>,
 }
 
 fn file_name(file: &str) -> String {
@@ -51,7 +52,66 @@ impl<'a> Matcher<'a> {
             by_name.entry(file_name(&entry.file)).or_default().push(entry.clone());
             by_name.entry(entry.id.clone()).or_default().push(entry);
         }
-        Self { archive, by_name, checksums: RefCell::default(), by_checksum: OnceCell::new() }
+        Self {
+            archive,
+            by_name,
+            checksums: RefCell::default(),
+            by_checksum: OnceCell::new(),
+            assumed: None,
+        }
+    }
+
+    /// Takes the entry's file to be as it was when it was read, whatever it is now.
+    pub fn assume(&mut self, entry: &Entry, checksum: &str, source: &Source) {
+        self.checksums.get_mut().insert(entry.index(), Some(checksum.to_owned()));
+        self.assumed = Some((entry.index(), source.clone()));
+    }
+
+    fn source(&self, entry: &Entry) -> Option<Source> {
+        match &self.assumed {
+            Some((index, source)) if *index == entry.index() => Some(source.clone()),
+            _ => entry.listing(entry.own_version()).ok().map(|own| own.source),
+        }
+    }
+
+    fn is_alike(&self, entry: &Entry, text: &str, compared: Compared) -> bool {
+        let own = self.source(entry).zip(entry.language().ok());
+        own.is_some_and(|(own, language)| are_alike(text, own.text(), language, compared))
+    }
+
+    fn named_like(&self, copy: &KnownCopy) -> Vec<&Entry> {
+        let lists = [&file_name(&copy.file), &copy.id].map(|name| self.by_name.get(name));
+        lists.into_iter().flatten().flatten().collect()
+    }
+
+    /// Whether the program was at this archive's path, or an entry of its name is much like it.
+    pub fn seems_to_be_here(&self, copy: &KnownCopy) -> bool {
+        copy.location.path == self.archive.tree().origin.location.path
+            || self.named_like(copy).into_iter().any(|entry| {
+                self.checksum(entry).is_some_and(|checksum| copy.checksums.contains(&checksum))
+                    || self.is_alike(entry, &copy.text, Compared::Code)
+            })
+    }
+
+    /// Whether versions with no record can be the entry's: one is much like its file, or is an
+    /// import where the manifest expects one. An original need not resemble its reconstruction.
+    pub fn may_own(&self, entry: &Entry, folder: &str) -> bool {
+        let store = self.archive.store();
+        let expects_import = entry.original.is_some() || entry.kind != Provenance::Original;
+        let is_alike = |version: Version| {
+            let bytes = store.0.read(&version_path(folder, version)).ok()?;
+            let charset = (version.kind == VersionKind::Edited).then_some(Charset::Unicode);
+            let stored = entry
+                .language()
+                .ok()?
+                .read_with(folder, &bytes, charset, entry.code_page())
+                .ok()?;
+            Some(self.is_alike(entry, stored.text(), Compared::CodeButNumbers))
+        };
+        store.versions(folder).into_iter().any(|version| {
+            (expects_import && version.kind == VersionKind::Original)
+                || is_alike(version) == Some(true)
+        })
     }
 
     fn checksum(&self, entry: &Entry) -> Option<String> {
@@ -82,10 +142,7 @@ impl<'a> Matcher<'a> {
             let is_tied = matches!(&rated[..], [first, second, ..] if first.0 == second.0);
             rated.into_iter().next().filter(|_| !is_tied)
         };
-        let by_name = |copy: &KnownCopy| {
-            let lists = [&file_name(&copy.file), &copy.id].map(|name| self.by_name.get(name));
-            best(copy, lists.into_iter().flatten().flatten().collect())
-        };
+        let by_name = |copy: &KnownCopy| best(copy, self.named_like(copy));
         let by_content = |copy: &KnownCopy| {
             let same = copy.checksums.last().filter(|_| self.may_be_renamed(copy))?;
             best(copy, self.with_checksum(same).iter().collect())
@@ -108,11 +165,16 @@ impl<'a> Matcher<'a> {
             return (same_place && same_id).then_some(Evidence::Edited);
         };
         if !copy.checksums.contains(&checksum) {
-            let is_edited = (same_place || (same_id && copy.location == *here))
-                && entry
-                    .listing(entry.own_version())
-                    .is_ok_and(|own| is_edit_of(&copy.text, own.source.text(), own.language));
-            return is_edited.then_some(Evidence::Edited);
+            let evidence = if same_place || (same_id && copy.location == *here) {
+                Evidence::Edited
+            } else if (same_id || same_file) && !self.archive.store().0.still_exists(&copy.location)
+            {
+                Evidence::MovedAndEdited
+            } else {
+                return None;
+            };
+            let (own, language) = (self.source(entry)?, entry.language().ok()?);
+            return is_edit_of(&copy.text, own.text(), language).then_some(evidence);
         }
         Some(match (same_place, same_file, same_id) {
             (true, _, true) => Evidence::Unchanged,
@@ -158,14 +220,13 @@ impl<'a> Matcher<'a> {
             names.filter(|name| *name != entry.id && *name != entry.file).collect();
         duplicates.dedup();
         checksums.extend(checksum);
-        let own = entry.listing(entry.own_version());
         let copy = KnownCopy {
             location,
             id: entry.id.clone(),
             file: entry.file.clone(),
             checksums,
             duplicates,
-            text: own.map(|own| own.source.text().to_owned()).unwrap_or_default(),
+            text: self.source(entry).map(|own| own.text().to_owned()).unwrap_or_default(),
         };
         match known {
             Some(at) => record.copies[at] = copy,
@@ -173,38 +234,4 @@ impl<'a> Matcher<'a> {
         }
         Some(record)
     }
-}
-
-/// Whether `new` keeps all of `old` and is at most twice as long, or their code shares two thirds
-/// of its phrases and too many for chance. Layout and letter case do not count.
-fn is_edit_of(old: &str, new: &str, language: Language) -> bool {
-    let phrases = |text: &str, with_comments: bool| -> Vec<u64> {
-        let mut lexemes = language.lexemes(text);
-        lexemes.retain(|lexeme| with_comments || lexeme.kind != LexemeKind::Comment);
-        let keys: Vec<u64> = words(text, language, &lexemes).iter().map(|word| word.key).collect();
-        keys.windows(PHRASE).map(hash).collect()
-    };
-    let (old_code, new_code) = (phrases(old, false), phrases(new, false));
-    let shared = count_shared(&old_code, &new_code);
-    // Two short programs may differ in nothing but their comments.
-    let only_grew = || {
-        let whole = phrases(old, true);
-        !whole.is_empty()
-            && count_shared(&whole, &phrases(new, true)) == whole.len()
-            && new_code.len() <= 2 * old_code.len() + PHRASE
-    };
-    (shared >= FEWEST_SHARED && 3 * shared >= 2 * old_code.len().max(new_code.len())) || only_grew()
-}
-
-fn count_shared(old: &[u64], new: &[u64]) -> usize {
-    let mut unmatched: HashMap<u64, usize> = HashMap::new();
-    old.iter().for_each(|&phrase| *unmatched.entry(phrase).or_default() += 1);
-    let mut shared = 0;
-    for phrase in new {
-        if let Some(count @ 1..) = unmatched.get_mut(phrase) {
-            *count -= 1;
-            shared += 1;
-        }
-    }
-    shared
 }

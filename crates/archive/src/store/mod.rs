@@ -1,8 +1,10 @@
 //! Imports and edits, which are kept apart from any archive. `docs/archive.md` has the layout.
 
 mod attachment;
+mod likeness;
 mod matching;
 mod record;
+mod saving;
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -15,6 +17,7 @@ pub(crate) use self::attachment::Attachments;
 pub use self::attachment::Unattached;
 pub use self::record::Location;
 use self::record::Record;
+pub use self::saving::Opened;
 use crate::fingerprint::checksum;
 use crate::{Version, VersionKind, lock};
 

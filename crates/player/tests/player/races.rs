@@ -69,7 +69,7 @@ fn one_program_races_itself_on_two_models() {
 #[test]
 fn two_versions_of_an_entry_are_told_apart() {
     let disk = disk();
-    disk.entry("quick.lst").unwrap().save_edit(SLOW, None).unwrap();
+    disk.resolve("quick.lst").unwrap().save_edit(SLOW, None).unwrap();
     let lineup = lineup(&disk, "quick.lst,quick.lst@edited");
     let titles: Vec<&str> = lineup.contestants.iter().map(|lane| &*lane.title).collect();
     assert_eq!(titles, ["quick.lst (original)", "quick.lst (edited)"]);

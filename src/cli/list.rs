@@ -14,7 +14,9 @@ type Row = (Entry, Result<Listing, Diagnostic>);
 
 pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
     let archive = context.archive()?;
-    with_progress("compiling", |threads| archive.find_uses(threads));
+    with_progress("compiling", |threads| {
+        if as_json { archive.find_uses(threads) } else { archive.find_roles(threads) }
+    });
     let threads = Threads::default();
     let entries: Vec<Entry> = archive.entries().collect();
     let rows: Vec<Row> = threads.map(&entries, |entry| (entry.clone(), entry.default_listing()));
@@ -25,7 +27,7 @@ pub(super) fn run(context: &Context, as_json: bool) -> Outcome {
         print(table(&archive, &rows))?;
     }
     archive.problems().iter().filter(|problem| !problem.is_error()).for_each(report);
-    let programs = rows.iter().filter(|(entry, _)| entry.role() == Role::Program);
+    let programs = rows.iter().filter(|(entry, _)| role(entry) == Role::Program);
     programs.filter_map(|(_, listing)| listing.as_ref().err()).for_each(report);
     archive.lost_versions().iter().for_each(|lost| report(lost.to_diagnostic()));
     let is_whole = archive.problems().iter().all(|problem| !problem.is_error());
@@ -36,7 +38,7 @@ fn table(archive: &Archive, rows: &[Row]) -> String {
     let width = rows.iter().map(|(entry, _)| entry.id.chars().count()).max().unwrap_or(0).min(40);
     let line = |(entry, listing): &Row| {
         let date = entry.date.as_ref().map_or("undated".to_owned(), ToString::to_string);
-        let standing = match (entry.role(), language(entry)) {
+        let standing = match (role(entry), language(entry)) {
             (Role::Program, _) => listing.as_ref().map_or("unreadable".into(), Listing::standing),
             (Role::OtherLanguage, Some(language)) => language.to_string(),
             (role, _) => role.to_string(),
@@ -55,9 +57,14 @@ fn table(archive: &Archive, rows: &[Row]) -> String {
     text
 }
 
+/// What [`Archive::find_roles`] did not compile is a program.
+fn role(entry: &Entry) -> Role {
+    entry.known_role().unwrap_or(Role::Program)
+}
+
 /// `None` also for a file that has the extension of Atari BASIC and is in some unknown language.
 fn language(entry: &Entry) -> Option<Language> {
-    entry.language().ok().filter(|language| !language.runs() || entry.role() != Role::OtherLanguage)
+    entry.language().ok().filter(|language| !language.runs() || role(entry) != Role::OtherLanguage)
 }
 
 fn user_ids(entry: &Entry) -> Vec<String> {

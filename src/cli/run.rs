@@ -21,7 +21,9 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
         overrides.preload(&path.display().to_string(), &read_file(path)?, *address)?;
     }
     let started = Instant::now();
-    let Program { listing, mut machine, files } = listing.load(&overrides)?;
+    let program = listing.load(&overrides)?;
+    let (notes, warnings) = (program.notes(), program.warnings());
+    let Program { listing, mut machine, files } = program;
     let progress = Progress::new("running");
     let mut show = |now: PeriodTime| {
         let share = now.as_secs_f64() / args.seconds.as_secs_f64();
@@ -41,7 +43,8 @@ pub(super) fn run(context: &Context, args: &RunArgs) -> Outcome {
 
     files.taken_elsewhere().iter().for_each(|path| report(format!("note: it took {path}")));
     listing.compiled_notice().iter().for_each(report);
-    machine.warnings().iter().for_each(report);
+    notes.iter().for_each(|note| report(format!("note: {note}")));
+    warnings.iter().for_each(report);
     listing.damage().iter().for_each(report);
     print_data(machine.output())?;
     if let Stop::Failed(failure) = &stop {

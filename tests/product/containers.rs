@@ -129,6 +129,19 @@ fn a_floppy_of_dos_1_opens_and_a_damaged_one_gives_what_it_can() {
 }
 
 #[test]
+fn each_folder_that_a_cut_floppy_has_lost_is_reported() {
+    let sandbox = Sandbox::new();
+    // The root ends here, and both folders lie after it.
+    sandbox.write("cut.img", &packed("DISK.IMG")[..12 * 512]);
+    let lost = ["GAME.DAMAGED", "LIB.DAMAGED"];
+    sandbox.octant("check cut.img").complains(&lost);
+    sandbox.octant("list --archive cut.img").complains(&lost);
+    let import = sandbox.octant("import cut.img --into out");
+    assert!(lost.iter().all(|name| import.out.contains(name)), "{}", import.out);
+    assert!(paths("a.img", &packed("DISK.IMG")[..2560 + 64]).contains(&"ROOT.DAMAGED".to_owned()));
+}
+
+#[test]
 fn no_spoiled_byte_of_a_container_s_tables_hangs_or_panics() {
     for (name, tables) in
         [("DISK.IMG", [0..40, 512..560, 2560..2720]), ("DISK.ZIP", [0..99, 99..500, 500..1400])]

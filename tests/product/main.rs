@@ -12,6 +12,7 @@ mod folders;
 mod imports;
 mod limits;
 mod lineage;
+mod machines;
 mod manifests;
 mod outputs;
 mod races;

@@ -79,7 +79,7 @@ fn check_entry(entry: &Entry) -> Vec<Diagnostic> {
     match entry.import().map(|_| entry.default_listing()) {
         Some(Ok(listing)) => {
             match listing.load(&Overrides::default()) {
-                Ok(program) => problems.extend_from_slice(program.machine.warnings()),
+                Ok(program) => problems.extend(program.warnings()),
                 Err(problem) => problems.push(problem),
             }
             problems.extend(listing.damage());

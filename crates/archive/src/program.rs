@@ -25,6 +25,23 @@ pub struct Program {
     pub files: UsedFiles,
 }
 
+impl Program {
+    /// The machine's warnings that are about something wrong.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.machine.warnings().iter().filter(|it| !self.is_note(it)).cloned().collect()
+    }
+
+    /// Those that only tell of a choice that the compiler made.
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.machine.warnings().iter().filter(|it| self.is_note(it));
+        notes.map(|note| note.message.clone()).collect()
+    }
+
+    fn is_note(&self, warning: &Diagnostic) -> bool {
+        self.listing.language == Language::Pascal && octant_pascal::is_dialect_note(warning)
+    }
+}
+
 impl Listing {
     /// Compiles the listing into a machine that is about to run it.
     pub fn load(&self, overrides: &Overrides) -> Result<Program, Diagnostic> {

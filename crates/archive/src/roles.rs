@@ -54,7 +54,7 @@ impl Compilation {
                     files.lookups().into_iter().filter_map(|found| found.taken).collect();
                 result.files.remove(&entry.file);
                 match program {
-                    Ok(program) => result.warnings = program.machine.warnings().to_vec(),
+                    Ok(program) => result.warnings = program.warnings(),
                     Err(problem) => result.error = Some(problem),
                 }
             }
@@ -90,15 +90,75 @@ fn is_fragment(listing: &Listing) -> bool {
         || (is_partial && !words.windows(2).any(|pair| pair == ["end", "."]))
 }
 
+/// What an entry's lexemes tell without compiling it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outline {
+    /// In Pascal, and names no other file.
+    Program,
+    ProgramWithUnits,
+    Unit,
+    Unknown,
+}
+
+impl Outline {
+    fn of(entry: &Entry) -> Self {
+        let own = entry.listing(entry.own_version()).ok();
+        let Some(own) = own.filter(|own| own.language == Language::Pascal) else {
+            return Self::Unknown;
+        };
+        let text = own.source.text();
+        let lexemes = own.language.lexemes(text);
+        let words = || lexemes.iter().map(|lexeme| (lexeme.kind, &text[lexeme.span.range()]));
+        let has = |wanted: &str| words().any(|(_, word)| word.eq_ignore_ascii_case(wanted));
+        let may_name_file = words().any(|(kind, word)| {
+            kind == LexemeKind::Directive
+                && !word.trim_end_matches(['}', '*', ')', ' ']).ends_with(['+', '-'])
+        });
+        let loads_files = entry.called_by.is_some() || !entry.preload.is_empty();
+        if has("unit") {
+            Self::Unit
+        } else if may_name_file || loads_files || has("external") || is_fragment(&own) {
+            Self::Unknown
+        } else if has("uses") {
+            Self::ProgramWithUnits
+        } else {
+            Self::Program
+        }
+    }
+}
+
 impl Archive {
     /// Compiles every entry, so that [`Entry::used_by`] has its answers. A window does it in the
     /// background.
     pub fn find_uses(&self, executor: &impl Executor) {
+        self.compile_for_uses(self.all_entries().collect(), executor);
+    }
+
+    /// The same, but compiles only what can bear on a role or on [`Entry::used_by`]. An entry that
+    /// has no [`Entry::known_role`] afterwards is a program.
+    pub fn find_roles(&self, executor: &impl Executor) {
+        let entries: Vec<Entry> = self.all_entries().collect();
+        let outlines = executor.map(&entries, Outline::of);
+        let has_units = outlines.contains(&Outline::Unit);
+        let matters = |outline| match outline {
+            Outline::Program => false,
+            Outline::ProgramWithUnits => has_units,
+            Outline::Unit | Outline::Unknown => true,
+        };
+        let chosen = entries.iter().zip(outlines).filter(|(_, outline)| matters(*outline));
+        self.compile_for_uses(chosen.map(|(entry, _)| entry.clone()).collect(), executor);
+        // What looks like a program may be included by another.
+        let used = entries.iter().filter(|entry| entry.users().next().is_some());
+        used.for_each(|entry| _ = entry.compilation());
+    }
+
+    fn compile_for_uses(&self, entries: Vec<Entry>, executor: &impl Executor) {
+        if entries.iter().any(|entry| entry.known_role().is_none()) {
+            executor.map(&entries, |entry| _ = entry.compilation());
+        }
         if self.derived.users.get().is_some() {
             return;
         }
-        let entries: Vec<Entry> = self.all_entries().collect();
-        executor.map(&entries, |entry| _ = entry.compilation());
         let mut users = Users::new();
         for entry in &entries {
             for file in &entry.compilation().files {

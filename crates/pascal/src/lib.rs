@@ -28,6 +28,7 @@ mod vm;
 
 use octant_machine::{Diagnostic, Machine, Setup, Source};
 
+pub use compiler::is_dialect_note;
 pub use lexer::lexemes;
 pub use octant_pc::load_executable;
 

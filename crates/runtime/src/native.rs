@@ -3,6 +3,9 @@
 //! Each takes its arguments from the stack as Turbo Pascal passes them, and leaves its result in
 //! AL, AX, DX:AX or DX:BX:AX.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use octant_pc::FarPtr;
 use octant_pc::map::rom;
 
@@ -37,6 +40,17 @@ registry! {
     "System" => Files(system::files::Files),
 }
 
+/// Every compilation looks up all of System's.
+static BY_NAME: LazyLock<HashMap<String, Native>> = LazyLock::new(|| {
+    let mut natives = HashMap::new();
+    all().for_each(|(unit, name, native)| _ = natives.entry(key(unit, name)).or_insert(native));
+    natives
+});
+
+fn key(unit: &str, name: &str) -> String {
+    [unit, name].join(".").to_ascii_lowercase()
+}
+
 /// A routine of a built-in unit that is written in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Native(pub(crate) Routine);
@@ -48,11 +62,7 @@ impl Native {
     /// Both names are in any letter case.
     pub fn find(unit: &str, routine: &str) -> Option<Self> {
         let wanted = routine.replace('_', "");
-        all()
-            .find(|(of, name, _)| {
-                name.eq_ignore_ascii_case(&wanted) && of.eq_ignore_ascii_case(unit)
-            })
-            .map(|(.., native)| native)
+        BY_NAME.get(&key(unit, &wanted)).copied()
     }
 
     /// Whether it is one of System's that are always done in one step. These need no return

@@ -19,6 +19,8 @@ const DOS_1_DISKS: [(u8, u8, u8, u16, u8); 4] =
     [(0xFE, 1, 64, 320, 1), (0xFC, 1, 64, 360, 2), (0xFF, 2, 112, 640, 1), (0xFD, 2, 112, 720, 2)];
 /// DOS allowed paths of 64 characters.
 const DEEPEST_FOLDER: usize = 32;
+/// Of a read past the image's end. The library would take `UnexpectedEof` for a folder's end.
+const CUT_SHORT: io::ErrorKind = io::ErrorKind::NotFound;
 
 pub(super) fn has_floppy_size(bytes: &[u8]) -> bool {
     SIZES.iter().any(|size| size * 1024 == bytes.len())
@@ -44,6 +46,7 @@ pub(super) fn is_floppy(bytes: &[u8]) -> bool {
 }
 
 /// A file whose clusters do not link up has what could be read, and `.DAMAGED` after its name.
+/// A folder that cannot be read to its end leaves an empty file of such a name.
 pub(super) fn read(
     name: &str,
     bytes: &[u8],
@@ -64,8 +67,14 @@ pub(super) fn read(
     let (mut files, mut left) = (MemoryFiles::default(), allowance.clone());
     let mut folders = vec![(String::new(), system.root_dir())];
     while let Some((folder, directory)) = folders.pop() {
+        // Every folder but the root has at least `.` and `..`.
+        let mut is_whole = folder.is_empty();
         for item in directory.iter() {
-            let item = item.map_err(damaged)?;
+            is_whole = item.is_ok();
+            let item = match item {
+                Err(error) if error.kind() == CUT_SHORT => break,
+                other => other.map_err(damaged)?,
+            };
             let own_name = safe_path(&item.file_name()).replace('/', "_");
             let mut path = FileIndex::join(&folder, &own_name);
             if own_name.is_empty() {
@@ -89,6 +98,10 @@ pub(super) fn read(
             let [month, day, hour, minute] =
                 [date.month, date.day, time.hour, time.min].map(|field| field as u8);
             files.insert(&path, content, Date::at(date.year, month, day, hour, minute));
+        }
+        if !is_whole {
+            let folder = if folder.is_empty() { "ROOT" } else { &folder };
+            files.insert(&format!("{folder}.DAMAGED"), Vec::new(), None);
         }
     }
     *allowance = left;
@@ -117,6 +130,9 @@ struct BoundedDisk {
 impl Read for BoundedDisk {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.image.read(buffer)?;
+        if count == 0 && !buffer.is_empty() {
+            return Err(io::Error::new(CUT_SHORT, "it is cut short"));
+        }
         let circular = || io::Error::other("its clusters are linked in a circle");
         self.left = self.left.checked_sub(count).ok_or_else(circular)?;
         Ok(count)

@@ -14,6 +14,13 @@ use crate::program::Program;
 /// How many times a program is compiled again with another copy of a unit.
 const MOST_OTHER_COPIES: usize = 8;
 
+const DIALECT_NOTE: DiagnosticKind = DiagnosticKind::OtherLanguage;
+
+/// Whether a machine's warning only says which dialect was chosen. That is no fault of the program.
+pub fn is_dialect_note(warning: &Diagnostic) -> bool {
+    warning.kind == DIALECT_NOTE
+}
+
 struct Attempt<'a> {
     compiler: Compiler<'a>,
     outcome: Result<(Roots, SystemVariables), Box<Diagnostic>>,
@@ -37,11 +44,18 @@ impl<'a> Attempt<'a> {
         if !may_be_dialect || has_uses_clause || setup.dialect.is_some() {
             return self;
         }
-        let other = Self::new(
+        let mut other = Self::new(
             source,
             Compiler::new(setup, self.compiler.code.costs),
             PascalDialect::Turbo3,
         );
+        if let (Ok(_), Err(error)) = (&other.outcome, &self.outcome) {
+            let message = format!(
+                "compiled by Turbo Pascal 3's rules, since version 7 refuses it ({})",
+                error.brief()
+            );
+            other.compiler.warnings.push(Diagnostic::warning(DIALECT_NOTE, message));
+        }
         if other.outcome.is_ok() || other.compiler.tokens_read > tokens_read { other } else { self }
     }
 

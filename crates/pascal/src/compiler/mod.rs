@@ -36,7 +36,7 @@ use octant_machine::{
     CodePage, Diagnostic, DiagnosticKind, FileId, Setup, SiteId, Source, SourceMap, Span,
 };
 
-pub use self::attempts::compile;
+pub use self::attempts::{compile, is_dialect_note};
 use self::frames::Block;
 use self::objects::Record;
 use self::routines::{Routine, Signature};

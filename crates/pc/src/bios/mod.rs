@@ -1,6 +1,7 @@
 //! The ROM. Each of its routines is a [`TRAP`] at a known address, behind which the host does the
 //! work. So programs can read, hook and chain interrupt vectors as they did.
 
+mod bell;
 mod keyboard;
 mod mode_table;
 mod modes;
@@ -62,8 +63,9 @@ pub enum Served {
     Blocked,
 }
 
-/// One floppy drive and 80-column colour; no coprocessor.
+/// One floppy drive and 80-column colour.
 const EQUIPMENT: u16 = 0x0021;
+const COPROCESSOR: u16 = 0x0002;
 const PC_AT: u8 = 0xFC;
 /// DOS leaves these vectors empty for programs to take.
 const USER_VECTORS: std::ops::RangeInclusive<u8> = 0x60..=0x66;
@@ -94,7 +96,8 @@ pub fn boot(board: &mut Board, time_of_day: PeriodTime) {
         board.set_vector(number, rom::handler(number));
     }
     board.set_vector(vector::UPPER_FONT, rom::FONT_8.plus(128 * 8));
-    board.poke16(data::EQUIPMENT, EQUIPMENT);
+    let coprocessor = if board.model.has_fpu { COPROCESSOR } else { 0 };
+    board.poke16(data::EQUIPMENT, EQUIPMENT | coprocessor);
     board.poke16(data::MEMORY_KILOBYTES, 640);
     keyboard::reset_key_buffer(board);
     time::set_time_of_day(board, time_of_day);

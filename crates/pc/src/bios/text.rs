@@ -256,7 +256,7 @@ pub fn type_in_window<P: Probe>(
     let mut at = cursor(board, page);
     let mut feeds = false;
     match character {
-        BELL => {}
+        BELL => super::bell::ring(board),
         BACKSPACE => at.column -= u8::from(at.column > window.first.column),
         b'\r' => at.column = window.first.column,
         b'\n' => feeds = true,

@@ -58,6 +58,8 @@ fn it_opens_on_a_circle_browses_and_rests() {
     desktop.expect_title("Point benchmark");
     desktop.press("1");
     desktop.expect_title("Drawing circles");
+    // A thumbnail plays while it is pointed at.
+    desktop.xdotool("mousemove 700 20");
     desktop.press("slash");
     desktop.xdotool("type --delay 100 sunflower");
     desktop.expect("one large card", |desktop| {
@@ -204,7 +206,7 @@ fn undo_in_one_edit_does_not_reach_another() {
 fn an_edit_that_cannot_be_saved_is_kept_until_it_can() {
     let mut desktop = two_listings();
     // Nothing can be written below a plain file, even by root.
-    desktop.sandbox.write(".data/octant", "");
+    desktop.sandbox.write(".data/octant/format-2", "");
     let complains =
         |desktop: &Desktop| desktop.count(WHOLE_WINDOW, |pixel| pixel == [255, 138, 122]) > 20;
     desktop.press("e ctrl+End");
@@ -217,7 +219,7 @@ fn an_edit_that_cannot_be_saved_is_kept_until_it_can() {
     let mut octant = desktop.octant.take().unwrap();
     assert!(octant.0.try_wait().unwrap().is_none());
 
-    fs::remove_file(desktop.sandbox.path(".data/octant")).unwrap();
+    fs::remove_file(desktop.sandbox.path(".data/octant/format-2")).unwrap();
     expect_edit(&desktop, "a.lst", "A\n42\n");
     assert!(octant.0.wait().unwrap().success());
 }

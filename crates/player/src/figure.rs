@@ -4,6 +4,10 @@ use std::fmt;
 
 use octant_machine::PeriodTime;
 
+/// Goes with every table that holds such a time. `docs/pc.md` has the measurement.
+pub const ESTIMATE_NOTE: &str =
+    "Times on the PC are estimates, whose benchmark scores are within 18% of real machines'";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
     None,

@@ -29,7 +29,7 @@ mod tour;
 pub use comparison::{Comparison, Side};
 pub use draft::{Draft, SaveState};
 pub use entry::{EntryPlayer, Slider};
-pub use figure::Figure;
+pub use figure::{ESTIMATE_NOTE, Figure};
 pub use host::{Host, Task, Worker};
 pub use kiosk::{KioskLoop, KioskStep};
 pub use playback::{Authorship, Command, Lane, Playback, Sound, Speed, TimeShare};

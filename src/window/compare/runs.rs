@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Align2, Button, Rect, RichText, Sense, Ui, vec2};
 use octant_archive::{Listing, Overrides};
 use octant_machine::{Diagnostic, Stop};
-use octant_player::{Comparison, Figure, Side, Task};
+use octant_player::{Comparison, ESTIMATE_NOTE, Figure, Side, Task};
 
 use crate::window::context::UiContext;
 use crate::window::screen::Picture;
@@ -154,6 +154,6 @@ fn table(ui: &mut Ui, comparison: &Comparison) {
         }
     }
     if sides.iter().any(|side| side.is_estimate) {
-        ui.label(theme::note("Times on the PC are estimates."));
+        ui.label(theme::note(format!("{ESTIMATE_NOTE}.")));
     }
 }

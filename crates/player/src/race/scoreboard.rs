@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use octant_archive::{Executor, Listing};
 use octant_machine::{Diagnostic, Machine, PeriodTime, Stop, Trace};
 
+use crate::ESTIMATE_NOTE;
 use crate::result::first_pixel;
 use crate::{
     COLUMNS, Column, Contestant, Figure, Lineup, Outline, Pacing, RunResult, Worker, stop_name,
@@ -206,7 +207,6 @@ impl Scoreboard {
                 models.push(model);
             }
         }
-        (!models.is_empty())
-            .then(|| format!("Times on the PC are estimates: {}.", models.join("; ")))
+        (!models.is_empty()).then(|| format!("{ESTIMATE_NOTE}: {}.", models.join("; ")))
     }
 }

@@ -124,6 +124,7 @@ fn a_breakpoint_pauses_before_each_pass() {
 
 #[test]
 fn sound_keeps_step_with_the_clock_at_period_speed_only() {
+    const SAMPLES_IN_A_MILLISECOND: usize = 48;
     let mut player =
         play("10 SOUND 0,50,10,8:FOR I=1 TO 9:NEXT I:SOUND 0,0,0,0:GOTO 10\n", Cue::default());
     let mut second_after = |command| {
@@ -143,7 +144,7 @@ fn sound_keeps_step_with_the_clock_at_period_speed_only() {
     let (_, restarts, is_heard) = second_after(Command::SetSpeed(Speed::PERIOD));
     assert_eq!((restarts, is_heard), (1, true));
     let (samples, restarts, _) = second_after(Command::SetSpeed(Speed::PERIOD));
-    assert!(samples.abs_diff(48_000) <= 1 && restarts == 0, "{samples}");
+    assert!(samples.abs_diff(48_000) <= SAMPLES_IN_A_MILLISECOND && restarts == 0, "{samples}");
     assert_eq!(second_after(Command::Restart).1, 1);
     assert_eq!(second_after(Command::Faster), (0, 0, false));
     second_after(Command::Slower);

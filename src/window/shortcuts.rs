@@ -9,6 +9,7 @@ use super::{Layer, theme, widgets};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<HelpOverlay>();
+    app.add_systems(EguiPrimaryContextPass, note_typing.before(Layer::Bar));
     app.add_systems(EguiPrimaryContextPass, draw_help.in_set(Layer::Overlay));
 }
 
@@ -135,6 +136,7 @@ impl Shortcut {
         let is_for_widgets =
             matches!(key, Key::Space | Key::Enter | Key::ArrowLeft | Key::ArrowRight);
         let is_taken = context.text_edit_focused()
+            || context.data(|data| data.get_temp(egui::Id::NULL)) == Some(WasTyping(true))
             || context.any_popup_open()
             || is_for_widgets && context.memory(|memory| memory.focused().is_some());
         let is_behind_dialog =
@@ -159,6 +161,17 @@ impl Shortcut {
     pub fn hint(self) -> String {
         format!("{}  ({})", self.binding().map_or("", |binding| binding.3), self.keys())
     }
+}
+
+/// Whether a text field had the focus as the frame began. Enter ends the focus, and what was typed
+/// in the same frame is still the field's.
+#[derive(Clone, Copy, PartialEq)]
+struct WasTyping(bool);
+
+fn note_typing(mut cx: UiContext) {
+    let context = cx.context();
+    let was_typing = WasTyping(context.text_edit_focused());
+    context.data_mut(|data| data.insert_temp(egui::Id::NULL, was_typing));
 }
 
 #[derive(Resource, Default)]

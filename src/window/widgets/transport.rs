@@ -114,7 +114,7 @@ fn timeline(ui: &mut Ui, playback: &Playback, ticks: &[Tick]) -> Option<Command>
         .filter(|_| has_moved || response.clicked())
         .map(|at| f64::from((at.x - track.min) / track.span()));
     let keyed_to = (nudge != 0).then(|| position + f64::from(nudge) * KEY_STEP);
-    let target = dragged_to.or(keyed_to).or(Shortcut::ToEnd.pressed(ui).then_some(1.0));
+    let target = dragged_to.or(Shortcut::ToEnd.pressed(ui).then_some(1.0)).or(keyed_to);
 
     let x = |moment| track.min + track.span() * playback.position_of(moment) as f32;
     let painter = ui.painter();

@@ -29,7 +29,7 @@ pub fn frames(bench: &Bench) {
         "Processor afterwards",
     ]);
     let views = [
-        ("The opening exhibit", "", false),
+        ("The opening exhibit", "--view circle", false),
         ("Six lanes racing", "--view race:compute", false),
         ("A screensaver", "--view all", false),
         ("Scrolling 20,000 lines", "long.pas", true),

@@ -212,8 +212,11 @@ fn an_edit_that_cannot_be_saved_is_kept_until_it_can() {
     desktop.press("e ctrl+End");
     desktop.xdotool("type --delay 100 20PRINT6*7");
     desktop.expect("the editor to say so", complains);
-    desktop.press("Escape Next");
-    desktop.expect_title("b.lst");
+    desktop.press("Escape");
+    desktop.expect("the keyboard to leave the editor", |desktop| {
+        desktop.press("Next");
+        desktop.xdotool("search --class octant getwindowname").starts_with("b.lst")
+    });
     desktop.expect("the window to say so", complains);
     desktop.press("ctrl+q");
     let mut octant = desktop.octant.take().unwrap();

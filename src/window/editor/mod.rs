@@ -117,7 +117,11 @@ impl Drafts {
         match (pending.take_if(|_| draft.state() != SaveState::Saving)?, draft.is_saved()) {
             (Action::Run, _) => Some(EditorEvent::Run(draft.listing())),
             (Action::Close, true) => Some(EditorEvent::Closed(self.editor.take()?.draft.listing())),
-            (Action::Close, false) => None,
+            // The unsaved text stays on show, but the keyboard must be able to leave it.
+            (Action::Close, false) => {
+                ui.memory_mut(|memory| memory.stop_text_input());
+                None
+            }
         }
     }
 }

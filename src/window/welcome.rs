@@ -38,7 +38,7 @@ fn draw_welcome(mut cx: UiContext, mut thumbnails: ResMut<Thumbnails>) {
         ),
         (
             "Open your own folder",
-            "Your old disk as it is: a folder, a ZIP file or a disk image.",
+            "Your old disk as it is. File opens ZIP files and disk images too.",
             UiCommand::File(FileCommand::Ask(Purpose::OpenFolder)),
         ),
     ];

@@ -17,6 +17,8 @@ const MARGIN: f32 = 28.0;
 const YEARS_WIDTH: f32 = 104.0;
 const LEAST_CARD_WIDTH: f32 = 138.0;
 const CARD_GAP: f32 = 14.0;
+/// So few entries need no headings, if those would push some out of view.
+const FEW: usize = 12;
 const HEADING_HEIGHT: f32 = 44.0;
 
 pub(super) fn draw(
@@ -89,7 +91,7 @@ fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
     }
     if list.is_triaged(&cx.open) {
         let mut arrangement = list.arrangement(&cx.open);
-        triage::draw(ui, &cx.open.survey, &mut arrangement);
+        triage::draw(ui, &cx.open.survey, list.counts, &mut arrangement);
         if arrangement != list.arrangement(&cx.open) {
             list.chosen = Some(arrangement);
         }
@@ -126,10 +128,12 @@ impl Grid {
             }
         };
         let most = (across / (LEAST_CARD_WIDTH + CARD_GAP)).max(1.0) as usize;
-        let fits = |grid: &Self| {
-            sections.iter().map(|section| grid.height_of(section)).sum::<f32>() <= room.y
-        };
+        let fits = |grid: &Self| grid.height_of_all(sections) <= room.y;
         (1..most).map(with_columns).find(fits).unwrap_or_else(|| with_columns(most))
+    }
+
+    fn height_of_all(&self, sections: &[Section]) -> f32 {
+        sections.iter().map(|section| self.height_of(section)).sum()
     }
 
     fn height_of(&self, section: &Section) -> f32 {
@@ -138,8 +142,17 @@ impl Grid {
 }
 
 fn sections(ui: &mut Ui, cx: &mut UiContext, list: &EntryList, cards: &mut Cards, height: f32) {
-    let grid = Grid::fitting(&list.sections, vec2(ui.available_width(), height));
-    for section in list.sections.iter() {
+    let room = vec2(ui.available_width(), height);
+    let is_crowded = Grid::fitting(&list.sections, room).height_of_all(&list.sections) > height;
+    let is_joined = is_crowded && !cards.shows_groups && list.entries().nth(FEW).is_none();
+    let joined = list
+        .sections
+        .first()
+        .filter(|_| is_joined)
+        .map(|first| [Section { entries: list.entries().cloned().collect(), ..first.clone() }]);
+    let sections = joined.as_ref().map_or(list.sections.as_slice(), |joined| joined);
+    let grid = Grid::fitting(sections, room);
+    for section in sections {
         draw_section(ui, cx, section, grid, cards);
     }
     if list.sections.is_empty() && list.searching.is_none() {

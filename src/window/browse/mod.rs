@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
 use octant_archive::{Archive, Entry, SearchIndex, Section};
-use octant_player::survey::{Arrangement, Order, Survey, arrange};
+use octant_player::survey::{Arrangement, Order, Outcome, Survey, arrange};
 use octant_player::{Task, Worker};
 
 pub use self::thumbnails::Thumbnails;
@@ -38,6 +38,7 @@ pub struct EntryList {
     chosen: Option<Arrangement>,
     audience: Audience,
     sections: Arc<Vec<Section>>,
+    counts: Counts,
     asked: Option<Request>,
     /// Reading every source waits for the first search.
     index: Option<Arc<SearchIndex>>,
@@ -56,8 +57,11 @@ enum Audience {
     Curator,
 }
 
+/// How many of the entries that are not hidden and match the search have each of `Outcome::ALL`.
+type Counts = [usize; Outcome::ALL.len()];
+
 /// The result of a search, with the index for the next one.
-type Found = (Option<Arc<SearchIndex>>, Vec<Section>);
+type Found = (Option<Arc<SearchIndex>>, Vec<Section>, Counts);
 
 /// Everything that the sections depend on.
 #[derive(Clone, PartialEq)]
@@ -114,8 +118,8 @@ fn update_list(
     curation: Res<Curation>,
     kiosk: Option<Res<Kiosk>>,
 ) {
-    if let Some((index, sections)) = Task::finished(&mut list.searching) {
-        (list.index, list.sections) = (index, Arc::new(sections));
+    if let Some((index, sections, counts)) = Task::finished(&mut list.searching) {
+        (list.index, list.sections, list.counts) = (index, Arc::new(sections), counts);
     }
     list.audience = match (kiosk, curation.is_open) {
         (Some(_), _) => Audience::Visitor,
@@ -138,8 +142,8 @@ fn update_list(
     let (archive, survey) = (open.archive.clone(), open.survey.clone());
     list.asked = Some(wanted.clone());
     list.searching = Some(tasks::COMPUTE.start(move |worker| {
-        let sections = find(&archive, &survey, &wanted, &mut index, worker);
-        (index, sections)
+        let (sections, counts) = find(&archive, &survey, &wanted, &mut index, worker);
+        (index, sections, counts)
     }));
 }
 
@@ -149,7 +153,7 @@ fn find(
     request: &Request,
     index: &mut Option<Arc<SearchIndex>>,
     worker: &Worker,
-) -> Vec<Section> {
+) -> (Vec<Section>, Counts) {
     let mut entries: Vec<Entry> = match request.query.as_str() {
         "" => archive.all_entries().collect(),
         query => {
@@ -157,6 +161,10 @@ fn find(
         }
     };
     entries.retain(|entry| !entry.hidden || request.audience == Audience::Curator);
+    let counts = Outcome::ALL.map(|outcome| {
+        let tried = entries.iter().filter_map(|entry| survey.get(&entry.id));
+        tried.filter(|triage| triage.outcome == outcome).count()
+    });
     let mut sections = arrange(entries, survey, &request.arrangement);
     if request.audience == Audience::User
         && request.query.is_empty()
@@ -164,5 +172,5 @@ fn find(
     {
         sections.splice(..0, Section::arrange(archive.own_programs()));
     }
-    sections
+    (sections, counts)
 }

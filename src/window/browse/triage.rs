@@ -3,18 +3,21 @@
 use bevy_egui::egui::{self, Align, Button, Layout, Ui};
 use octant_player::survey::{Arrangement, Order, Outcome, Survey};
 
+use super::Counts;
 use crate::window::theme;
 
 const ORDERS: [(Order, &str); 3] =
     [(Order::Best, "Best first"), (Order::Listed, "As listed"), (Order::Name, "By name")];
 
-pub(super) fn draw(ui: &mut Ui, survey: &Survey, arrangement: &mut Arrangement) {
+pub(super) fn draw(ui: &mut Ui, survey: &Survey, counts: Counts, arrangement: &mut Arrangement) {
     let before = arrangement.clone();
     ui.horizontal_wrapped(|ui| {
         ui.selectable_value(&mut arrangement.only, None, "All");
-        for outcome in Outcome::ALL.into_iter().filter(|&outcome| survey.count(outcome) > 0) {
-            let text = format!("{}  {}", outcome.heading(), survey.count(outcome));
-            ui.selectable_value(&mut arrangement.only, Some(outcome), text);
+        for (outcome, count) in Outcome::ALL.into_iter().zip(counts) {
+            if count > 0 || arrangement.only == Some(outcome) {
+                let text = format!("{}  {count}", outcome.heading());
+                ui.selectable_value(&mut arrangement.only, Some(outcome), text);
+            }
         }
     });
     ui.horizontal(|ui| {

@@ -134,12 +134,10 @@ pub trait Machine: Send + Sync {
 
     /// The writes to the sound hardware since the last call. The first call starts the log, which
     /// changes nothing of the run. A [snapshot](Machine::snapshot) starts without one.
-    fn take_sound(&mut self) -> SoundUpdate {
-        SoundUpdate { until: self.now(), ..SoundUpdate::default() }
-    }
+    fn take_sound(&mut self) -> SoundUpdate;
 
     /// Stops the log until the next [`Machine::take_sound`].
-    fn stop_sound_log(&mut self) {}
+    fn stop_sound_log(&mut self);
 
     /// A copy that runs on alone. The compiled program is shared.
     fn snapshot(&self) -> Box<dyn Machine>;

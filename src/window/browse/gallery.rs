@@ -143,8 +143,8 @@ impl Grid {
 
 fn sections(ui: &mut Ui, cx: &mut UiContext, list: &EntryList, cards: &mut Cards, height: f32) {
     let room = vec2(ui.available_width(), height);
-    let is_crowded = Grid::fitting(&list.sections, room).height_of_all(&list.sections) > height;
-    let is_joined = is_crowded && !cards.shows_groups && list.entries().nth(FEW).is_none();
+    let is_crowded = || Grid::fitting(&list.sections, room).height_of_all(&list.sections) > height;
+    let is_joined = !cards.shows_groups && list.entries().nth(FEW).is_none() && is_crowded();
     let joined = list
         .sections
         .first()

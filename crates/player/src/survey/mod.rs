@@ -117,7 +117,6 @@ impl Examination {
 pub struct Survey {
     /// By id. `None` for a unit or an include.
     results: HashMap<String, Option<Triage>>,
-    counts: [usize; Outcome::ALL.len()],
     copies: HashMap<String, usize>,
     included: HashSet<String>,
     total: usize,
@@ -129,7 +128,6 @@ impl Survey {
     }
 
     pub fn add(&mut self, entry: &Entry, examination: &Examination) {
-        examination.triage.iter().for_each(|triage| self.counts[triage.outcome as usize] += 1);
         self.included.extend(examination.uses.iter().filter(|used| **used != entry.file).cloned());
         self.results.insert(entry.id.clone(), examination.triage.clone());
     }
@@ -145,9 +143,7 @@ impl Survey {
             let is_include = |triage: &mut Triage| {
                 triage.outcome == Outcome::DoesNotCompile && self.included.contains(&entry.file)
             };
-            if result.take_if(is_include).is_some() {
-                self.counts[Outcome::DoesNotCompile as usize] -= 1;
-            }
+            result.take_if(is_include);
             let Some(triage) = result else { continue };
             let (mut first, mut passed) = (entry.id.as_str(), Vec::new());
             let mut root = None;
@@ -179,7 +175,7 @@ impl Survey {
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.counts[outcome as usize]
+        self.results.values().flatten().filter(|triage| triage.outcome == outcome).count()
     }
 
     /// How many entries have been tried, and of how many.

@@ -156,16 +156,15 @@ fn resample(at: vec2f, reach: vec2f) -> vec3f {
     return sum;
 }
 
-@fragment
-fn tube(corner: Corner) -> @location(0) vec4f {
-    let flat = corner.pixel.xy / shot.output_size * 2.0 - 1.0;
+fn light_at(pixel: vec2f) -> vec3f {
+    let flat = pixel / shot.output_size * 2.0 - 1.0;
     let stretch = shot.margin * (1.0 + shot.curvature * flat.yx * flat.yx);
     let place = shot.centre + flat * stretch * 0.5 / shot.zoom;
     let at = place * shot.frame_size;
     // Frame pixels to one output pixel.
     let footprint = shot.frame_size * stretch / (shot.output_size * shot.zoom);
     if shot.style == CLEAN {
-        return vec4f(resample(at, footprint * 0.5), 1.0);
+        return resample(at, footprint * 0.5);
     }
 
     // The spot's own size, in frame pixels, sets the softness once the output is fine enough.
@@ -182,14 +181,26 @@ fn tube(corner: Corner) -> @location(0) vec4f {
 
     // The mask's stripes are indexed by output pixel, so they cannot alias either.
     let mask = MASK_DEPTH * smoothstep(600.0, 1000.0, shot.output_size.x);
-    let stripe = (floor(corner.pixel.x) % 3.0 - vec3f(0.0, 1.0, 2.0)) / 3.0;
+    let stripe = (floor(pixel.x) % 3.0 - vec3f(0.0, 1.0, 2.0)) / 3.0;
     colour *= (1.0 + mask * cos(TAU * stripe)) / (1.0 + mask);
 
     let beyond = length(max(abs(place - 0.5) - 0.5, vec2f(0.0)));
     let spill = textureSampleLevel(halo, smoothly, place, 0.0).rgb * exp(-beyond * 160.0);
     let falloff = 1.0 - 0.09 * dot(flat, flat);
     // Near black, eight bits would draw the glass's faint gradient as rings. Noise breaks them up.
-    let grain = fract(52.9829 * fract(dot(corner.pixel.xy, vec2f(0.0671106, 0.0058372)))) - 0.5;
+    let grain = fract(52.9829 * fract(dot(pixel, vec2f(0.0671106, 0.0058372)))) - 0.5;
     let glass = GLASS * (2.0 - dot(flat, flat) * 0.7) + grain * 0.0005;
-    return vec4f((mix(colour, spill, GLOW) + glass) * falloff, 1.0);
+    return (mix(colour, spill, GLOW) + glass) * falloff;
+}
+
+@fragment
+fn tube(corner: Corner) -> @location(0) vec4f {
+    return vec4f(light_at(corner.pixel.xy), 1.0);
+}
+
+// A WebGL canvas counts its rows from the bottom, and does not encode what it is given.
+@fragment
+fn tube_on_canvas(corner: Corner) -> @location(0) vec4f {
+    let linear = max(light_at(vec2f(corner.pixel.x, shot.output_size.y - corner.pixel.y)), vec3f(0.0));
+    return vec4f(select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear <= vec3f(0.0031308)), 1.0);
 }

@@ -4,12 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use octant_archive::{Archive, Program, Published};
-use octant_export::Progress;
+use octant_export::{Progress, SiteReport, write_site};
 use octant_machine::{Diagnostic, DiagnosticKind, Frame, Image, PeriodTime};
 use octant_player::{Lineup, RunResult, Scoreboard, TIME_LIMIT, picture, record_wav};
 
 /// Of a program that never stops, unless another time is given.
 const LONGEST_RECORDING: PeriodTime = PeriodTime::from_secs(300);
+
+pub const NO_PLAYER: &str = "this build of Octant has no web player, so the pages show pictures and do not run; \
+                             `packaging/web-player` in Octant's source builds it in";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum StillStyle {
@@ -43,8 +46,8 @@ pub struct Export<'a> {
 }
 
 impl Export<'_> {
-    /// The format follows the extension.
-    pub fn write(&self, subject: &Subject) -> Result<(), Diagnostic> {
+    /// The format follows the extension. Only a site has a report.
+    pub fn write(&self, subject: &Subject) -> Result<Option<SiteReport>, Diagnostic> {
         let extension = self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let worker = &crate::host::BLOCKING.worker();
         let result = |program: &Program| match self.limit {
@@ -53,29 +56,15 @@ impl Export<'_> {
         };
         let board = |lineup| Scoreboard::of(lineup, self.limit.unwrap_or(TIME_LIMIT), worker);
         let bytes = match (subject, extension.as_str()) {
-            (Subject::Exhibit(archive, published), "html") => {
-                let folder = self.path.with_extension("");
-                return octant_export::write_site(
-                    archive,
-                    *published,
-                    &folder,
-                    self.progress,
-                    worker,
-                );
-            }
             (Subject::Exhibit(..), "png" | "gif" | "wav" | "csv" | "json") => {
                 return Err(self.unsuitable(
                     "the whole exhibit is exported as a folder; name an entry or a race",
                 ));
             }
             (Subject::Exhibit(archive, published), _) => {
-                return octant_export::write_site(
-                    archive,
-                    *published,
-                    self.path,
-                    self.progress,
-                    worker,
-                );
+                let is_page = extension == "html";
+                let folder = if is_page { &self.path.with_extension("") } else { self.path };
+                return write_site(archive, *published, folder, self.progress, worker).map(Some);
             }
             (Subject::Still(frame, _), "png") => self.still(frame)?,
             (Subject::Run(program), "png") => self.still(&result(program).frame)?,
@@ -120,7 +109,7 @@ impl Export<'_> {
             }
             Subject::Still(_, archive) | Subject::Exhibit(archive, _) => vec![archive],
         };
-        octant_host::write_output(self.path, &bytes, &archives)
+        octant_host::write_output(self.path, &bytes, &archives).map(|()| None)
     }
 
     fn unsuitable(&self, help: &str) -> Diagnostic {

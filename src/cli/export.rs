@@ -5,8 +5,8 @@ use octant_machine::Diagnostic;
 
 use super::{Context, Outcome, Verdict, race};
 use crate::args::ExportArgs;
-use crate::export::{Export, Subject};
-use crate::terminal::Progress;
+use crate::export::{Export, NO_PLAYER, Subject};
+use crate::terminal::{Progress, print, report};
 
 pub(super) fn run(context: &Context, args: &ExportArgs) -> Outcome {
     let subject = subject(context, args)?;
@@ -14,7 +14,19 @@ pub(super) fn run(context: &Context, args: &ExportArgs) -> Outcome {
     let progress = |share: f32| bar.show(share.into(), format_args!("{:.0}%", share * 100.0));
     let export =
         Export { path: &args.out, style: args.style, limit: args.seconds, progress: &progress };
-    export.write(&subject).map(|()| Verdict::Good)
+    let site = export.write(&subject)?;
+    drop(bar);
+    if let Some(site) = site {
+        site.published.iter().try_for_each(|name| print(format_args!("{name}\n")))?;
+        let (files, runs) = (site.published.len(), site.runs);
+        report(format_args!(
+            "files of the archive published: {files}; entries, races and diffs run anew: {runs}"
+        ));
+        if !site.has_player {
+            report(format_args!("note: {NO_PLAYER}"));
+        }
+    }
+    Ok(Verdict::Good)
 }
 
 fn subject(context: &Context, args: &ExportArgs) -> Result<Subject, Diagnostic> {

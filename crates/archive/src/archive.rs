@@ -156,7 +156,7 @@ impl Archive {
         Self::new(manifest, None, ItemSpans::default(), Vec::new(), tree, store, named)
     }
 
-    fn new(
+    pub(crate) fn new(
         mut manifest: Manifest,
         manifest_file: Option<ManifestFile>,
         places: ItemSpans,

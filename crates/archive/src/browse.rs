@@ -18,6 +18,10 @@ impl SearchIndex {
         Self(executor.map(&entries, with_text))
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = (&Entry, &str)> {
+        self.0.iter().map(|(entry, text)| (entry, text.as_str()))
+    }
+
     /// The entries that hold every word of `query`.
     pub fn search(&self, query: &str) -> Vec<Entry> {
         self.search_all(query).into_iter().filter(|entry| !entry.hidden).collect()

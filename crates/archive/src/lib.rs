@@ -19,6 +19,7 @@ mod check;
 mod container;
 mod curation;
 mod entry;
+mod excerpt;
 mod executable;
 mod executor;
 mod files;
@@ -29,6 +30,7 @@ mod language;
 mod lineage;
 mod listing;
 mod manifest;
+mod named_files;
 mod names;
 mod own_programs;
 mod parameter;
@@ -49,6 +51,7 @@ pub use check::check;
 pub use container::{CONTAINER_LIMIT, is_container_name, open_container};
 pub use curation::ManifestFile;
 pub use entry::Entry;
+pub use excerpt::{Contents, Excerpt};
 pub use executor::{Executor, Serial};
 pub use files::{
     FILE_LIMIT, FileInfo, FileList, Files, MemoryFiles, read_at_most, read_within_limit,

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use octant_machine::{Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Source, Span};
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Language;
 
 /// Values for parameters, by name.
 pub type Values = BTreeMap<String, f64>;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Parameter {
     pub name: String,

@@ -26,6 +26,13 @@ pub struct Lookup {
     pub taken: Option<String>,
 }
 
+impl Lookup {
+    fn passed_over(&self, folder: &ProgramFolder) -> Vec<String> {
+        let candidates = folder.candidates(&self.name, &self.from);
+        candidates.take_while(|path| Some(path) != self.taken.as_ref()).collect()
+    }
+}
+
 /// What a loaded program has read so far. It grows as the machine or any snapshot of it runs.
 /// Cheap to clone.
 #[derive(Clone)]
@@ -45,6 +52,8 @@ pub(crate) struct ProgramFolder {
 struct Usage {
     /// Kept so that a replay sees the same bytes as the first run did.
     contents: BTreeMap<String, Arc<[u8]>>,
+    /// Those of `contents` that were read for more than their size.
+    opened: BTreeSet<String>,
     lookups: BTreeSet<Lookup>,
     listed: BTreeSet<String>,
 }
@@ -55,6 +64,11 @@ impl ProgramFolder {
     }
 
     pub fn note_read(&self, path: &str, bytes: &[u8]) -> Arc<[u8]> {
+        lock(&self.record).opened.insert(path.to_owned());
+        self.keep(path, bytes)
+    }
+
+    fn keep(&self, path: &str, bytes: &[u8]) -> Arc<[u8]> {
         lock(&self.record).contents.entry(path.to_owned()).or_insert_with(|| bytes.into()).clone()
     }
 }
@@ -69,13 +83,17 @@ impl Folder for ProgramFolder {
     }
 
     fn read_path(&self, path: &str) -> io::Result<Arc<[u8]>> {
+        self.read_for_size(path).map(|bytes| self.note_read(path, &bytes))
+    }
+
+    fn read_for_size(&self, path: &str) -> io::Result<Arc<[u8]>> {
         if is_hidden(path) {
             return Err(io::ErrorKind::NotFound.into());
         }
         if let Some(bytes) = lock(&self.record).contents.get(path) {
             return Ok(bytes.clone());
         }
-        Ok(self.note_read(path, &self.entry.archive().read_raw(path)?))
+        Ok(self.keep(path, &self.entry.archive().read_raw(path)?))
     }
 
     /// The manifest's `files` come before the rule.
@@ -106,11 +124,30 @@ impl Folder for ProgramFolder {
 }
 
 impl UsedFiles {
+    /// The entry whose files they are: the program's, or its caller's if it is machine code.
+    pub fn main_entry(&self) -> &Entry {
+        &self.folder.entry
+    }
+
     /// The archive's files that were read: source, units, includes, preloads and data.
     pub fn paths(&self) -> BTreeSet<String> {
         let own = self.listings.iter().filter(|own| own.version == own.entry.own_version());
         let own = own.map(|listing| listing.entry.file.clone());
-        lock(&self.folder.record).contents.keys().cloned().chain(own).collect()
+        lock(&self.folder.record).opened.iter().cloned().chain(own).collect()
+    }
+
+    /// The same without those that a search opened and then passed over.
+    pub(crate) fn needed_paths(&self) -> BTreeSet<String> {
+        let (mut paths, lookups) = (self.paths(), self.lookups());
+        for passed_over in lookups.iter().flat_map(|lookup| lookup.passed_over(&self.folder)) {
+            paths.remove(&passed_over);
+        }
+        paths.into_iter().chain(lookups.into_iter().filter_map(|lookup| lookup.taken)).collect()
+    }
+
+    /// Whether the program has seen the names of files that it did not ask for.
+    pub fn has_listed_a_directory(&self) -> bool {
+        !lock(&self.folder.record).listed.is_empty()
     }
 
     /// Every name that was looked for, with or without success.
@@ -164,7 +201,7 @@ impl UsedFiles {
 
     /// What has been used so far, apart from the program's own source.
     pub fn dependencies(&self) -> Dependencies {
-        let Usage { contents, lookups, listed } = lock(&self.folder.record).clone();
+        let Usage { contents, lookups, listed, .. } = lock(&self.folder.record).clone();
         let (home, paths) = (self.folder.home.clone(), contents.into_keys().collect());
         let used = Dependencies { home, paths, lookups, listed, digest: String::new() };
         Dependencies { digest: used.digest_in(&self.folder), ..used }
@@ -189,12 +226,9 @@ impl Dependencies {
 
     fn digest_in(&self, folder: &ProgramFolder) -> String {
         let content = |path: &String| folder.read_path(path).ok().map(|bytes| checksum(&bytes));
-        let passed_over = |Lookup { name, from, taken }: &Lookup| -> Vec<String> {
-            folder.candidates(name, from).take_while(|path| Some(path) != taken.as_ref()).collect()
-        };
         let answers = (
             self.paths.iter().map(content).collect::<Vec<_>>(),
-            self.lookups.iter().map(passed_over).collect::<Vec<_>>(),
+            self.lookups.iter().map(|lookup| lookup.passed_over(folder)).collect::<Vec<_>>(),
             self.listed.iter().map(|path| folder.index().list(path)).collect::<Vec<_>>(),
         );
         checksum(format!("{answers:?}").as_bytes())

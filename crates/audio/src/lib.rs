@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use octant_machine::{Diagnostic, DiagnosticKind};
 
-use self::queue::{DcBlocker, Queue};
+pub use self::queue::{DcBlocker, Queue};
 
 /// One channel at [`octant_sound::SAMPLE_RATE`]. No method but `open` waits for the server, and
 /// after a second of silence it costs nothing. Dropping it closes the stream.

@@ -44,6 +44,11 @@ impl Zoom {
         Self { centre: centre.map(|at| at.max(half).min(1.0 - half)), factor }
     }
 
+    /// As a cue gives it: a frame pixel to centre on, and the magnification.
+    pub fn on_pixel(frame: &Frame, (x, y, factor): (f32, f32, f32)) -> Self {
+        Self::new([x / frame.width as f32, y / frame.height as f32], factor)
+    }
+
     /// Zooms further by `change`, keeping the place `fixed` of the frame where it is on the screen.
     pub fn around(self, fixed: [f32; 2], change: f32) -> Self {
         let factor = Self::new(self.centre, self.factor * change).factor;

@@ -1,74 +1,14 @@
-//! The three passes of `crt.wgsl`.
+//! The three passes of `crt.wgsl` on wgpu.
 
-use std::sync::Arc;
-
-use bytemuck::{Pod, Zeroable};
-use octant_machine::{Frame, Monitor};
 use wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use wgpu::{Device, Queue, RenderPipeline, TextureFormat, TextureUsages, TextureView};
 
-use crate::{Geometry, Look, Zoom};
+use crate::ScreenImage;
+use crate::image::{GLOW_SIZE, Uniforms};
 
 pub const TARGET_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 /// Light, between the passes.
 const LINEAR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-/// The glow is so soft that it needs few pixels.
-const GLOW_SIZE: [u32; 2] = [96, 72];
-
-/// Everything that decides what a screen looks like.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ScreenImage {
-    pub frame: Arc<Frame>,
-    /// For each pixel of the frame, whether it is lit up while the others are dimmed.
-    pub marked: Option<Arc<[bool]>>,
-    pub look: Look,
-    pub zoom: Zoom,
-    /// In the output's physical pixels.
-    pub size: [u32; 2],
-}
-
-impl ScreenImage {
-    pub fn geometry(&self) -> Geometry {
-        Geometry::new(self.frame.monitor, self.look, self.zoom)
-    }
-}
-
-/// `Tube` in `crt.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Uniforms {
-    frame_size: [f32; 2],
-    output_size: [f32; 2],
-    centre: [f32; 2],
-    zoom: f32,
-    curvature: f32,
-    margin: f32,
-    scans_per_row: f32,
-    style: u32,
-    has_marks: u32,
-}
-
-impl Uniforms {
-    fn of(image: &ScreenImage) -> Self {
-        let Geometry { curvature, margin, zoom } = image.geometry();
-        let (style, scans_per_row) = match image.frame.monitor {
-            _ if image.look.clean => (0, 1),
-            Monitor::Vga { scans_per_row } => (1, scans_per_row),
-            Monitor::Television => (2, 1),
-        };
-        Self {
-            frame_size: [image.frame.width as f32, image.frame.height as f32],
-            output_size: image.size.map(|pixels| pixels as f32),
-            centre: zoom.centre,
-            zoom: zoom.factor,
-            curvature,
-            margin,
-            scans_per_row: f32::from(scans_per_row),
-            style,
-            has_marks: image.marked.is_some().into(),
-        }
-    }
-}
 
 pub struct Crt {
     device: Device,
@@ -136,26 +76,17 @@ impl Crt {
         image: &ScreenImage,
         target: &TextureView,
     ) {
-        let frame = &*image.frame;
-        let frame_size = [frame.width as u32, frame.height as u32];
+        let frame_size = image.frame_size();
         let uniforms = self.device.create_buffer_init(&BufferInitDescriptor {
             label: None,
             contents: bytemuck::bytes_of(&Uniforms::of(image)),
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let colours: Vec<[u8; 4]> =
-            frame.palettes.as_flattened().iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
-        let palettes_size = [256, frame.palettes.len() as u32];
-        let palettes =
-            self.upload(palettes_size, TextureFormat::Rgba8Unorm, colours.as_flattened());
-        let indices = self.upload(frame_size, TextureFormat::R8Uint, &frame.indices);
-        let marks = match image.marked.as_deref().filter(|marks| marks.len() == frame.indices.len())
-        {
-            Some(marks) => {
-                self.upload(frame_size, TextureFormat::R8Uint, bytemuck::cast_slice(marks))
-            }
-            None => self.upload([1, 1], TextureFormat::R8Uint, &[0]),
-        };
+        let ((colours, palettes_size), (marks, marks_size)) =
+            (image.palettes_texture(), image.marks_texture());
+        let palettes = self.upload(palettes_size, TextureFormat::Rgba8Unorm, &colours);
+        let indices = self.upload(frame_size, TextureFormat::R8Uint, &image.frame.indices);
+        let marks = self.upload(marks_size, TextureFormat::R8Uint, marks);
         let [light, halo] = [frame_size, GLOW_SIZE].map(|size| {
             let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
             let texture = self.device.create_texture(&descriptor(size, LINEAR_FORMAT, usage));

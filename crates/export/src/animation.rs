@@ -4,9 +4,8 @@ use font8x8::UnicodeFonts;
 use octant_machine::{Diagnostic, Image, Machine, PeriodTime, Rgb};
 use octant_player::{Lineup, RunResult, Scoreboard};
 
-use crate::{Progress, encoding_failed, resized};
-
-type Rgba = [u8; 4];
+use crate::gif_writer::GifWriter;
+use crate::{Progress, resized};
 
 /// In hundredths of a second, as GIF counts.
 const FRAME_DELAY: u16 = 4;
@@ -21,7 +20,6 @@ const BACKGROUND: Rgb = [22, 21, 20];
 const TEXT: Rgb = [232, 226, 214];
 const FAINT: Rgb = [122, 117, 108];
 const ACCENT: Rgb = [240, 176, 72];
-const CLEAR: Rgba = [0; 4];
 const GAP: usize = 10;
 const GLYPH: usize = 8;
 const CAPTION: usize = GLYPH * 2 + 12;
@@ -97,82 +95,19 @@ pub fn race_gif(
     })
 }
 
-/// `draw` is given shares of the whole from 0 to 1, in order. Only the pixels that change are stored.
+/// `draw` is given shares of the whole from 0 to 1, in order.
 fn encode(
     frames: usize,
     progress: Progress,
     mut draw: impl FnMut(f64) -> Image,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let mut image = draw(0.0);
-    let (width, height) = (image.width, image.height);
-    let mut encoder =
-        gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(encoding_failed)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(encoding_failed)?;
-    let (mut top, mut band): (_, Vec<Rgba>) =
-        (0, image.pixels.iter().copied().map(opaque).collect());
-    for index in 1..=frames + 1 {
-        let mut frame = indexed(&mut band, width);
-        frame.top = top as u16;
-        frame.delay = if index > frames { FINAL_DELAY } else { FRAME_DELAY };
-        encoder.write_frame(&frame).map_err(encoding_failed)?;
-
-        let share = (index as f64 / frames as f64).min(1.0);
-        let next = draw(share);
-        (top, band) = changes(&image, &next);
-        image = next;
+    let mut gif = GifWriter::new(draw(0.0), FRAME_DELAY)?;
+    for index in 1..=frames {
+        let share = index as f64 / frames as f64;
+        gif.add(draw(share), if index == frames { FINAL_DELAY } else { FRAME_DELAY })?;
         progress(share as f32);
     }
-    encoder.into_inner().map_err(encoding_failed)
-}
-
-fn opaque([red, green, blue]: Rgb) -> Rgba {
-    [red, green, blue, 255]
-}
-
-/// The first row that differs, and the pixels from there to the last such row, clear where they
-/// are as before.
-fn changes(before: &Image, after: &Image) -> (usize, Vec<Rgba>) {
-    let rows = || before.pixels.chunks(before.width).zip(after.pixels.chunks(before.width));
-    let top = rows().position(|(old, new)| old != new).unwrap_or(0);
-    let bottom = rows().rposition(|(old, new)| old != new).unwrap_or(0);
-    let mut band = vec![CLEAR; (bottom + 1 - top) * before.width];
-    for (row, (old, new)) in
-        band.chunks_mut(before.width).zip(rows().skip(top)).filter(|(_, (old, new))| old != new)
-    {
-        for (pixel, (_, &new)) in
-            row.iter_mut().zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new)
-        {
-            *pixel = opaque(new);
-        }
-    }
-    (top, band)
-}
-
-/// Exact up to 256 colours. The library's own way to that hashes every pixel, and most of these
-/// are the colour of the one before.
-fn indexed(pixels: &mut [Rgba], width: usize) -> gif::Frame<'static> {
-    /// The library's advised trade of speed for fit.
-    const QUANTISER_SPEED: i32 = 10;
-    let (width, height) = (width as u16, (pixels.len() / width) as u16);
-    let mut numbers: foldhash::HashMap<Rgba, usize> = Default::default();
-    let (mut palette, mut indices) = (Vec::new(), Vec::with_capacity(pixels.len()));
-    for run in pixels.chunk_by(PartialEq::eq) {
-        let number = *numbers.entry(run[0]).or_insert_with(|| {
-            palette.extend_from_slice(&run[0][..3]);
-            palette.len() / 3 - 1
-        });
-        let Ok(index) = u8::try_from(number) else {
-            return gif::Frame::from_rgba_speed(
-                width,
-                height,
-                pixels.as_flattened_mut(),
-                QUANTISER_SPEED,
-            );
-        };
-        indices.resize(indices.len() + run.len(), index);
-    }
-    let clear = numbers.get(&CLEAR).map(|&number| number as u8);
-    gif::Frame::from_palette_pixels(width, height, indices, palette, clear)
+    gif.finish()
 }
 
 struct Canvas(Image);

@@ -1,12 +1,13 @@
-//! An exhibit as files for others: stills, animations, tables and a static web site.
+//! An exhibit as files for others: stills, animations, tables and a web site.
 
 mod animation;
+mod gif_writer;
 mod site;
 mod still;
 mod table;
 
 pub use animation::{race_gif, run_gif};
-pub use site::write_site;
+pub use site::{SiteReport, write_site};
 pub use still::{resized, true_aspect};
 pub use table::{csv, csv_of, json, text_table};
 

@@ -13,7 +13,7 @@ use crate::{path_text, write_atomically};
 
 /// Names, a line each, the files that Octant wrote and so may replace or remove.
 const INVENTORY: &str = ".octant-site";
-/// Release 0.1 kept no inventory, and marked its folder with this file alone.
+/// Marks an export that has no inventory: one of release 0.1, or a copy made without dot files.
 const STYLE_SHEET: &str = "octant.css";
 
 pub struct OutputFolder {
@@ -22,23 +22,17 @@ pub struct OutputFolder {
     written: Mutex<BTreeSet<String>>,
 }
 
-fn is_of_first_release(name: &str) -> bool {
-    let pattern = name.replace(|c: char| c.is_ascii_digit(), "");
-    matches!(name, STYLE_SHEET | "index.html")
-        || (pattern != name
-            && matches!(&*pattern, "entry-.html" | "entry-.png" | "race-.html" | "race-.gif"))
-}
-
 impl OutputFolder {
-    /// The folder must be new, empty or an earlier export.
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+    /// The folder must be new, empty or an earlier export. In one without an inventory, `is_exported`
+    /// tells the export's files from others.
+    pub fn open(path: &Path, is_exported: impl Fn(&Path) -> bool) -> Result<Self, Diagnostic> {
         let items = fs::read_dir(path).into_iter().flatten().flatten();
         let mut earlier: BTreeSet<String> = items.map(|item| path_text(item.file_name())).collect();
         if let Ok(inventory) = fs::read_to_string(path.join(INVENTORY)) {
             let listed: BTreeSet<&str> = inventory.lines().collect();
             earlier.retain(|name| listed.contains(name.as_str()));
         } else if earlier.is_empty() || earlier.contains(STYLE_SHEET) {
-            earlier.retain(|name| is_of_first_release(name));
+            earlier.retain(|name| is_exported(&path.join(name)));
         } else {
             let message = format!("{} holds other files", path_text(path));
             return Err(Diagnostic::error(DiagnosticKind::Protected, message)
@@ -54,7 +48,8 @@ impl OutputFolder {
         write_atomically(&self.path.join(INVENTORY), lines.as_bytes())
     }
 
-    /// `name` is a plain file name. Only its first write counts.
+    /// `name` is a plain file name. Only its first write counts. A file that has these bytes already
+    /// is left alone, with its date, so that an upload can pass over it.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
         if !self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned()) {
             return Ok(());
@@ -65,6 +60,14 @@ impl OutputFolder {
             return Err(Diagnostic::error(DiagnosticKind::Protected, message)
                 .with_help("move it away, or export into a new folder"));
         }
+        let is_same = |there: fs::Metadata| {
+            there.is_file()
+                && there.len() == bytes.len() as u64
+                && fs::read(&path).is_ok_and(|old| old == bytes)
+        };
+        if path.symlink_metadata().is_ok_and(is_same) {
+            return Ok(());
+        }
         let write = || {
             // Listed first, so that an export that is cut short leaves no file unlisted.
             let mut inventory = File::options().append(true).open(self.path.join(INVENTORY))?;
@@ -74,6 +77,18 @@ impl OutputFolder {
             File::create_new(&path)?.write_all(bytes)
         };
         write().map_err(|error| cannot_write(&path, &error))
+    }
+
+    /// Keeps files of the earlier export, if it has them all.
+    pub fn keep(&self, names: &BTreeSet<String>) -> bool {
+        let has_all = names.is_subset(&self.earlier);
+        if has_all {
+            self.written
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .extend(names.iter().cloned());
+        }
+        has_all
     }
 
     /// Removes what an earlier export wrote and this one did not.

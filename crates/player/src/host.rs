@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use octant_archive::Executor;
 use octant_machine::HostClock;
@@ -13,17 +14,20 @@ pub struct Host {
     pub spawn: fn(Box<dyn FnOnce() + Send>),
     /// Calls the function once for each number below the count, in any order or at once.
     pub for_each: fn(usize, &(dyn Fn(usize) + Sync)),
+    /// How long work that only looks ahead may take, where it would hold up the playing.
+    pub spare_time: Option<Duration>,
 }
 
 impl Host {
     /// Does everything at once, on the calling thread.
     pub const fn single_threaded(clock: HostClock) -> Self {
-        Self { clock, spawn: |work| work(), for_each: |count, work| (0..count).for_each(work) }
+        let for_each = |count, work: &(dyn Fn(usize) + Sync)| (0..count).for_each(work);
+        Self { clock, spawn: |work| work(), for_each, spare_time: None }
     }
 
     /// For work that is done here and now, and never cancelled.
     pub fn worker(self) -> Worker {
-        Worker { host: self, is_cancelled: Arc::default() }
+        Worker { host: self, is_cancelled: Arc::default(), deadline: None }
     }
 
     pub fn start<T: Send + 'static>(
@@ -47,18 +51,23 @@ impl Host {
 pub struct Worker {
     pub host: Host,
     is_cancelled: Arc<AtomicBool>,
+    /// By the host's clock.
+    deadline: Option<Duration>,
 }
 
 impl Worker {
     /// Whether nobody waits for the result any more. Runs then stop short, wherever they are.
     pub fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| (self.host.clock)() > deadline)
     }
 
-    /// The same worker on one thread, for work that must not hold up any other.
-    pub(crate) fn single_threaded(&self) -> Self {
+    /// The same worker for work that must not hold up any other: on one thread, and cancelled once
+    /// the host's spare time is used up.
+    pub(crate) fn in_spare_time(&self) -> Self {
+        let deadline = self.host.spare_time.map(|spare| (self.host.clock)() + spare);
         let host = Host::single_threaded(self.host.clock);
-        Self { host, is_cancelled: self.is_cancelled.clone() }
+        Self { host, is_cancelled: self.is_cancelled.clone(), deadline }
     }
 }
 

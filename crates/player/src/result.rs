@@ -25,6 +25,8 @@ pub struct RunResult {
     /// to the last pixel, and so without the return to text.
     pub mode_setting: PeriodTime,
     pub picture: Option<Picture>,
+    /// The rows on the screen, if there is no picture.
+    pub text_screen: Vec<String>,
     /// The screen with that picture on it.
     pub frame: Arc<Frame>,
     /// Whether the picture had given way to text by the stop.
@@ -156,13 +158,14 @@ impl<'a> FlatOut<'a> {
         let mode_setting = finish(&self.stop, &counters).map_or(counters.mode_setting, |finish| {
             self.mode_setting_at_last_pixel.unwrap_or_else(|| replay_to(finish))
         });
-        let frame = machine.picture_frame();
+        let (frame, picture) = (machine.picture_frame(), machine.picture());
         RunResult {
             stop: self.stop.clone(),
             stopped_at: machine.now(),
             counters,
             mode_setting,
-            picture: machine.picture(),
+            text_screen: if picture.is_none() { machine.text_screen() } else { Vec::new() },
+            picture,
             returned_to_text: machine.frame() != frame,
             frame: Arc::new(frame),
         }

@@ -50,7 +50,9 @@ impl Run {
         let is_brief = !opening.is_still_running() && cue.speed.is_none() && is_silent;
         let lookahead = opening.is_still_running().then(|| {
             let origin = machine.snapshot();
-            worker.host.start(move |worker| RunResult::of(&*origin, LOOKAHEAD, worker).stopped_at)
+            worker.host.start(move |worker| {
+                RunResult::of(&*origin, LOOKAHEAD, &worker.in_spare_time()).stopped_at
+            })
         });
 
         let mut playback = Playback::new(vec![machine], worker.host);
@@ -121,7 +123,7 @@ impl Run {
 
     pub(crate) fn advance(&mut self, elapsed: Duration) {
         if let Some(stop) = Task::finished(&mut self.lookahead) {
-            self.playback.horizon = stop;
+            self.playback.horizon = stop.max(self.playback.horizon);
         }
         self.slow_motion.take_if(|slow| slow.last_set != self.playback.speed);
         if let Some(slow) = &mut self.slow_motion {
@@ -158,7 +160,11 @@ impl Run {
             // With a cue's keys it goes on past its first wait.
             _ => picture.stopped_at + LOOKAHEAD,
         };
-        let moment = moment.or(self.skip_to).unwrap_or(own);
+        self.pause_at(moment.or(self.skip_to).unwrap_or(own));
+    }
+
+    /// Goes there with the cue's keys typed on the way.
+    pub fn pause_at(&mut self, moment: PeriodTime) {
         self.skip_to = Some(moment);
         self.playback.execute(Command::Seek(moment));
     }

@@ -139,7 +139,7 @@ fn write(
         }
     };
     progress(0.0);
-    let written = Export { path, style, limit: None, progress: &progress }.write(subject);
+    let written = Export { path, style, limit: None, progress: &progress }.write(subject).map(drop);
     percent.store(0, Ordering::Relaxed);
     written
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use jiff::civil::{DateTime, Time};
 use octant_machine::PeriodTime;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// What a shorter date is padded with to check it.
 const PADDING: &str = "0000-01-01 00:00";
@@ -76,6 +76,12 @@ impl fmt::Display for Date {
     }
 }
 
+impl Serialize for Date {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// `12:30:59.95`: what the guest's clock reads when its program starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
@@ -89,6 +95,13 @@ impl TryFrom<String> for TimeOfDay {
             .parse()
             .map_err(|_| format!("`{text}` is not a time of day; write 12:30:59.95"))?;
         Ok(Self(PeriodTime::from_secs_f64(time.duration_since(Time::MIN).as_secs_f64())))
+    }
+}
+
+impl Serialize for TimeOfDay {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let since_midnight = std::time::Duration::from_nanos(self.0.nanos());
+        serializer.collect_str(&Time::MIN.wrapping_add(since_midnight))
     }
 }
 

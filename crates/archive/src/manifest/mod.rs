@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use octant_machine::{Charset, CodePage, PascalDialect};
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use self::change::changed;
 pub use self::change::{Change, EntryField, StepField};
@@ -85,7 +85,7 @@ impl std::fmt::Display for KioskView {
 }
 
 /// What an entry's own file is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Provenance {
     #[default]
     Original,
@@ -95,7 +95,7 @@ pub enum Provenance {
     Conjecture,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "Entry")]
 pub struct EntrySpec {
     pub id: String,
@@ -141,21 +141,21 @@ pub struct EntrySpec {
 }
 
 /// How `octant import` knows the original of a reconstructed entry.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Original {
     pub fingerprint: Option<String>,
     pub name: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Preload")]
 pub struct PreloadSpec {
     pub file: String,
     pub address: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Race {
     pub id: String,
@@ -169,7 +169,7 @@ impl Race {
     pub const LANES: std::ops::RangeInclusive<usize> = 2..=8;
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lane {
     /// An id, with `@VERSION` if it is not the default one.
@@ -203,7 +203,7 @@ pub struct Step {
 }
 
 /// How a view is set up.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cue {
     pub set: Values,
@@ -233,7 +233,7 @@ fn speed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::E
 }
 
 /// What is shown beside an entry's screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Panel {
     #[default]
     Source,

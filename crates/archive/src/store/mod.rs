@@ -92,6 +92,13 @@ impl Store {
         Self::new(MemoryStorage::default())
     }
 
+    /// Puts a version where an archive whose entries go by their ids finds it.
+    pub(crate) fn place(&self, id: &str, version: Version, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let folder =
+            format!("{}/{}/{}", FORMATS[FORMATS.len() - 1], record::BUILT_IN_KEY, entry_name(id));
+        self.0.replace(&version_path(&folder, version), bytes)
+    }
+
     pub fn storage(&self) -> &dyn Storage {
         &*self.0
     }

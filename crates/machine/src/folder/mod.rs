@@ -33,6 +33,11 @@ pub trait Folder: Send + Sync {
     /// Reads a path of the index, spelled exactly.
     fn read_path(&self, path: &str) -> io::Result<Arc<[u8]>>;
 
+    /// The same, only to give its size in a directory. The program never sees the bytes.
+    fn read_for_size(&self, path: &str) -> io::Result<Arc<[u8]>> {
+        self.read_path(path)
+    }
+
     /// The paths that `name` may mean, best first. See [`FileIndex::candidates`].
     fn candidates(&self, name: &str, from: &str) -> Box<dyn Iterator<Item = String> + '_> {
         Box::new(self.index().candidates(name, self.home(), from))

@@ -355,7 +355,7 @@ impl Disk {
     pub(super) fn describe(&self, entry: &Entry) -> (u8, u32, u32) {
         let blank = File::new(Content::Deleted);
         let Some(key) = &entry.key else { return (attribute::DIRECTORY, blank.stamp, 0) };
-        let unread = || self.folder.read_path(entry.original.as_ref()?).ok();
+        let unread = || self.folder.read_for_size(entry.original.as_ref()?).ok();
         match self.files.get(key) {
             Some(file) => (file.attributes, file.stamp, file.bytes().len() as u32),
             None => (blank.attributes, blank.stamp, unread().map_or(0, |it| it.len() as u32)),

@@ -21,7 +21,7 @@ pub struct Round {
     pub playback: Playback,
     /// A lane that runs for long would keep everyone waiting, so the race begins on a scoreboard of
     /// its first minutes while the full one is worked out.
-    final_board: Option<Task<Scoreboard>>,
+    final_board: Option<Task<Option<Scoreboard>>>,
 }
 
 impl Round {
@@ -30,9 +30,11 @@ impl Round {
         let board = Scoreboard::of(&lineup, ENDLESS_SHOWN_FOR, worker);
         let final_board = board.has_running_lane().then(|| {
             let lineup = lineup.clone();
-            worker
-                .host
-                .start(move |worker| Scoreboard::of(&lineup, TIME_LIMIT, &worker.single_threaded()))
+            worker.host.start(move |worker| {
+                let worker = worker.in_spare_time();
+                Some(Scoreboard::of(&lineup, TIME_LIMIT, &worker))
+                    .filter(|_| !worker.is_cancelled())
+            })
         });
         let machines = lineup.programs().map(|program| program.machine.snapshot());
         let mut playback = Playback::new(machines.collect(), worker.host);
@@ -48,7 +50,7 @@ impl Round {
     pub(super) fn receive_final_board(&mut self) {
         // During a seek the lanes may be on another thread.
         if !self.playback.is_seeking()
-            && let Some(board) = Task::finished(&mut self.final_board)
+            && let Some(Some(board)) = Task::finished(&mut self.final_board)
         {
             let pacing = Pacing::new(self.playback.start, board.ends().into_iter());
             self.playback.pace(board.ends(), pacing);

@@ -25,6 +25,7 @@ pub fn wait(time: Duration) {
 
 /// What it spawns waits for [`run_background`].
 pub const HOST: Host = Host {
+    spare_time: None,
     spawn: |work| SPAWNED.with_borrow_mut(|spawned| spawned.push(work)),
     ..Host::single_threaded(clock)
 };

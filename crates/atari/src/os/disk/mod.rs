@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use octant_machine::Folder;
 use octant_machine::atascii::{self, EOL};
+use octant_machine::{FileIndex, Folder};
 
 use self::file::{Cursor, Sector, Sectors, sectors_of};
 use self::name::{Name, parse_name, parse_path};
@@ -266,11 +266,24 @@ impl Disk {
     }
 
     fn read(&self, file: &File) -> Result<Sectors, Status> {
+        self.sectors(file, |host| self.folder.read(host).ok())
+    }
+
+    fn sector_count(&self, file: &File) -> usize {
+        let path = |host: &str| FileIndex::join(self.folder.home(), host);
+        let sectors = self.sectors(file, |host| self.folder.read_for_size(&path(host)).ok());
+        sectors.map_or(0, |sectors| sectors.len())
+    }
+
+    fn sectors(
+        &self,
+        file: &File,
+        read: impl Fn(&str) -> Option<Arc<[u8]>>,
+    ) -> Result<Sectors, Status> {
         match &file.content {
             Content::Written(sectors) => Ok(sectors.clone()),
             Content::Host(host) => {
-                let bytes =
-                    self.folder.read(host).ok().filter(|bytes| bytes.len() <= LARGEST_HOST_FILE);
+                let bytes = read(host).filter(|bytes| bytes.len() <= LARGEST_HOST_FILE);
                 let bytes = bytes.ok_or(Status::FILE_NOT_FOUND)?;
                 Ok(sectors_of(host_text_as_atascii(&bytes).as_deref().unwrap_or(&bytes)))
             }
@@ -281,7 +294,7 @@ impl Disk {
     fn directory(&mut self, pattern: Name) -> Vec<u8> {
         let (volume, mut text) = (self.volume().clone(), Vec::new());
         for (_, file) in volume.matching(pattern).take(MOST_FILES) {
-            let sectors = self.read(file).map_or(0, |sectors| sectors.len());
+            let sectors = self.sector_count(file);
             text.extend(if file.locked { b"* " } else { b"  " });
             text.extend(file.name);
             text.extend(format!(" {:03}", sectors.min(999)).bytes().chain([EOL]));

@@ -29,6 +29,6 @@ pub use listing::{
     is_cassette, is_disk_image, lexemes, list_turbo_basic, read_cassette, read_disk, read_listing,
     spell_out,
 };
-pub use load::load;
+pub use load::{load, load_at_line};
 pub use processor::assembler::assembly_lexemes;
 pub use repair::{Correction, Repair, repair};

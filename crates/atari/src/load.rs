@@ -12,6 +12,7 @@ use crate::basic::syntax::{self, Fault};
 use crate::basic::tables::{self, DIRECT_LINE, Tables};
 use crate::basic::tokens::Keyword;
 use crate::basic::{Basic, Sites, Tokens};
+use crate::hardware::clock::{LINES, USUAL_STARTING_LINE};
 use crate::hardware::memory::RAM_END;
 use crate::listing::dialect::DialectDetector;
 use crate::listing::{self, TextLine};
@@ -27,6 +28,16 @@ const MOST_WARNINGS: usize = 100;
 /// syntax error is kept and is error 17 when it is reached; here it also gives a warning. Lines
 /// that were listed from a SAVE file, and not changed since, are taken as they were stored.
 pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnostic> {
+    load_at_line(source, setup, USUAL_STARTING_LINE)
+}
+
+/// As [`load`], with RUN typed when the beam is at another of the frame's 262 lines, counted from
+/// the first that can be displayed. That moves the end of a run by up to a frame.
+pub fn load_at_line(
+    source: &Source,
+    setup: &Setup,
+    line: usize,
+) -> Result<Box<dyn Machine>, Diagnostic> {
     if let Some(model) = setup.model.as_ref().filter(|model| !model.eq_ignore_ascii_case(MODEL)) {
         return Err(Diagnostic::error(
             DiagnosticKind::UnknownName,
@@ -67,7 +78,7 @@ pub fn load(source: &Source, setup: &Setup) -> Result<Box<dyn Machine>, Diagnost
         None => Tokens::Entered(tables),
     };
 
-    let mut os = Os::new(setup);
+    let mut os = Os::new(setup, line % LINES);
     os.any_case = text.is_lower_case;
     let basic = Basic::new(&mut os, program, sites).map_err(|_| {
         Diagnostic::error(

@@ -223,7 +223,7 @@ impl Machine for Atari {
 
     fn take_sound(&mut self) -> SoundUpdate {
         let board = &mut self.os.board;
-        board.pokey.sound.take(clock::since_run(board.clock.machine_cycle()))
+        board.pokey.sound.take(board.clock.beam_time())
     }
 
     fn stop_sound_log(&mut self) {

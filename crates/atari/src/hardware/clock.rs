@@ -29,8 +29,8 @@ const FINE: u64 = 1 << 16;
 /// ANTIC takes its cycles from the middle of a line, and leaves about these at either end.
 const FREE_MARGIN: u32 = 9;
 
-/// Nobody knows where the beam is at RUN. From here, a first GRAPHICS waits its average time.
-const STARTING_LINE: usize = 120;
+/// RUN may be typed with the beam anywhere. From here, a first GRAPHICS waits its average time.
+pub const USUAL_STARTING_LINE: usize = 120;
 
 const INDEX_STEP: u32 = 128;
 const NEVER: Cycles = Cycles(u32::MAX);
@@ -174,6 +174,8 @@ pub struct Clock {
     /// Nanoseconds from the start of the first frame to the start of this one, and to RUN.
     frame_start: u64,
     origin: u64,
+    /// The machine cycle of RUN.
+    first_cycle: u64,
     /// A copy of the schedule's, which saves following a pointer.
     cycle_length: u64,
     /// The processor cycles of earlier frames, less all that interrupts have taken.
@@ -190,20 +192,23 @@ impl Hash for Clock {
 }
 
 impl Clock {
-    pub fn new(schedule: Schedule) -> Self {
-        let cycle = schedule.line_starts[STARTING_LINE];
+    /// `line` counts from the first that ANTIC can display.
+    pub fn new(schedule: Schedule, line: usize) -> Self {
+        let cycle = schedule.line_starts[line];
+        let next_event = schedule.events.partition_point(|&(at, _)| at.0 < cycle.into());
         Self {
             cycle: Cycles(cycle.into()),
             pause_at: Cycles(0),
-            next_event_at: schedule.events[0].0,
+            next_event_at: schedule.events[next_event].0,
             deadline_at: Cycles(0),
-            next_event: 0,
+            next_event,
             alarm: None,
             alarm_at: NEVER,
             deadline: PeriodTime::ZERO,
             frames: 0,
             frame_start: 0,
             origin: u64::from(cycle) * schedule.cycle_length / FINE,
+            first_cycle: line as u64 * u64::from(LINE_CYCLES),
             cycle_length: schedule.cycle_length,
             program_cycles: -i64::from(cycle),
             schedule: Arc::new(schedule),
@@ -228,6 +233,11 @@ impl Clock {
     /// Machine cycles since the start of the first frame. Sound and timers go by this.
     pub fn machine_cycle(&self) -> u64 {
         self.start_of_line(0) + self.schedule.beam_at(self.cycle)
+    }
+
+    /// The period time by the beam, which is slower to find than [`Clock::now`].
+    pub fn beam_time(&self) -> PeriodTime {
+        duration(self.machine_cycle().saturating_sub(self.first_cycle))
     }
 
     /// The machine cycle at which one of this frame's lines begins.
@@ -375,11 +385,6 @@ impl Clock {
         };
         self.pause_at = self.next_event_at.min(self.deadline_at);
     }
-}
-
-/// The period time of a [machine cycle](Clock::machine_cycle), by the beam.
-pub fn since_run(machine_cycle: u64) -> PeriodTime {
-    duration(machine_cycle.saturating_sub(STARTING_LINE as u64 * u64::from(LINE_CYCLES)))
 }
 
 pub fn duration(machine_cycles: u64) -> PeriodTime {

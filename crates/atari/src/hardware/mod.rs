@@ -84,7 +84,7 @@ impl Board {
     pub fn new(seed: u32) -> Self {
         let (memory, registers) = (Memory::default(), Registers::default());
         Self {
-            clock: Clock::new(Schedule::new(&memory, &registers)),
+            clock: Clock::new(Schedule::new(&memory, &registers), 0),
             memory,
             registers,
             controls: Controls::default(),
@@ -98,9 +98,9 @@ impl Board {
         }
     }
 
-    /// Sets the clock to zero, with the display as it is now.
-    pub fn start_clock(&mut self) {
-        self.clock = Clock::new(Schedule::new(&self.memory, &self.registers));
+    /// Sets the clock to zero, with the display as it is now and the beam at the start of a line.
+    pub fn start_clock(&mut self, line: usize) {
+        self.clock = Clock::new(Schedule::new(&self.memory, &self.registers), line);
         self.raster.restart(&self.registers);
     }
 
@@ -196,7 +196,7 @@ impl Board {
         if let Some(changed) = self.pokey.write_untimed(offset, value) {
             return changed;
         }
-        let is_heard = self.pokey.write(offset, value, self.clock.machine_cycle());
+        let is_heard = self.pokey.write(offset, value, &self.clock);
         if !self.clock.alarm_is_due() {
             self.clock.set_alarm(self.pokey.next_interrupt());
         }
@@ -214,7 +214,7 @@ impl Board {
     pub fn move_speaker(&mut self, value: u8) -> bool {
         let moves = (std::mem::replace(&mut self.console, value) ^ value) & SPEAKER != 0;
         if moves {
-            let now = clock::since_run(self.clock.machine_cycle());
+            let now = self.clock.beam_time();
             self.pokey.sound.write(SoundRegister::Console, value.into(), now);
         }
         moves

@@ -6,7 +6,7 @@
 use octant_machine::pokey::{AUDCTL, SKCTL, STIMER};
 use octant_machine::{PeriodTime, SoundLog, SoundRegister};
 
-use super::clock;
+use super::clock::{Clock, LINE_CYCLES};
 
 /// Offsets of the registers that start reading the paddles and that enable interrupts.
 const POTGO: u8 = 11;
@@ -68,8 +68,9 @@ impl Pokey {
         })
     }
 
-    /// Says whether the write can be heard. `now` is in machine cycles.
-    pub fn write(&mut self, offset: u8, value: u8, now: u64) -> bool {
+    /// Says whether the write can be heard.
+    pub fn write(&mut self, offset: u8, value: u8, clock: &Clock) -> bool {
+        let now = clock.machine_cycle();
         let changes = self.sound.registers().pokey(offset) != value;
         if changes && !is_volume(offset) || matches!(offset, STIMER | IRQEN) {
             self.run_timers_to(now);
@@ -84,7 +85,7 @@ impl Pokey {
         if offset > STIMER && offset != SKCTL {
             return false;
         }
-        self.sound.write(SoundRegister::Pokey(offset), value.into(), clock::since_run(now));
+        self.sound.write(SoundRegister::Pokey(offset), value.into(), clock.beam_time());
         if offset == STIMER || changes && offset >= AUDCTL {
             for (timeout, (timer, _)) in self.timeouts.iter_mut().zip(TIMERS) {
                 let latest = if offset == STIMER { NEVER } else { *timeout };
@@ -125,7 +126,7 @@ impl Pokey {
     /// A paddle's register follows this count until that reaches the paddle's position.
     pub fn paddle_count(&self, now: u64) -> u8 {
         let is_fast = self.sound.registers().pokey(SKCTL) & FAST_SCAN != 0;
-        let step = if is_fast { 1 } else { clock::LINE_CYCLES.into() };
+        let step = if is_fast { 1 } else { LINE_CYCLES.into() };
         now.checked_sub(self.paddle_scan_start).map_or(u8::MAX, |time| (time / step).min(255) as u8)
     }
 

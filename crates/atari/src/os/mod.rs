@@ -145,7 +145,7 @@ impl Hash for Os {
 
 impl Os {
     /// A machine just after a cold start, with a clear screen in mode 0.
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: &Setup, starting_line: usize) -> Self {
         let board = Board::new(setup.seed);
         let mut os = Self {
             control_shadows: shadows::of_controls(&board),
@@ -183,7 +183,7 @@ impl Os {
         os.board.memory[ZIOCB + ICAX1] = READ | WRITE;
         os.screen(&mut NoProbe).reset();
         shadows::copy_display(&os.board.memory, &mut os.board.registers);
-        os.board.start_clock();
+        os.board.start_clock(starting_line);
         os
     }
 

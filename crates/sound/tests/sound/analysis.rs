@@ -14,7 +14,11 @@ pub fn load(listing: &str) -> Box<dyn Machine> {
 
 /// The samples of the WAV file of a whole run.
 pub fn record(listing: &str) -> Vec<i16> {
-    let (mut machine, mut file) = (load(listing), Cursor::new(Vec::new()));
+    record_machine(load(listing))
+}
+
+pub fn record_machine(mut machine: Box<dyn Machine>) -> Vec<i16> {
+    let mut file = Cursor::new(Vec::new());
     let recorder = WavRecorder::start(&mut *machine, &mut file).unwrap();
     assert!(machine.run_until(PeriodTime::from_secs(60)).is_final());
     recorder.finish(&mut *machine).unwrap();

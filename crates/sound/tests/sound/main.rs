@@ -4,3 +4,4 @@ mod analysis;
 mod chips;
 mod playing;
 mod reference;
+mod speaker;

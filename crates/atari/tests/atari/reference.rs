@@ -95,25 +95,56 @@ fn ten_minute_programs_do_too() {
     check_cases("speed", 0.003);
 }
 
+const DEPEND_ON_THE_BEAM: [&str; 8] = [
+    "break_flag",
+    "collision_late",
+    "editor_put_redirect",
+    "forced_read_key",
+    "saved_put_semicolon",
+    "screen_open_vector",
+    "timer1_no_vector",
+    "usr_graphics",
+];
+
 #[test]
 fn the_corners_of_the_system_and_the_hardware_are_as_measured() {
     let mut faults = Vec::new();
     for case in table("corners/cases.tsv") {
-        // Where the beam was at RUN is not recorded. That decides when the screen opens and a timer
-        // ticks, and how many cycles the display takes from a run that is shorter than a frame.
-        let seconds = match case["name"].as_str() {
-            "saved_put_semicolon" | "screen_open_vector" | "usr_graphics" => FRAME_SECONDS,
-            "timer1_no_vector" => FRAME_SECONDS + 0.001,
-            _ => 0.0006,
-        };
-        // The measured drive has no seek or rotation times.
+        // The measured drive has no seek or rotation times. A short run's time depends on where the
+        // beam was at RUN by more than 2%, and has the next test.
         let fraction = if case["dos"] == "none" { 0.02 } else { f64::INFINITY };
+        let depends_on_beam = DEPEND_ON_THE_BEAM.contains(&case["name"].as_str());
+        let seconds = if depends_on_beam { FRAME_SECONDS + 0.001 } else { 0.0 };
         let tolerance = Tolerance { fraction, seconds };
         for ending in case["files"].split(',') {
             faults.extend(faults_of("corners", &case, ending, tolerance));
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// The reference does not say where the beam was at RUN. That decides when the screen opens and a
+/// timer ticks, and how many cycles the display takes from a run of less than a frame or two.
+#[test]
+fn short_corners_take_the_measured_time_from_some_place_of_the_beam() {
+    let cases = table("corners/cases.tsv");
+    for name in DEPEND_ON_THE_BEAM {
+        let case = cases.iter().find(|case| case["name"] == name).unwrap();
+        let file = format!("corners/{name}.{}", case["files"]);
+        let source = read_listing("CASE", &reference(&file).unwrap(), None).unwrap();
+        let measured = case["machine_cycles"].parse::<f64>().unwrap() / 1_789_772.5;
+        let error_from = |line| {
+            let mut machine = octant_atari::load_at_line(&source, &Setup::default(), line).unwrap();
+            machine.run_until(HOUR);
+            // The sound goes by the beam, as the measurement did.
+            (machine.take_sound().until.as_secs_f64() / measured - 1.0).abs()
+        };
+        let errors: Vec<f64> = (0..262).map(error_from).collect();
+        let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
+        let most = errors.iter().copied().fold(0.0, f64::max);
+        println!("{name}: {:.2}% to {:.1}%", least * 100.0, most * 100.0);
+        assert!(least < 0.005 && most > 0.02, "{name} is out by {least} to {most}");
+    }
 }
 
 /// The processor cycles of the first statement of the line marked `10`, as the tables measure them.

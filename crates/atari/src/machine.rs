@@ -37,9 +37,8 @@ impl Atari {
     fn run<P: Probe>(&mut self, deadline: PeriodTime, probe: &mut P) -> Stop {
         self.os.board.clock.set_deadline(deadline);
         loop {
-            if self.os.board.clock.event_is_due() {
+            while self.os.board.clock.event_is_due() {
                 self.serve_event();
-                continue;
             }
             if let Some(outcome) = &self.outcome {
                 return outcome.clone();
@@ -68,7 +67,7 @@ impl Atari {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn serve_event(&mut self) {
         let (os, is_running) = (&mut self.os, self.outcome.is_none());
         let (event, late) = os.board.clock.due_event();
@@ -135,6 +134,7 @@ impl Atari {
         }
     }
 
+    #[inline(never)]
     fn run_processor<P: Probe>(&mut self, probe: &mut P) {
         if let Err(fault) = self.processor.run(&mut self.os, probe) {
             self.stop_for(fault);

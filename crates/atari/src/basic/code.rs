@@ -4,6 +4,7 @@
 //! data is added up in each statement's first instruction.
 
 use std::cmp::Ordering;
+use std::num::NonZero;
 
 use octant_machine::SiteId;
 
@@ -39,12 +40,23 @@ impl Relation {
     }
 }
 
+/// A FOR as the run-time stack names it, and the result of [`Program::after`] for that.
 #[derive(Clone, Copy, Debug)]
+pub struct LoopStart {
+    pub line: u16,
+    pub offset: u8,
+    pub body: NonZero<Address>,
+    pub search: Cycles,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub enum Op {
     /// A stopping point. `index` is into [`Program::statements`].
     Statement {
         index: u16,
         cost: Cycles,
+        site: Option<SiteId>,
     },
     Charge(Cycles),
 
@@ -102,6 +114,13 @@ pub enum Op {
         loops: bool,
     },
     Goto,
+    /// A GOTO whose line is a constant, with the costs of converting that and of finding it.
+    Jump {
+        loops: bool,
+        to: Address,
+        conversion: Cycles,
+        search: Cycles,
+    },
     /// Puts a GOSUB's entry on the run-time stack.
     Call,
     Return,
@@ -109,9 +128,11 @@ pub enum Op {
         token: u8,
         has_step: bool,
     },
+    /// `usual` is the last FOR of that variable above it.
     Next {
         token: u8,
         variable: Variable,
+        usual: Option<LoopStart>,
     },
     /// Skips to `otherwise` if the selector is 0.
     On {
@@ -223,6 +244,22 @@ impl Program {
         };
         let (all, far) = (passed(number), passed(number & 0xFF00));
         (all as usize, cost::SEARCH_LINE * all + cost::SEARCH_NEAR_LINE * (all - far))
+    }
+
+    /// Where to go on after a statement, if it is there and one of `keywords`, and the cost of the
+    /// search for its line.
+    pub fn after(
+        &self,
+        number: u16,
+        offset: u8,
+        keywords: &[Keyword],
+    ) -> (Option<Address>, Cycles) {
+        let (line, cycles) = self.search(number);
+        let found = self.statements_of(line).find(|statement| statement.offset == offset);
+        let is_the_same = |statement: &&Statement| {
+            self.lines[line].number == number && keywords.contains(&statement.keyword)
+        };
+        (found.filter(is_the_same).map(|statement| statement.next), cycles)
     }
 
     #[inline(always)]

@@ -47,7 +47,8 @@ pub enum Tokens<'a> {
 /// Where to go on after the program has been compiled again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Resume {
-    Statement { line: u16, offset: u8 },
+    /// At the statement that was about to begin.
+    Statement,
     Run,
     DirectLine,
     Commands,
@@ -95,8 +96,8 @@ impl Basic {
                 Break::Call => return Exit::Call(std::mem::take(&mut interpreter.arguments)),
                 Break::Recompile(resume) => self.recompile(os, resume),
                 Break::Unsupported(what) => return Exit::Unsupported(what),
-                Break::Finished(None) => return Exit::Ended,
-                Break::Finished(Some(error)) => return Exit::Failed(error),
+                Break::Ended => return Exit::Ended,
+                Break::Failed(error) => return Exit::Failed(error),
             }
         }
     }
@@ -104,7 +105,7 @@ impl Basic {
     /// The statement that is running or about to.
     pub fn site(&self) -> Option<SiteId> {
         let next = match self.program.code.get(self.interpreter.next as usize) {
-            Some(&Op::Statement { index, .. }) => self.program.statements[usize::from(index)].site,
+            Some(&Op::Statement { site, .. }) => site,
             _ => None,
         };
         next.or(self.interpreter.site)
@@ -120,7 +121,7 @@ impl Basic {
             .filter(|&number| number < DIRECT_LINE)
     }
 
-    /// About how many bytes a copy of it takes.
+    /// About how many bytes a copy of it allocates.
     pub fn size(&self) -> usize {
         self.interpreter.size()
     }
@@ -133,10 +134,12 @@ impl Basic {
         self.interpreter.compiled_for = memory.array(VVTP);
         let direct = &program.lines[program.lines.len() - 1];
         let ready = program.code.len() as u32 - 1;
-        self.interpreter.statement = direct.first_statement;
+        let interrupted =
+            std::mem::replace(&mut self.interpreter.statement, direct.first_statement);
         self.interpreter.next = match resume {
-            Resume::Statement { line, offset } => {
-                let index = program.search(line).0;
+            Resume::Statement => {
+                let offset = self.program.statements[usize::from(interrupted)].offset;
+                let index = program.search(self.program.line_of(interrupted).number).0;
                 let found =
                     program.statements_of(index).find(|statement| statement.offset >= offset);
                 found.map_or(ready, |statement| statement.code)

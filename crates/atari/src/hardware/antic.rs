@@ -41,6 +41,12 @@ pub struct ScanLine {
 }
 
 impl ScanLine {
+    /// All that decides where its pixels lie, apart from the registers.
+    #[inline(always)]
+    pub fn layout(&self) -> u32 {
+        u32::from_le_bytes([self.mode, self.bytes, self.scrolls.into(), 0])
+    }
+
     /// The address counter cannot carry out of 4 KB.
     pub fn byte_address(&self, index: u8) -> u16 {
         self.address & 0xF000 | self.address.wrapping_add(index.into()) & 0x0FFF

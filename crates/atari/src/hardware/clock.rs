@@ -8,11 +8,12 @@
 //! next stopping point.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use octant_machine::{PeriodTime, Probe, Work};
 
-use super::antic::{Antic, DISPLAY_LINES, REFRESH_CYCLES};
+use super::antic::{Antic, DISPLAY_LINES, REFRESH_CYCLES, ScanLine};
 use super::memory::Memory;
 use super::registers::{DMACTL, Registers, VSCROL};
 use crate::costs::Cycles;
@@ -23,6 +24,9 @@ pub const FRAME_CYCLES: u32 = LINE_CYCLES * LINES as u32;
 
 /// 1,789,772.5 machine cycles a second are this many in this many nanoseconds.
 const RATE: (u64, u64) = (715_909, 400_000_000);
+/// A frame's whole nanoseconds, and the remainder of that division.
+const FRAME_NANOS: (u64, u64) =
+    (FRAME_CYCLES as u64 * RATE.1 / RATE.0, FRAME_CYCLES as u64 * RATE.1 % RATE.0);
 /// A processor cycle's share of a frame is kept in units of this many to the nanosecond.
 const FINE: u64 = 1 << 16;
 
@@ -46,6 +50,7 @@ pub enum Event {
 
 /// One frame's cycles and events, and what they were worked out from.
 pub struct Schedule {
+    pub lines: [ScanLine; DISPLAY_LINES],
     /// Processor cycles before each line, and before the next frame.
     line_starts: [u16; LINES + 1],
     /// The line that every [`INDEX_STEP`]th processor cycle falls in, which saves a search.
@@ -61,9 +66,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(memory: &Memory, registers: &Registers) -> Self {
+    #[cold]
+    #[inline(never)]
+    pub fn new(memory: &Memory, registers: &Registers) -> Arc<Self> {
         let mut antic = Antic::new(registers);
         let mut line_starts = [0; LINES + 1];
+        let mut lines = [ScanLine::default(); DISPLAY_LINES];
         let mut events = Vec::new();
         for line in 0..LINES {
             let start = Cycles(line_starts[line].into());
@@ -72,6 +80,7 @@ impl Schedule {
                 let scan = antic.next_line(memory, registers);
                 events.extend(scan.interrupts.then_some((start, Event::DisplayListInterrupt)));
                 stolen = scan.stolen_cycles;
+                lines[line] = scan;
             } else if line == DISPLAY_LINES {
                 events.push((start, Event::VerticalBlank));
             }
@@ -89,7 +98,8 @@ impl Schedule {
         });
         let (list_address, length) =
             antic.extent.map_or((0, 0), |(least, most)| (least, usize::from(most - least) + 1));
-        Self {
+        Arc::new(Self {
+            lines,
             line_starts,
             lines_by_cycle,
             cycle_length: duration(FRAME_CYCLES.into()).nanos() * FINE
@@ -99,13 +109,20 @@ impl Schedule {
             list_address,
             list: memory.bytes(list_address, length).to_vec(),
             next_display_list: antic.counter,
-        }
+        })
     }
 
     #[inline]
     pub fn is_current(&self, memory: &Memory, registers: &Registers) -> bool {
         self.settings == Self::settings(registers)
             && self.list == memory.bytes(self.list_address, self.list.len())
+    }
+
+    /// Whether the next frame has this one's display list, whatever is stored in `written`.
+    pub fn repeats(&self, written: Range<usize>) -> bool {
+        let start = usize::from(self.list_address);
+        self.next_display_list == self.settings[0]
+            && (written.end <= start || start + self.list.len() <= written.start)
     }
 
     fn settings(registers: &Registers) -> [u16; 3] {
@@ -193,7 +210,7 @@ impl Hash for Clock {
 
 impl Clock {
     /// `line` counts from the first that ANTIC can display.
-    pub fn new(schedule: Schedule, line: usize) -> Self {
+    pub fn new(schedule: Arc<Schedule>, line: usize) -> Self {
         let cycle = schedule.line_starts[line];
         let next_event = schedule.events.partition_point(|&(at, _)| at.0 < cycle.into());
         Self {
@@ -211,7 +228,7 @@ impl Clock {
             first_cycle: line as u64 * u64::from(LINE_CYCLES),
             cycle_length: schedule.cycle_length,
             program_cycles: -i64::from(cycle),
-            schedule: Arc::new(schedule),
+            schedule,
         }
     }
 
@@ -294,6 +311,14 @@ impl Clock {
         self.pause_at - self.cycle
     }
 
+    /// What can be charged, past any events, with the deadline sure to be still ahead after them.
+    pub fn surely_before_deadline(&self) -> Cycles {
+        // With the widest text, players and the vertical blank, a frame leaves over 12,000.
+        const LEAST_IN_A_FRAME: u32 = 8192;
+        let frames = self.deadline.nanos().saturating_sub(self.now().nanos()) / FRAME_NANOS.0;
+        Cycles(LEAST_IN_A_FRAME * frames.saturating_sub(2).min(1000) as u32)
+    }
+
     #[inline(always)]
     pub fn event_is_due(&self) -> bool {
         self.cycle >= self.next_event_at
@@ -342,15 +367,15 @@ impl Clock {
         self.select_event(self.next_event + 1);
     }
 
-    #[inline]
-    pub fn start_frame(&mut self, changed: Option<Schedule>) {
+    #[inline(always)]
+    pub fn start_frame(&mut self, changed: Option<Arc<Schedule>>) {
         self.cycle.0 -= self.schedule.total();
         self.program_cycles += i64::from(self.schedule.total());
         self.frames += 1;
-        self.frame_start = duration(self.frames * u64::from(FRAME_CYCLES)).nanos();
+        self.frame_start = self.frames * FRAME_NANOS.0 + self.frames * FRAME_NANOS.1 / RATE.0;
         if let Some(schedule) = changed {
             self.cycle_length = schedule.cycle_length;
-            self.schedule = Arc::new(schedule);
+            self.schedule = schedule;
         }
         if self.alarm.is_some() {
             self.place_alarm();
@@ -359,6 +384,7 @@ impl Clock {
         self.select_event(0);
     }
 
+    #[inline(never)]
     fn place_alarm(&mut self) {
         let frame_start = self.start_of_line(0);
         let beam = self.alarm.map(|alarm| alarm.saturating_sub(frame_start));

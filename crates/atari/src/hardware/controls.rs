@@ -206,9 +206,11 @@ impl Controls {
     /// Says whether any switch opened.
     #[inline]
     pub fn end_frame(&mut self) -> bool {
-        if self.presses.is_empty() {
-            return false;
-        }
+        !self.presses.is_empty() && self.count_presses_down()
+    }
+
+    #[inline(never)]
+    fn count_presses_down(&mut self) -> bool {
         self.presses.retain_mut(|press| {
             press.frames_left = press.frames_left.saturating_sub(1);
             press.held_by.is_some() || press.frames_left > 0

@@ -1,12 +1,10 @@
 //! GTIA: colours, players and missiles, which of them is in front, and which have collided.
 
-use std::ops::Range;
-
 use octant_machine::Cell;
 
-use super::antic::{DISPLAY_LINES, FIRST_SCAN_LINE};
+use super::antic::{FIRST_SCAN_LINE, ScanLine};
 use super::memory::Memory;
-use super::playfield::{BACKGROUND, LINE_WIDTH, LIT, PF0, PF2, PF3};
+use super::playfield::{self, BACKGROUND, LINE_WIDTH, LIT, PF0, PF2, PF3};
 use super::registers::*;
 
 /// Bits of PRIOR.
@@ -15,18 +13,11 @@ const MIX_PLAYERS: u8 = 0x20;
 
 /// The top two bits of PRIOR, which make one pixel of every four half clocks.
 const SIXTEEN_SHADES: u8 = 1;
-const NINE_COLOURS: u8 = 2;
+pub const NINE_COLOURS: u8 = 2;
 
 const HUE: u8 = 0xF0;
 /// A colour register has no lowest bit.
 const LUMINANCE: u8 = 0x0E;
-
-/// Colour clocks outside horizontal blanking, where things can collide.
-const VISIBLE_CLOCKS: Range<usize> = 34..222;
-
-/// The sixteen collision registers: missiles and then players against playfields, then the same
-/// against players.
-pub type Collisions = [u8; 16];
 
 /// Where the four players' patterns and then the missiles' were fetched from.
 pub type Sources = [Option<u16>; 5];
@@ -34,87 +25,57 @@ pub type Sources = [Option<u16>; 5];
 /// Loads the graphics registers, as ANTIC does at the start of a line. `None` if all are empty.
 #[inline]
 pub fn fetch_sprites(memory: &Memory, registers: &mut Registers, line: usize) -> Option<Sources> {
-    let scan_line = (line as u32 + FIRST_SCAN_LINE) as u16;
-    let (control, base) = (registers[DMACTL], registers[PMBASE]);
-    let address = |strip: u16| sprite_address(control, base, strip, scan_line);
+    let offset = if registers[DMACTL] & SINGLE_LINE_PLAYERS == 0 { line / 2 } else { line };
     // A delayed object keeps its old pattern through even lines.
-    let delayed = if scan_line.is_multiple_of(2) { registers[VDELAY] } else { 0 };
+    let delayed = if line.is_multiple_of(2) { registers[VDELAY] } else { 0 };
     let mut sources = [None; 5];
-    if control & PLAYER_DMA != 0 && registers[GRACTL] & 2 != 0 {
-        for player in (0..4).filter(|player| delayed & 0x10 << player == 0) {
-            sources[player] = Some(address(4 + player as u16));
-            registers[GRAFP0 + player] = memory[address(4 + player as u16)];
-        }
-    }
-    if control & (PLAYER_DMA | MISSILE_DMA) != 0 && registers[GRACTL] & 1 != 0 {
-        let kept: u8 = (0..4).map(|missile| (delayed >> missile & 1) * (3 << (2 * missile))).sum();
-        sources[4] = Some(address(3));
-        registers[GRAFM] = registers[GRAFM] & kept | memory[address(3)] & !kept;
-    }
-    (GRAFP0..=GRAFM).any(|register| registers[register] != 0).then_some(sources)
-}
-
-/// The missiles are strip 3 and the players 4 to 7.
-#[inline]
-fn sprite_address(control: u8, base: u8, strip: u16, scan_line: u16) -> u16 {
-    let base = u16::from(base) << 8;
-    match control & SINGLE_LINE_PLAYERS {
-        0 => (base & 0xFC00) + strip * 128 + scan_line / 2,
-        _ => (base & 0xF800) + strip * 256 + scan_line,
-    }
-}
-
-/// Lines outside which no player or missile shows, if the registers stay as they are.
-pub fn sprite_lines(memory: &Memory, registers: &Registers) -> Range<usize> {
-    let (control, base) = (registers[DMACTL], registers[PMBASE]);
-    let shift = usize::from(control & SINGLE_LINE_PLAYERS == 0);
-    let (mut first, mut end) = (DISPLAY_LINES, 0);
-    for (register, strip) in (GRAFP0..=GRAFM).zip([4, 5, 6, 7, 3]) {
-        let is_fetched = match register {
-            GRAFM => control & (PLAYER_DMA | MISSILE_DMA) != 0 && registers[GRACTL] & 1 != 0,
-            _ => control & PLAYER_DMA != 0 && registers[GRACTL] & 2 != 0,
+    for (source, register) in (GRAFP0..=GRAFM).enumerate() {
+        let kept = match register {
+            GRAFM => (0..4).map(|missile| (delayed >> missile & 1) * (3 << (2 * missile))).sum(),
+            _ if delayed & 0x10 << source != 0 => continue,
+            _ => 0,
         };
-        if registers[register] != 0 {
-            return 0..DISPLAY_LINES;
-        }
-        let address = sprite_address(control, base, strip, FIRST_SCAN_LINE as u16);
-        let words = memory.bytes(address, DISPLAY_LINES >> shift).as_chunks::<8>().0;
-        for (at, _) in words.iter().enumerate().filter(|(_, word)| is_fetched && **word != [0; 8]) {
-            // A delayed object shows a line later.
-            (first, end) = (first.min((8 * at) << shift), end.max(((8 * at + 8) << shift) + 1));
+        sources[source] = strip_address(registers, source).map(|strip| strip + offset as u16);
+        if let Some(address) = sources[source] {
+            registers[register] = registers[register] & kept | memory[address] & !kept;
         }
     }
-    first..end
+    registers.has_patterns().then_some(sources)
+}
+
+/// Where the pattern of a player (0 to 3) or the missiles (4) on the first line is, if ANTIC fetches it.
+#[inline(always)]
+pub fn strip_address(registers: &Registers, source: usize) -> Option<u16> {
+    let (control, base) = (registers[DMACTL], u16::from(registers[PMBASE]) << 8);
+    let (strip, dma, latch) = match source {
+        ..4 => (4 + source as u16, PLAYER_DMA, 2),
+        _ => (3, PLAYER_DMA | MISSILE_DMA, 1),
+    };
+    let address = match control & SINGLE_LINE_PLAYERS {
+        0 => (base & 0xFC00) + strip * 128 + FIRST_SCAN_LINE as u16 / 2,
+        _ => (base & 0xF800) + strip * 256 + FIRST_SCAN_LINE as u16,
+    };
+    (control & dma != 0 && registers[GRACTL] & latch != 0).then_some(address)
 }
 
 /// The players and missiles on one scan line.
 pub struct Sprites {
     /// For each colour clock, a bit for each player and then for each missile that covers it.
     clocks: [u8; LINE_WIDTH / 2],
-    /// The clocks from the first to the last that may be covered.
-    pub extent: Range<usize>,
     sources: Sources,
 }
 
 impl Sprites {
     pub fn new(registers: &Registers, sources: Sources) -> Self {
-        let (mut clocks, mut first, mut end) = ([0; LINE_WIDTH / 2], VISIBLE_CLOCKS.end, 0);
+        let mut clocks = [0; LINE_WIDTH / 2];
         for object in 0..8 {
             let (position, pattern, width) = shape(registers, object);
-            if pattern == 0 {
-                continue;
-            }
-            (first, end) = (first.min(position), end.max(position + 8 * width));
             for bit in (0..8).filter(|bit| pattern << bit & 0x80 != 0) {
                 let covered = clocks.iter_mut().skip(position + bit * width).take(width);
                 covered.for_each(|objects| *objects |= 1 << object);
             }
         }
-        Self {
-            clocks,
-            extent: first.max(VISIBLE_CLOCKS.start)..end.min(VISIBLE_CLOCKS.end),
-            sources,
-        }
+        Self { clocks, sources }
     }
 
     /// Where the pixel of the foremost object at a place is stored.
@@ -129,15 +90,20 @@ impl Sprites {
 }
 
 /// A player's (0 to 3) or missile's (4 to 7) first colour clock, pattern and clocks for each bit.
-fn shape(registers: &Registers, object: usize) -> (usize, u8, usize) {
-    let (position, pattern, size) = match object.checked_sub(4) {
-        None => (HPOSP0 + object, registers[GRAFP0 + object], registers[SIZEP0 + object]),
-        Some(missile) => {
-            let field = |register: Register| registers[register] >> (2 * missile);
-            (HPOSM0 + missile, field(GRAFM) << 6, field(SIZEM))
-        }
+#[inline]
+pub fn shape(registers: &Registers, object: usize) -> (usize, u8, usize) {
+    let (graphics, size) = match object.checked_sub(4) {
+        None => (registers[GRAFP0 + object], registers[SIZEP0 + object]),
+        Some(missile) => (registers[GRAFM], registers[SIZEM] >> (2 * missile)),
     };
-    (registers[position].into(), pattern, [1, 2, 1, 4][usize::from(size & 3)])
+    let width = [1, 2, 1, 4][usize::from(size & 3)];
+    (registers[HPOSP0 + object].into(), pattern(object, graphics), width)
+}
+
+/// An object's bits of its graphics register, from the highest bit down.
+#[inline(always)]
+pub fn pattern(object: usize, graphics: u8) -> u8 {
+    object.checked_sub(4).map_or(graphics, |missile| graphics >> (2 * missile) << 6)
 }
 
 /// A scan line as GTIA receives it.
@@ -148,6 +114,16 @@ pub struct Signal {
 }
 
 impl Signal {
+    pub fn new(
+        memory: &Memory,
+        line: &ScanLine,
+        registers: &Registers,
+        sprites: Option<Sprites>,
+    ) -> Self {
+        let playfield = playfield::fetch(memory, line, registers);
+        Self { playfield, high_resolution: playfield::is_high_resolution(line.mode), sprites }
+    }
+
     /// Writes the colours of the places from `first` on.
     pub fn colour(&self, registers: &Registers, first: usize, colours: &mut [u8]) {
         let special_mode = registers[PRIOR] >> 6;
@@ -200,23 +176,9 @@ impl Signal {
         })
     }
 
-    pub fn collide(&self, registers: &Registers, collisions: &mut Collisions) {
-        let Some(sprites) = &self.sprites else { return };
-        for clock in sprites.extent.clone().filter(|&clock| sprites.clocks[clock] != 0) {
-            let objects = sprites.clocks[clock];
-            let touched = |place| match self.playfield_at(registers[PRIOR] >> 6, place) {
-                LIT => 1 << (PF2 - PF0),
-                BACKGROUND => 0,
-                PF2 if self.high_resolution && registers[PRIOR] >> 6 == 0 => 0,
-                playfield => 1 << (playfield - PF0),
-            };
-            let playfields: u8 = touched(2 * clock) | touched(2 * clock + 1);
-            for object in (0..8).filter(|object| objects >> object & 1 != 0) {
-                let register = object ^ 4;
-                collisions[register] |= playfields;
-                collisions[8 + register] |= objects & 0x0F & !(1 << object);
-            }
-        }
+    /// The playfield that a colour clock has in the nine-colour mode.
+    pub fn playfield_of_nine_colours(&self, clock: usize) -> u8 {
+        self.playfield_at(NINE_COLOURS, 2 * clock)
     }
 
     /// The four bits that GTIA's own modes read from two colour clocks.

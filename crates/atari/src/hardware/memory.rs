@@ -40,7 +40,9 @@ impl Memory {
 
     #[inline(always)]
     pub fn array<const N: usize>(&self, address: u16) -> [u8; N] {
-        std::array::from_fn(|offset| self.0[usize::from(address) + offset])
+        let mut bytes = [0; N];
+        bytes.copy_from_slice(&self.0[usize::from(address)..][..N]);
+        bytes
     }
 
     #[inline(always)]
@@ -51,6 +53,21 @@ impl Memory {
     #[inline(always)]
     pub fn number(&self, address: u16) -> Number {
         Number::from_bytes(self.array(address))
+    }
+
+    /// The number in a variable's eight bytes, which is read as one word with the two before it.
+    #[inline(always)]
+    pub fn variable(&self, address: u16) -> Number {
+        Number::from_last_bytes(self.array(address))
+    }
+
+    /// Says whether it changed.
+    #[inline(always)]
+    pub fn put_variable(&mut self, address: u16, value: Number) -> bool {
+        let old = self.array(address);
+        let new = value.into_last_bytes(old);
+        self.put_array(address, new);
+        new != old
     }
 
     /// Cut short at the end of memory.

@@ -3,6 +3,7 @@
 
 pub mod antic;
 pub mod clock;
+mod collisions;
 pub mod controls;
 mod gtia;
 pub mod memory;
@@ -17,8 +18,8 @@ use std::ops::Range;
 
 use antic::{DISPLAY_LINES, FIRST_SCAN_LINE};
 use clock::{Clock, LINE_CYCLES, LINES, Schedule};
+use collisions::Collisions;
 use controls::{Controls, PADDLE_LIMIT, Switch};
-use gtia::Collisions;
 use memory::Memory;
 use octant_machine::SoundRegister;
 use octant_machine::pokey::SPEAKER;
@@ -192,10 +193,14 @@ impl Board {
     }
 
     /// Says whether the write can be heard.
+    #[inline]
     pub fn write_pokey(&mut self, offset: u8, value: u8) -> bool {
-        if let Some(changed) = self.pokey.write_untimed(offset, value) {
-            return changed;
-        }
+        let untimed = self.pokey.write_untimed(offset, value);
+        untimed.unwrap_or_else(|| self.write_pokey_timed(offset, value))
+    }
+
+    #[inline(never)]
+    fn write_pokey_timed(&mut self, offset: u8, value: u8) -> bool {
         let is_heard = self.pokey.write(offset, value, &self.clock);
         if !self.clock.alarm_is_due() {
             self.clock.set_alarm(self.pokey.next_interrupt());
@@ -220,14 +225,24 @@ impl Board {
         moves
     }
 
+    /// Whether it is where the vertical blank puts it.
+    pub fn speaker_is_at_rest(&self) -> bool {
+        self.console == SPEAKER
+    }
+
     /// A frame that `is_still` is the same as the last, and so has no new collisions.
     #[inline]
     pub fn start_vertical_blank(&mut self, is_still: bool) {
         if !is_still && self.registers.has_sprites() {
-            self.collide_up_to(DISPLAY_LINES);
-            self.latch_sprites(DISPLAY_LINES - 1);
+            self.finish_sprites();
         }
         self.registers.set_display_list(self.clock.schedule().next_display_list);
+    }
+
+    #[inline(never)]
+    fn finish_sprites(&mut self) {
+        self.collide_up_to(DISPLAY_LINES);
+        self.latch_sprites(DISPLAY_LINES - 1);
     }
 
     /// GTIA keeps the patterns that were last fetched, and shows them on every line once fetching
@@ -236,7 +251,7 @@ impl Board {
         gtia::fetch_sprites(&self.memory, &mut self.registers, line);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn start_frame(&mut self) {
         let is_current = self.clock.schedule().is_current(&self.memory, &self.registers);
         self.clock.start_frame((!is_current).then(|| Schedule::new(&self.memory, &self.registers)));
@@ -274,7 +289,8 @@ impl Board {
 
     fn collide_up_to(&mut self, end: usize) {
         if self.registers.has_sprites() && end > self.collided_lines {
-            self.raster.collide(&self.memory, self.collided_lines..end, &mut self.collisions);
+            let (lines, schedule) = (self.collided_lines..end, self.clock.schedule());
+            self.raster.collide(&self.memory, schedule, lines, &mut self.collisions);
             self.collided_lines = end;
         }
     }

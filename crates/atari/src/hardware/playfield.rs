@@ -37,6 +37,7 @@ pub struct Placement {
 }
 
 impl Placement {
+    #[inline]
     pub fn new(line: &ScanLine, registers: &Registers) -> Self {
         let byte_width = match line.mode {
             8 | 9 => 32,
@@ -71,32 +72,106 @@ impl Placement {
     }
 }
 
-/// Places that are not `wanted` may be left as background.
-pub fn fetch(
-    memory: &Memory,
-    line: &ScanLine,
-    registers: &Registers,
-    wanted: Range<usize>,
-) -> [u8; LINE_WIDTH] {
+pub fn fetch(memory: &Memory, line: &ScanLine, registers: &Registers) -> [u8; LINE_WIDTH] {
     let mut places = [BACKGROUND; LINE_WIDTH];
     let Placement { start, byte_width, shown } = Placement::new(line, registers);
-    let bytes = places[start..].chunks_exact_mut(byte_width).zip(0..line.bytes);
-    let [first, last] =
-        [wanted.start, wanted.end].map(|place| place.saturating_sub(start) / byte_width);
-    for (places, index) in bytes.take(last + 1).skip(first) {
-        let byte = memory[line.byte_address(index)];
-        let pattern = if line.mode < 8 { glyph_row(memory, line, registers, byte) } else { byte };
-        match line.mode {
-            2 | 3 | 15 => places.copy_from_slice(&HIGH_RESOLUTION[usize::from(pattern)]),
-            4 | 5 => spread(pattern, [BACKGROUND, PF0, PF0 + 1, PF2 + (byte >> 7)], places),
-            6 | 7 => spread(pattern, [BACKGROUND, PF0 + (byte >> 6)], places),
-            9 | 11 | 12 => spread(pattern, [BACKGROUND, PF0], places),
-            _ => spread(pattern, [BACKGROUND, PF0, PF0 + 1, PF2], places),
+    for (places, index) in places[start..].chunks_exact_mut(byte_width).zip(0..line.bytes) {
+        let (pattern, playfields) = pixels(memory, line, registers, index);
+        if is_high_resolution(line.mode) {
+            places.copy_from_slice(&HIGH_RESOLUTION[usize::from(pattern)]);
+        } else if bits_per_pixel(line.mode) == 1 {
+            spread(pattern, [playfields[0], playfields[1]], places);
+        } else {
+            spread(pattern, playfields, places);
         }
     }
     places[..shown.start].fill(BACKGROUND);
     places[shown.end..].fill(BACKGROUND);
     places
+}
+
+/// The pixels of one of a line's bytes, and the playfield that each value of a pixel stands for.
+#[inline(always)]
+fn pixels(memory: &Memory, line: &ScanLine, registers: &Registers, index: u8) -> (u8, [u8; 4]) {
+    let byte = memory[line.byte_address(index)];
+    let pattern = if line.mode < 8 { glyph_row(memory, line, registers, byte) } else { byte };
+    let (first, third) = match line.mode {
+        4 | 5 => (PF0, PF2 + (byte >> 7)),
+        6 | 7 => (PF0 + (byte >> 6), PF2),
+        _ => (PF0, PF2),
+    };
+    (pattern, [BACKGROUND, first, PF0 + 1, third])
+}
+
+/// A playfield's bit in a collision register.
+#[inline]
+pub fn collision_bit(playfield: u8) -> u8 {
+    1 << playfield >> PF0
+}
+
+/// How the 32 colour clocks from a player's or missile's position fall on a line's bytes.
+#[derive(Default)]
+pub struct Footprint {
+    /// A bit for each clock that has playfield.
+    shown: u32,
+    /// The first byte, the clocks before the playfield starts, and those of that byte that are passed.
+    index: u8,
+    before: u32,
+    passed: u32,
+    byte_clocks: u32,
+}
+
+impl Footprint {
+    pub fn new(line: &ScanLine, registers: &Registers, position: usize) -> Self {
+        let Placement { start, byte_width, shown } = Placement::new(line, registers);
+        let (inside, byte_clocks) = (position.saturating_sub(start / 2), byte_width / 2);
+        Self {
+            shown: within(shown.start / 2..shown.end / 2, position),
+            index: (inside >> byte_clocks.ilog2()) as u8,
+            before: (start / 2).saturating_sub(position).min(32) as u32,
+            passed: (inside & (byte_clocks - 1)) as u32,
+            byte_clocks: byte_clocks as u32,
+        }
+    }
+
+    /// The [`collision_bit`]s of the playfields under the `covered` clocks.
+    #[inline(always)]
+    pub fn playfields(
+        &self,
+        memory: &Memory,
+        line: &ScanLine,
+        registers: &Registers,
+        covered: u32,
+    ) -> u8 {
+        let mut covered = u64::from(covered & self.shown) >> self.before << self.passed;
+        let (mut index, mut found) = (self.index, 0);
+        while covered != 0 {
+            let (pattern, playfields) = pixels(memory, line, registers, index);
+            let mut clocks = if pattern == 0 { 0 } else { covered & ((1 << self.byte_clocks) - 1) };
+            while clocks != 0 {
+                let bit = (8 * clocks.trailing_zeros()) >> self.byte_clocks.trailing_zeros();
+                let pair = pattern << (bit & 6) >> 6;
+                found |= collision_bit(match line.mode {
+                    // Only the set pixels of a high-resolution mode collide, as playfield 2.
+                    mode if is_high_resolution(mode) => PF2 * u8::from(pair != 0),
+                    mode if bits_per_pixel(mode) == 1 => {
+                        playfields[usize::from(pattern << bit >> 7)]
+                    }
+                    _ => playfields[usize::from(pair)],
+                });
+                clocks &= clocks - 1;
+            }
+            (covered, index) = (covered >> self.byte_clocks, index + 1);
+        }
+        found
+    }
+}
+
+/// A bit for each of the 32 colour clocks from `position` on that is in a range.
+#[inline]
+pub fn within(clocks: Range<usize>, position: usize) -> u32 {
+    let below = |clock: usize| ((1_u64 << clock.saturating_sub(position).min(32)) - 1) as u32;
+    below(clocks.end) & !below(clocks.start)
 }
 
 static HIGH_RESOLUTION: [[u8; 8]; 256] = {

@@ -16,6 +16,7 @@ pub const IRQEN: u8 = 14;
 pub const TIMER_1: u8 = 0x01;
 pub const TIMER_2: u8 = 0x02;
 pub const TIMER_4: u8 = 0x04;
+const ALL_TIMERS: u8 = TIMER_1 | TIMER_2 | TIMER_4;
 const SERIAL_OUTPUT_DONE: u8 = 0x08;
 pub const KEY: u8 = 0x40;
 pub const BREAK_KEY: u8 = 0x80;
@@ -33,6 +34,9 @@ pub struct Pokey {
     pub key_code: u8,
     /// The machine cycle at which each of [`TIMERS`] next runs out.
     timeouts: [u64; 3],
+    /// Whether the program has restarted the timers or asked for their interrupts. Until then it
+    /// cannot know how far they have counted, so a new pitch need not bring them up to date.
+    timers_are_used: bool,
     /// The machine cycle from which the paddles are being counted.
     pub paddle_scan_start: u64,
     enabled_interrupts: u8,
@@ -46,6 +50,7 @@ impl Pokey {
             sound: SoundLog::default(),
             key_code: 0xFF,
             timeouts: [NEVER; 3],
+            timers_are_used: false,
             paddle_scan_start: 0,
             enabled_interrupts: 0,
             pending_interrupts: 0,
@@ -59,7 +64,7 @@ impl Pokey {
     pub fn write_untimed(&mut self, offset: u8, value: u8) -> Option<bool> {
         let changes = self.sound.registers().pokey(offset) != value;
         let is_timed = match offset {
-            ..=AUDCTL | SKCTL => changes && !is_volume(offset) || self.sound.has_listener(),
+            ..=AUDCTL | SKCTL => changes && self.sets_timers(offset) || self.sound.has_listener(),
             _ => true,
         };
         (!is_timed).then(|| {
@@ -72,7 +77,8 @@ impl Pokey {
     pub fn write(&mut self, offset: u8, value: u8, clock: &Clock) -> bool {
         let now = clock.machine_cycle();
         let changes = self.sound.registers().pokey(offset) != value;
-        if changes && !is_volume(offset) || matches!(offset, STIMER | IRQEN) {
+        self.timers_are_used |= offset == STIMER || offset == IRQEN && value & ALL_TIMERS != 0;
+        if changes && self.sets_timers(offset) || matches!(offset, STIMER | IRQEN) {
             self.run_timers_to(now);
         }
         if offset == POTGO {
@@ -96,6 +102,11 @@ impl Pokey {
         changes || offset == STIMER
     }
 
+    #[inline]
+    fn sets_timers(&self, offset: u8) -> bool {
+        offset >= AUDCTL || self.timers_are_used && offset.is_multiple_of(2)
+    }
+
     pub fn run_timers_to(&mut self, now: u64) {
         for (timeout, (timer, bit)) in self.timeouts.iter_mut().zip(TIMERS) {
             if *timeout <= now {
@@ -115,7 +126,7 @@ impl Pokey {
 
     #[inline]
     pub fn has_timer_interrupts(&self) -> bool {
-        self.is_enabled(TIMER_1 | TIMER_2 | TIMER_4)
+        self.is_enabled(ALL_TIMERS)
     }
 
     #[inline]
@@ -145,8 +156,4 @@ impl Pokey {
         let mixed = (self.noise ^ self.noise >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         ((mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 56) as u8
     }
-}
-
-fn is_volume(offset: u8) -> bool {
-    offset < AUDCTL && offset % 2 == 1
 }

@@ -5,11 +5,12 @@ use std::ops::Range;
 use octant_machine::Cell;
 
 use super::antic::{Antic, ScanLine};
-use super::clock::LINE_CYCLES;
-use super::gtia::{self, Collisions, Signal, Sources, Sprites};
+use super::clock::{LINE_CYCLES, Schedule};
+use super::collisions::{self, Collisions};
+use super::gtia::{self, Signal, Sources, Sprites};
 use super::memory::Memory;
-use super::playfield::{self, Placement};
-use super::registers::{DMACTL, GRACTL, GRAFM, GRAFP0, PMBASE, Register, Registers};
+use super::playfield::Placement;
+use super::registers::{DMACTL, GRACTL, Register, Registers, VDELAY, VSCROL};
 
 /// The part of the raster that a television shows: the normal playfield and a little border.
 pub const WIDTH: usize = 336;
@@ -39,6 +40,10 @@ impl Write {
             .min(WIDTH)
     }
 
+    fn first_whole_line(self) -> usize {
+        self.line() + usize::from(self.column() > 0)
+    }
+
     fn apply(self, registers: &mut Registers) {
         registers[usize::from(self.register)] = self.value;
     }
@@ -61,20 +66,9 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// With `whole` unset, the playfield is fetched only where there are players or missiles.
-    #[inline(always)]
-    fn signal(&self, memory: &Memory, whole: bool) -> Signal {
+    fn signal(&self, memory: &Memory) -> Signal {
         let sprites = self.sprites.map(|sources| Sprites::new(&self.registers, sources));
-        let wanted = match &sprites {
-            // A pixel of GTIA's own modes reaches a little to either side.
-            Some(Sprites { extent, .. }) if !whole => 2 * extent.start - 8..2 * extent.end + 8,
-            _ => 0..playfield::LINE_WIDTH,
-        };
-        Signal {
-            playfield: playfield::fetch(memory, &self.scan, &self.registers, wanted),
-            high_resolution: playfield::is_high_resolution(self.scan.mode),
-            sprites,
-        }
+        Signal::new(memory, &self.scan, &self.registers, sprites)
     }
 }
 
@@ -106,7 +100,7 @@ impl Raster {
         let mut colours = vec![0; WIDTH * HEIGHT];
         self.scan(memory, LINES, |mut line| {
             let row = &mut colours[(line.number - FIRST_LINE) * WIDTH..][..WIDTH];
-            let signal = line.signal(memory, true);
+            let signal = line.signal(memory);
             let mut done = 0;
             for write in line.writes {
                 let column = write.column().max(done);
@@ -124,7 +118,7 @@ impl Raster {
         let mut cells = Vec::with_capacity(WIDTH * HEIGHT);
         self.scan(memory, LINES, |line| {
             let placement = Placement::new(&line.scan, &line.registers);
-            let signal = line.signal(memory, true);
+            let signal = line.signal(memory);
             let registers = &line.registers;
             cells.extend((FIRST_PLACE..FIRST_PLACE + WIDTH).map(|place| match &signal.sprites {
                 Some(sprites) if signal.shows_sprite(registers, place) => {
@@ -136,22 +130,47 @@ impl Raster {
         cells
     }
 
-    pub fn collide(&self, memory: &Memory, mut lines: Range<usize>, collisions: &mut Collisions) {
-        let moves_sprites = |write: &Write| {
-            matches!(write.register.into(), GRAFP0..=GRAFM | GRACTL | DMACTL | PMBASE)
-        };
-        if !self.writes.iter().any(moves_sprites) {
-            let shown = gtia::sprite_lines(memory, &self.start);
-            lines = lines.start.max(shown.start)..lines.end.min(shown.end);
-        }
-        if lines.is_empty() {
-            return;
-        }
-        self.scan(memory, lines, |line| {
-            if line.sprites.is_some() {
-                line.signal(memory, false).collide(&line.registers, collisions);
+    /// Adds the collisions of some lines. `schedule` is the frame's, and saves going through the
+    /// display list unless that has changed since.
+    pub fn collide(
+        &self,
+        memory: &Memory,
+        schedule: &Schedule,
+        lines: Range<usize>,
+        collisions: &mut Collisions,
+    ) {
+        let reshapes = |write: &Write| matches!(write.register.into(), DMACTL | VSCROL);
+        let mut rescanned = Vec::new();
+        let display =
+            if self.writes.iter().any(reshapes) || !schedule.is_current(memory, &self.start) {
+                self.scan(memory, 0..lines.end, |line| rescanned.push(line.scan));
+                &rescanned
+            } else {
+                &schedule.lines[..]
+            };
+        let (mut registers, mut start) = (self.start, 0);
+        let writes =
+            self.writes.iter().filter(|write| collisions::depend_on(write.register.into()));
+        for write in writes.map(Some).chain([None]) {
+            let end = write.map_or(lines.end, |write| write.first_whole_line().min(lines.end));
+            let first = start.max(lines.start);
+            if first < end {
+                // Only a delayed object shows what was fetched for the line before.
+                if first > start && registers[VDELAY] != 0 {
+                    gtia::fetch_sprites(memory, &mut registers, first - 1);
+                }
+                collisions::add(memory, display, first..end, &registers, collisions);
             }
-        });
+            let Some(write) = write.filter(|_| end < lines.end) else { break };
+            // The patterns stay if the write ends their fetching.
+            if registers[VDELAY] != 0 || matches!(write.register.into(), GRACTL | DMACTL) {
+                for line in start.max(end.saturating_sub(2))..end {
+                    gtia::fetch_sprites(memory, &mut registers, line);
+                }
+            }
+            write.apply(&mut registers);
+            start = start.max(end);
+        }
     }
 
     fn scan(&self, memory: &Memory, lines: Range<usize>, mut visit: impl FnMut(Line)) {
@@ -163,7 +182,7 @@ impl Raster {
                 let count = pending.iter().take_while(|&&write| wanted(write)).count();
                 pending.split_off(..count).unwrap_or_default()
             };
-            let unseen = take(&|write| (write.line(), write.column()) <= (number, 0));
+            let unseen = take(&|write| write.first_whole_line() <= number);
             unseen.iter().for_each(|write| write.apply(&mut registers));
             let writes = take(&|write| write.line() == number);
             let scan = antic.next_line(memory, &registers);

@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 /// GTIA's 32 registers are numbered first, then ANTIC's 16.
 pub type Register = usize;
 
+/// The missiles' positions follow the players'.
 pub const HPOSP0: Register = 0x00;
-pub const HPOSM0: Register = 0x04;
 pub const SIZEP0: Register = 0x08;
 pub const SIZEM: Register = 0x0C;
 pub const GRAFP0: Register = 0x0D;
@@ -90,6 +90,12 @@ impl Registers {
 
     /// Whether any player or missile can show.
     pub fn has_sprites(&self) -> bool {
-        self[GRACTL] & 3 != 0 || self.0[GRAFP0..=GRAFM] != [0; 5]
+        self[GRACTL] & 3 != 0 || self.has_patterns()
+    }
+
+    /// Whether any player or missile has a bit set in its graphics register.
+    #[inline]
+    pub fn has_patterns(&self) -> bool {
+        self.0[GRAFP0..GRAFM] != [0; 4] || self[GRAFM] != 0
     }
 }

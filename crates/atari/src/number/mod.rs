@@ -19,6 +19,7 @@ const GREATEST_EXPONENT: i32 = BIAS + 48;
 const PAIRS: i32 = 5;
 const DIGIT_BITS: u32 = 40;
 const DIGITS: u64 = (1 << DIGIT_BITS) - 1;
+const ALL_BITS: u64 = 0xFF << DIGIT_BITS | DIGITS;
 /// The lowest bit of each digit but the last, and of the digit that a carry goes to.
 const CARRIES: u64 = 0x111_1111_1110;
 
@@ -50,6 +51,16 @@ impl Number {
     pub fn to_bytes(self) -> [u8; 6] {
         let [_, _, bytes @ ..] = self.0.to_be_bytes();
         bytes
+    }
+
+    #[inline(always)]
+    pub fn from_last_bytes(bytes: [u8; 8]) -> Self {
+        Self(u64::from_be_bytes(bytes) & ALL_BITS)
+    }
+
+    #[inline(always)]
+    pub fn into_last_bytes(self, bytes: [u8; 8]) -> [u8; 8] {
+        (u64::from_be_bytes(bytes) & !ALL_BITS | self.0).to_be_bytes()
     }
 
     pub fn from_truth(truth: bool) -> Self {
@@ -92,6 +103,20 @@ impl Number {
 
     #[inline(always)]
     pub fn add(self, other: Self, spent: &mut Cycles) -> Computed {
+        // Most sums are a step along, which keeps the sign and the exponent of the left operand.
+        let apart = u32::from(self.head()).wrapping_sub(other.head().into());
+        if apart < PAIRS as u32 && self.is_ordinary() {
+            let digits = add_digits(self.digits(), other.digits() >> (8 * apart));
+            if matches!(digits >> 32, 1..=0xFF) {
+                *spent += cost::ADD + Self::alignment(apart);
+                return Ok(Self(self.0 & !DIGITS | digits));
+            }
+        }
+        self.add_any(other, spent)
+    }
+
+    #[inline(always)]
+    fn add_any(self, other: Self, spent: &mut Cycles) -> Computed {
         let (mut large, mut small) = (self, other);
         if large.exponent() < small.exponent() {
             (large, small) = (small, large);
@@ -103,10 +128,7 @@ impl Number {
             *spent += cost::ADD_NOTHING;
             return Self::normalised(sign, exponent, large.digits(), spent);
         }
-        *spent += cost::ADD;
-        if apart > 0 {
-            *spent += cost::ALIGN + cost::ALIGN_PAIR * apart as u32;
-        }
+        *spent += cost::ADD + Self::alignment(apart as u32);
         let (left, right) = (large.digits(), small.digits() >> (8 * apart));
         let mut digits;
         if large.is_negative() == small.is_negative() {
@@ -130,13 +152,26 @@ impl Number {
     #[inline(always)]
     pub fn subtract(self, other: Self, spent: &mut Cycles) -> Computed {
         *spent += cost::SUBTRACT;
-        self.add(other.with_other_sign(), spent)
+        self.add_any(other.with_other_sign(), spent)
     }
 
     /// Compares by subtracting, which can overflow.
     #[inline(always)]
     pub fn compare(self, other: Self, spent: &mut Cycles) -> Result<Ordering, MathError> {
-        self.subtract(other, spent).map(Self::sign)
+        if self.head() != other.head() || !self.is_ordinary() {
+            return self.subtract(other, spent).map(Self::sign);
+        }
+        // With one sign and exponent, only the cost needs the difference.
+        let (left, right) = (self.digits(), other.digits());
+        let difference = subtract_digits(left.max(right), left.min(right)) & DIGITS;
+        *spent += cost::SUBTRACT + cost::ADD + cost::SIGNS_DIFFER;
+        *spent += cost::COMPLEMENT * u32::from(left < right);
+        if difference == 0 {
+            *spent += cost::CANCEL;
+            return Ok(Ordering::Equal);
+        }
+        *spent += cost::NORMALISE_PAIR * empty_pairs(difference);
+        Ok(if (left < right) == self.is_negative() { Ordering::Greater } else { Ordering::Less })
     }
 
     pub fn multiply(self, other: Self, spent: &mut Cycles) -> Computed {
@@ -198,7 +233,10 @@ impl Number {
         let with_next_digit = self.digits() >> (DIGIT_BITS - 4 - 8 * pairs);
         let round_up = u32::from(with_next_digit & 0xF >= 5);
         *spent += cost::TO_INTEGER + cost::TO_INTEGER_PAIR * pairs + cost::ROUND_UP * round_up;
-        let whole = u16::try_from(to_binary(with_next_digit >> 4)).or(Err(MathError::BadValue))?;
+        let digits = (with_next_digit >> 4) as u32;
+        let [units, hundreds, highest, _] = (digits - (digits >> 4 & 0x0F_0F0F) * 6).to_le_bytes();
+        let whole = u32::from(units) + 100 * u32::from(hundreds) + 10_000 * u32::from(highest);
+        let whole = u16::try_from(whole).or(Err(MathError::BadValue))?;
         Ok(whole.wrapping_add(round_up as u16))
     }
 
@@ -218,6 +256,18 @@ impl Number {
 
     fn exponent(self) -> i32 {
         i32::from(self.head() & !SIGN)
+    }
+
+    /// Whether it is far enough from the limits that a sum with its exponent cannot pass them.
+    #[inline(always)]
+    fn is_ordinary(self) -> bool {
+        (LEAST_EXPONENT + PAIRS..=GREATEST_EXPONENT).contains(&self.exponent())
+    }
+
+    /// The cost of shifting the smaller operand of a sum.
+    #[inline(always)]
+    fn alignment(pairs: u32) -> Cycles {
+        if pairs == 0 { Cycles(0) } else { cost::ALIGN + cost::ALIGN_PAIR * pairs }
     }
 
     fn digits(self) -> u64 {
@@ -262,7 +312,7 @@ impl Number {
                 *spent += cost::CANCEL * u32::from(exponent != 0);
                 return Ok(Self::ZERO);
             }
-            let empty_pairs = (digits.leading_zeros() - (64 - DIGIT_BITS)) / 8;
+            let empty_pairs = empty_pairs(digits);
             *spent += cost::NORMALISE_PAIR * empty_pairs;
             digits <<= 8 * empty_pairs;
             exponent -= empty_pairs as i32;
@@ -281,6 +331,11 @@ impl Number {
 /// An exponent that leaves its seven bits is an overflow, even if the result would be tiny.
 fn checked_exponent(exponent: i32) -> Result<i32, MathError> {
     if (0..128).contains(&exponent) { Ok(exponent) } else { Err(MathError::Overflow) }
+}
+
+/// The pairs of zeros that some digits begin with.
+fn empty_pairs(digits: u64) -> u32 {
+    (digits.leading_zeros() - (64 - DIGIT_BITS)) / 8
 }
 
 /// Adds in binary with 6 more in every digit, and takes the 6 back where there was no carry.
@@ -350,6 +405,22 @@ mod tests {
             prop_assert_eq!(whole(a * b).divide(whole(b), spent), Ok(whole(a)));
             prop_assert_eq!(whole(b).to_integer(spent), Ok(b as u16));
             prop_assert_eq!(Number::from_integer(b as u16, spent), whole(b));
+        }
+
+        #[test]
+        fn the_short_ways_to_add_and_compare_agree_with_the_long(
+            mut a: [u8; 6], mut b: [u8; 6], apart in 0..6u8, same in 0..7usize, is_decimal: bool,
+        ) {
+            for pair in a[1..].iter_mut().chain(&mut b[1..]).filter(|_| is_decimal) {
+                *pair = to_decimal(u64::from(*pair % 100)) as u8;
+            }
+            b[0] = a[0].wrapping_sub(apart);
+            b[..same].copy_from_slice(&a[..same]);
+            let (a, b) = (Number::from_bytes(a), Number::from_bytes(b));
+            let (short, long) = (&mut Cycles(0), &mut Cycles(0));
+            prop_assert_eq!(a.add(b, short), a.add_any(b, long));
+            prop_assert_eq!(a.compare(b, short), a.subtract(b, long).map(Number::sign));
+            prop_assert_eq!(short, long);
         }
 
         #[test]

@@ -1,6 +1,6 @@
 //! Numbers from and to their decimal text.
 
-use super::{BIAS, Number, PAIRS, SIGN};
+use super::{BIAS, DIGIT_BITS, Number, PAIRS, SIGN};
 use crate::costs::{Cycles, arithmetic as cost};
 
 impl Number {
@@ -55,8 +55,9 @@ impl Number {
         if self.is_zero() {
             return vec![b'0'];
         }
-        let all = (0..2 * PAIRS).rev().map(|place| b'0' | (self.0 >> (4 * place)) as u8 & 0xF);
-        let all: Vec<u8> = all.collect();
+        let all: [u8; 2 * PAIRS as usize] = std::array::from_fn(|at| {
+            b'0' | (self.0 >> (DIGIT_BITS as usize - 4 - 4 * at)) as u8 & 0xF
+        });
         let zeros = all.iter().rev().take_while(|&&digit| digit == b'0').count();
         *spent += cost::FORMAT + cost::FORMAT_TRAILING_ZERO * zeros as u32;
         let (first, end) = (usize::from(all[0] == b'0'), all.len() - zeros);

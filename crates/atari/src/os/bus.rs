@@ -78,7 +78,7 @@ impl Os {
 
     /// The bytes of the screen, if it is in a graphics mode.
     #[inline]
-    fn picture_bytes(&self) -> Range<usize> {
+    pub(super) fn picture_bytes(&self) -> Range<usize> {
         let (mode, start) = (self.mode(), usize::from(self.board.memory.word(SAVMSC)));
         if mode.is_text() { 0..0 } else { start..start + usize::from(mode.place(0, mode.rows).0) }
     }

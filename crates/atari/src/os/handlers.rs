@@ -11,7 +11,7 @@ use super::screen::modes::Request;
 use super::serial::CassetteStage;
 use super::status::{Io, Reply, Status, Unfinished};
 use super::{HandlerCall, LineInput, Os, keyboard, rom, serial};
-use crate::costs::{cassette, system as cost};
+use crate::costs::{Cycles, cassette, system as cost};
 
 /// The bell warns when typing reaches this column of a logical line.
 const NEARLY_FULL: u8 = 113;
@@ -76,6 +76,7 @@ impl Os {
         }
     }
 
+    #[inline(never)]
     fn run_other_routine<P: Probe>(
         &mut self,
         address: u16,
@@ -148,9 +149,15 @@ impl Os {
         Ok(())
     }
 
+    #[inline(never)]
     fn draw<P: Probe>(&mut self, probe: &mut P) -> Io<()> {
         match self.board.memory[ZIOCB + ICCOM] {
-            command @ (DRAW | FILL) => self.screen(probe).draw_line(command == FILL),
+            command @ (DRAW | FILL) => {
+                let clock = &self.board.clock;
+                let passes_events = !P::ON && command == DRAW && self.interrupts_ignore_picture();
+                let ahead = if passes_events { clock.surely_before_deadline() } else { Cycles(0) };
+                self.screen(probe).draw_line(command == FILL, ahead)
+            }
             _ => Err(Status::BAD_COMMAND.into()),
         }
     }
@@ -172,6 +179,7 @@ impl Os {
 
     /// Lets a line be typed and edited, and then hands over what is on the screen. A forced read
     /// takes the line at the cursor at once, which is how a program types to itself.
+    #[inline(never)]
     fn editor_get<P: Probe>(&mut self, probe: &mut P) -> Io<u8> {
         self.screen(probe).ensure_text_screen()?;
         loop {
@@ -208,6 +216,7 @@ impl Os {
         }
     }
 
+    #[inline(never)]
     fn keyboard_get<P: Probe>(&mut self, probe: &mut P) -> Io<u8> {
         self.keyboard.get(&mut self.board, &mut self.idle, &mut self.delays, probe)
     }

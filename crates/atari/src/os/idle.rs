@@ -4,6 +4,8 @@
 //! nothing changed on the way: it will then do the same for ever, until the input changes. The
 //! program's interrupt routines are idle if a whole frame of them leaves memory as it was.
 
+use std::hash::{Hash, Hasher};
+
 use super::locations::*;
 use crate::hardware::{
     CHIPS, CONSOLE_KEYS, Change, IRQST, KBCODE, PORTA, POTS, RANDOM, SKSTAT, TRIGGERS,
@@ -33,7 +35,7 @@ pub enum Wait {
     Forever,
 }
 
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default)]
 pub struct IdleDetector {
     pub wait: Option<Wait>,
     /// Whether the machine has reported this wait.
@@ -55,6 +57,16 @@ pub struct IdleDetector {
     is_on_last_pass: bool,
     /// A checksum of what this frame's interrupts have done to memory: 0 if it all cancels out.
     interrupt_stores: u64,
+}
+
+/// After a change the blanks are about to be forgotten. Their count then depends on how many were
+/// passed in one step.
+impl Hash for IdleDetector {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.wait, self.reported, self.progress, self.polled, self.in_interrupt).hash(state);
+        (self.wanted, self.used, self.place, self.polls, self.is_on_last_pass).hash(state);
+        ((!self.progress).then_some(self.quiet_blanks), self.interrupt_stores).hash(state);
+    }
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@ use super::shadows::{self, DIMMED, UNDIMMED};
 use super::{Os, rom};
 use crate::costs::system as cost;
 use crate::hardware::controls::Switch;
-use crate::hardware::registers::{DLI, NMIEN, VSCROL};
+use crate::hardware::registers::{DLI, DMACTL, NMIEN, VSCROL};
 
 /// The line by which the vertical blank has read the paddles and started their next scan.
 const PADDLE_SCAN_LINE: u32 = 246;
@@ -34,8 +34,24 @@ impl Os {
             || memory.word(rom::NMI_VECTOR) != rom::NMI
     }
 
+    /// Whether the interrupts of the frames to come neither see nor change the picture, so that it
+    /// makes no difference if they are taken after some drawing and not during it.
+    pub(super) fn interrupts_ignore_picture(&self) -> bool {
+        const END_OF_VARIABLES: usize = 0x400;
+        let (board, picture) = (&self.board, self.picture_bytes());
+        let (memory, chips, schedule) = (&board.memory, &board.registers, board.clock.schedule());
+        picture.start >= END_OF_VARIABLES
+            && !self.has_interrupt_routines()
+            && !chips.has_sprites()
+            && board.speaker_is_at_rest()
+            && (memory.word(SDLSTL), memory[SDMCTL]) == (chips.display_list(), chips[DMACTL])
+            && memory[VSFLAG] == 0
+            && schedule.repeats(picture)
+            && schedule.is_current(memory, chips)
+    }
+
     /// The hardware's part: it happens whether or not the interrupt does.
-    #[inline]
+    #[inline(always)]
     pub fn start_vertical_blank(&mut self) {
         self.board.start_vertical_blank(self.idle.has_been_still());
         if self.board.controls.end_frame() {
@@ -50,7 +66,7 @@ impl Os {
 
     /// Counts the frame and, outside a critical section, copies the shadow registers. Gives the
     /// routines of the timers that ran out.
-    #[inline]
+    #[inline(always)]
     pub fn serve_vertical_blank(&mut self, critical: bool) -> [Option<u16>; 2] {
         self.count_frame();
         if critical {
@@ -74,9 +90,14 @@ impl Os {
             memory[KEYDEL] -= 1;
             self.idle.progress = true;
         }
-        if memory.array(CDTMV1) == [0; 10] {
+        if memory.array(CDTMV1) == [0; 8] && memory.word(CDTMV1 + 8) == 0 {
             return [None; 2];
         }
+        self.count_timers_down()
+    }
+
+    #[inline(never)]
+    fn count_timers_down(&mut self) -> [Option<u16>; 2] {
         let [first, second, ..] = [0, 1, 2, 3, 4].map(|timer| self.count_down(timer));
         [first, second]
     }

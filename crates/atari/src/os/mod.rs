@@ -187,7 +187,7 @@ impl Os {
         os
     }
 
-    /// About how many bytes a copy of it takes, apart from what copies share.
+    /// About how many bytes a copy of it allocates, apart from what copies share.
     pub fn size(&self) -> usize {
         Memory::BYTES + self.board.pia.size() + self.transcript.size() + self.disk.size()
     }

@@ -24,15 +24,21 @@ impl Hash for Transcript {
 }
 
 impl Transcript {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, code: u8) {
         if self.tail.len() == CHUNK {
-            if self.chunks.len() == MOST_CHUNKS {
-                self.chunks.pop_front();
-            }
-            self.chunks.push_back(std::mem::take(&mut self.tail).into());
+            self.share_tail();
         }
         self.tail.push(code);
+    }
+
+    #[cold]
+    fn share_tail(&mut self) {
+        if self.chunks.len() == MOST_CHUNKS {
+            self.chunks.pop_front();
+        }
+        self.chunks.push_back(self.tail.as_slice().into());
+        self.tail.clear();
     }
 
     pub fn size(&self) -> usize {

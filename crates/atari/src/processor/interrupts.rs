@@ -19,6 +19,7 @@ const IRQ_CAUSES: [(u8, u16); 5] =
 
 impl Processor {
     /// `late` is how far the clock has been charged past the interrupt's moment.
+    #[inline(never)]
     pub fn take_nmi(&mut self, late: Cycles, os: &mut Os) {
         self.interrupt(rom::NMI_VECTOR, late, os);
         // A program with many display list interrupts spends much of its time here.
@@ -29,7 +30,7 @@ impl Processor {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take_vertical_blank(&mut self, late: Cycles, os: &mut Os, runs_routines: bool) {
         if runs_routines && os.has_vertical_blank_routines() {
             return self.take_nmi(late, os);

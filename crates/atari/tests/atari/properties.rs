@@ -68,11 +68,13 @@ const INTERRUPTS: &str = "
     JMP $F2B0";
 
 /// Statements that between them use every resumable part of the machine.
-const STATEMENTS: [&str; 31] = [
+const STATEMENTS: [&str; 33] = [
     "GRAPHICS 7",
     "GRAPHICS 24",
     "GRAPHICS 0",
     "COLOR 1:PLOT 1,1:DRAWTO 90,40",
+    "GRAPHICS 8:FOR I=1 TO 4:COLOR I:PLOT 0,I:DRAWTO 319,150:NEXT I",
+    "POKE 53279,0:POKE 559,33:POKE 542,9:PLOT 0,0:DRAWTO 159,70:DRAWTO 0,60",
     "POKE 765,1:POSITION 9,9:XIO 18,#6,0,0,\"S:\"",
     "? \"SOME TEXT\",RND(0);CHR$(253)",
     "X=SQR(X+2)",

@@ -1,6 +1,7 @@
 //! Compiles the tokens in guest memory to [`Op`]s. It is done again whenever they change.
 
 mod expression;
+mod jumps;
 
 use std::collections::BTreeMap;
 
@@ -46,6 +47,7 @@ pub fn compile(memory: &Memory, sites: &Sites) -> Program {
     let (address, line) = direct.unwrap_or((memory.word(STARP), &[0, (DIRECT_LINE >> 8) as u8]));
     compiler.line(address, line, sites);
     compiler.emit(Op::Ready);
+    jumps::resolve(&mut compiler.program);
     compiler.program
 }
 
@@ -73,14 +75,15 @@ impl<'a> Compiler<'a> {
         for (offset, tokens) in tables::statements(line) {
             let keyword = Keyword::from_token(tokens[0]).unwrap_or(Keyword::BadLine);
             let (start, first) = (self.here(), self.program.statements.len() as u16);
-            self.start_cost(Op::Statement { index: first, cost: Cycles(0) });
+            let site = sites.next();
+            self.start_cost(Op::Statement { index: first, cost: Cycles(0), site });
             (self.tokens, self.end_address) =
                 (&tokens[1..], address + (offset + tokens.len()) as u16);
             if self.statement(keyword).is_none() {
                 self.program.code.truncate(start as usize + 1);
                 self.emit(Op::Fail(Error::BAD_LINE));
             }
-            let (offset, next, site) = (offset as u8, self.here(), sites.next());
+            let (offset, next) = (offset as u8, self.here());
             self.program.statements.push(Statement {
                 line: index,
                 offset,
@@ -196,7 +199,7 @@ impl<'a> Compiler<'a> {
             }
             Keyword::Next => {
                 let (token, variable) = self.variable()?;
-                self.charge(cost::NEXT).emit(Op::Next { token, variable });
+                self.charge(cost::NEXT).emit(Op::Next { token, variable, usual: None });
             }
             Keyword::Return => self.charge(cost::RETURN).emit(Op::Return),
             Keyword::On => self.on()?,

@@ -6,7 +6,7 @@ use octant_machine::pokey::{AUDC1, AUDCTL, AUDF1, SKCTL};
 
 use super::{Break, Context, Flow, Interpreter, data};
 use crate::basic::Resume;
-use crate::basic::code::{Address, COMMAND_LOOP, Program, Variable};
+use crate::basic::code::{Address, COMMAND_LOOP, LoopStart, Program, Variable};
 use crate::basic::error::{Error, Unsupported};
 use crate::basic::tables::{self, *};
 use crate::basic::tokens::Keyword;
@@ -70,16 +70,11 @@ impl<P: Probe> Context<'_, P> {
     /// Where to go on after the statement that made an entry.
     #[inline(always)]
     fn after(&mut self, entry: Entry) -> Flow<Address> {
-        let (line, cycles) = self.program.search(entry.line);
-        self.charge(cycles);
         let keywords: &[_] =
             if entry.kind == GOSUB { &[Keyword::Gosub, Keyword::On] } else { &[Keyword::For] };
-        let found =
-            self.program.statements_of(line).find(|statement| statement.offset == entry.offset);
-        let is_the_same = |statement: &&crate::basic::code::Statement| {
-            self.program.lines[line].number == entry.line && keywords.contains(&statement.keyword)
-        };
-        Ok(found.filter(is_the_same).ok_or(Error::LINE_DELETED)?.next)
+        let (next, cycles) = self.program.after(entry.line, entry.offset, keywords);
+        self.charge(cycles);
+        Ok(next.ok_or(Error::LINE_DELETED)?)
     }
 
     #[inline(always)]
@@ -92,6 +87,7 @@ impl<P: Probe> Context<'_, P> {
             std::mem::replace(&mut self.os.board.memory[address], value) != value;
     }
 
+    #[inline(always)]
     fn write_pokey(&mut self, register: u8, value: u8) {
         self.os.idle.progress |= self.os.board.write_pokey(register, value);
     }
@@ -166,6 +162,8 @@ impl Interpreter {
         &mut self,
         token: u8,
         variable: Variable,
+        usual: &Option<LoopStart>,
+        next: &mut Address,
         cx: &mut Context<P>,
     ) -> Flow {
         let entry = cx.find_entry(token);
@@ -174,18 +172,24 @@ impl Interpreter {
             return Err(Error::NEXT_WITHOUT_FOR.into());
         };
         cx.os.counters.iterations += 1;
-        let (memory, address) = (&cx.os.board.memory, variable.wrapping_add(2));
-        let (value, limit, step) =
-            (memory.number(address), memory.number(entry.start), memory.number(entry.start + 6));
+        let memory = &cx.os.board.memory;
+        let (value, step) = (memory.variable(variable), memory.number(entry.start + 6));
         let value = cx.compute(|spent| value.add(step, spent))?;
-        cx.put_number(address, value);
+        cx.put_variable(variable, value);
+        let limit = cx.os.board.memory.number(entry.start);
         let order = cx.compute(|spent| value.compare(limit, spent))?;
         if if step.is_negative() { order.is_lt() } else { order.is_gt() } {
             cx.drop_to(entry.start);
         } else {
             cx.charge(cost::NEXT_AGAIN);
             cx.drop_to(entry.start + LOOP_BYTES);
-            self.next = cx.after(entry)?;
+            *next = match usual {
+                Some(start) if (start.line, start.offset) == (entry.line, entry.offset) => {
+                    cx.charge(start.search);
+                    start.body.get()
+                }
+                _ => cx.after(entry)?,
+            };
         }
         Ok(())
     }
@@ -288,7 +292,7 @@ impl Interpreter {
                 self.sites = Default::default();
                 return Err(Break::Recompile(Resume::Ready));
             }
-            Keyword::Bye => return Err(Break::Finished(None)),
+            Keyword::Bye => return Err(Break::Ended),
             Keyword::Dos => return Err(Break::Unsupported(Unsupported::Dos)),
             _ => {}
         }
@@ -350,8 +354,8 @@ impl Interpreter {
         let place = if number < DIRECT_LINE { format!(" AT LINE {number}") } else { String::new() };
         let message = match ending {
             Ending::Ready if self.io.entering => String::new(),
-            Ending::Error(error) if !types_to_itself => return Break::Finished(Some(error)),
-            _ if !types_to_itself => return Break::Finished(None),
+            Ending::Error(error) if !types_to_itself => return Break::Failed(error),
+            _ if !types_to_itself => return Break::Ended,
             Ending::Ready => "\nREADY\n".to_owned(),
             Ending::Stopped => format!("\nSTOPPED {place}\n"),
             Ending::Error(error) => format!("\nERROR-   {}{place}\n", error.0),

@@ -6,12 +6,13 @@ mod io;
 mod values;
 
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use octant_machine::{Probe, SiteId, Work};
 
 use super::Resume;
-use super::code::{Address, Op, Program, Text};
+use super::code::{Address, Op, Program, Text, Variable};
 use super::compile::Sites;
 use super::error::{Error, Unsupported};
 use super::tables::VVTP;
@@ -31,7 +32,9 @@ pub(super) enum Break {
     Call,
     Recompile(Resume),
     Unsupported(Unsupported),
-    Finished(Option<Error>),
+    Ended,
+    /// By an error that was not trapped.
+    Failed(Error),
 }
 
 type Flow<T = ()> = Result<T, Break>;
@@ -68,7 +71,7 @@ pub(super) struct Interpreter {
     pub compiled_for: [u8; 4],
     pub arguments: Vec<u16>,
     /// A line has under 256 tokens, so this cannot overflow, and a byte indexes it unchecked.
-    numbers: Box<[Number; 256]>,
+    numbers: [Number; 256],
     depth: u8,
     strings: Vec<Text>,
     /// Where the last PEEK read.
@@ -91,6 +94,12 @@ struct Context<'a, P> {
 }
 
 impl<P: Probe> Context<'_, P> {
+    /// A copy to pass to a function that is not inlined, so that this one can stay in registers.
+    #[inline(always)]
+    fn again(&mut self) -> Context<'_, P> {
+        Context { program: self.program, os: self.os, probe: self.probe }
+    }
+
     #[inline(always)]
     fn charge(&mut self, cycles: Cycles) {
         self.os.board.clock.charge(cycles);
@@ -141,6 +150,11 @@ impl<P: Probe> Context<'_, P> {
     }
 
     #[inline(always)]
+    fn put_variable(&mut self, variable: Variable, number: Number) {
+        self.os.idle.progress |= self.os.board.memory.put_variable(variable, number);
+    }
+
+    #[inline(always)]
     fn put_number(&mut self, address: u16, number: Number) {
         let memory = &mut self.os.board.memory;
         self.os.idle.progress |= memory.number(address) != number;
@@ -157,7 +171,7 @@ impl Interpreter {
             sites: Arc::new(sites),
             compiled_for: [0; 4],
             arguments: Vec::new(),
-            numbers: Box::new([Number::ZERO; 256]),
+            numbers: [Number::ZERO; 256],
             depth: 0,
             strings: Vec::new(),
             peeked: 0,
@@ -170,63 +184,95 @@ impl Interpreter {
     }
 
     pub fn size(&self) -> usize {
-        size_of_val(&*self.numbers) + self.pending.len()
+        self.pending.len()
     }
 
+    #[inline(never)]
     pub fn run<P: Probe>(&mut self, program: &Program, os: &mut Os, probe: &mut P) -> Break {
-        let context = &mut Context { program, os, probe };
+        let mut next = self.next;
+        let Err(reason) = self.run_from(&mut next, &mut Context { program, os, probe });
+        self.next = next - Address::from(reason == Break::Retry);
+        reason
+    }
+
+    /// The commonest instructions are inlined here and the rest kept out, which leaves the loop
+    /// enough registers. `next` stands in for the field meanwhile.
+    #[inline(always)]
+    fn run_from<P: Probe>(&mut self, next: &mut Address, cx: &mut Context<P>) -> Flow<Infallible> {
+        let code = cx.program.code.as_slice();
         loop {
-            let op = &program.code[self.next as usize];
-            self.next += 1;
-            if let Err(reason) = self.step(op, context) {
-                self.next -= Address::from(reason == Break::Retry);
-                return reason;
+            let op = &code[*next as usize];
+            *next += 1;
+            match *op {
+                Op::Statement { index, cost, site } => {
+                    self.begin_statement(index, cost, site, cx)?
+                }
+                Op::Charge(cycles) => cx.charge(cycles),
+                Op::Constant(number) => self.push(number),
+                Op::Load(variable) => self.push(cx.os.board.memory.variable(variable)),
+                Op::Store(variable) => cx.put_variable(variable, self.pop()),
+                Op::LoadElement { array, subscripts } => {
+                    let address = self.element(array, subscripts, cx)?;
+                    self.push(cx.os.board.memory.number(address));
+                }
+                Op::StoreElement { array, subscripts } => {
+                    let value = self.pop();
+                    let address = self.element(array, subscripts, cx)?;
+                    cx.put_number(address, value);
+                }
+                Op::Add => self.combine(
+                    #[inline(always)]
+                    |left, right, spent| left.add(right, spent),
+                    cx,
+                )?,
+                Op::Subtract => self.combine(
+                    #[inline(always)]
+                    |left, right, spent| left.subtract(right, spent),
+                    cx,
+                )?,
+                Op::Multiply => self.combine(Number::multiply, cx)?,
+                Op::Divide => {
+                    cx.os.counters.divides += 1;
+                    self.combine(Number::divide, cx)?;
+                }
+                Op::Compare(relation) => {
+                    self.combine(
+                        #[inline(always)]
+                        |left, right, spent| Ok(relation.holds(left.compare(right, spent)?)),
+                        cx,
+                    )?;
+                }
+                Op::Apply(operator) => self.apply(operator, &mut cx.again())?,
+                Op::If { otherwise, loops } => {
+                    if self.pop().is_true() {
+                        cx.charge(statement::IF_TRUE);
+                    } else {
+                        cx.os.counters.iterations += u64::from(loops);
+                        *next = otherwise;
+                    }
+                }
+                Op::Jump { loops, to, conversion, search } => {
+                    cx.compute(|spent| *spent = conversion);
+                    cx.charge(search);
+                    cx.os.counters.iterations += u64::from(loops);
+                    *next = to;
+                }
+                Op::Next { token, variable, ref usual } => {
+                    self.repeat_loop(token, variable, usual, next, cx)?
+                }
+                _ => {
+                    self.next = *next;
+                    let flow = self.step(op, &mut cx.again());
+                    *next = self.next;
+                    flow?;
+                }
             }
         }
     }
 
-    /// The commonest instructions are inlined here and the rest kept out, which leaves the loop
-    /// enough registers.
-    #[inline(always)]
+    #[inline(never)]
     fn step<P: Probe>(&mut self, op: &Op, cx: &mut Context<P>) -> Flow {
         match *op {
-            Op::Statement { index, cost } => self.begin_statement(index, cost, cx)?,
-            Op::Charge(cycles) => cx.charge(cycles),
-            Op::Constant(number) => self.push(number),
-            Op::Load(variable) => self.push(cx.os.board.memory.number(variable.wrapping_add(2))),
-            Op::Store(variable) => cx.put_number(variable.wrapping_add(2), self.pop()),
-            Op::LoadElement { array, subscripts } => {
-                let address = self.element(array, subscripts, cx)?;
-                self.push(cx.os.board.memory.number(address));
-            }
-            Op::StoreElement { array, subscripts } => {
-                let value = self.pop();
-                let address = self.element(array, subscripts, cx)?;
-                cx.put_number(address, value);
-            }
-            Op::Add => self.combine(
-                #[inline(always)]
-                |left, right, spent| left.add(right, spent),
-                cx,
-            )?,
-            Op::Subtract => self.combine(
-                #[inline(always)]
-                |left, right, spent| left.subtract(right, spent),
-                cx,
-            )?,
-            Op::Multiply => self.combine(Number::multiply, cx)?,
-            Op::Divide => {
-                cx.os.counters.divides += 1;
-                self.combine(Number::divide, cx)?;
-            }
-            Op::Compare(relation) => {
-                self.combine(
-                    #[inline(always)]
-                    |left, right, spent| Ok(relation.holds(left.compare(right, spent)?)),
-                    cx,
-                )?;
-            }
-            Op::Apply(operator) => self.apply(operator, cx)?,
             Op::Peek => self.peek(None, cx)?,
             Op::Controller(first) => self.peek(Some(first), cx)?,
             Op::Poke { moves } => self.poke(moves, cx)?,
@@ -241,14 +287,6 @@ impl Interpreter {
             Op::Convert(function) => self.convert(function, cx)?,
             Op::Dimension { variable, subscripts } => self.dimension(variable, subscripts, cx)?,
 
-            Op::If { otherwise, loops } => {
-                if self.pop().is_true() {
-                    cx.charge(statement::IF_TRUE);
-                } else {
-                    cx.os.counters.iterations += u64::from(loops);
-                    self.next = otherwise;
-                }
-            }
             Op::Goto => {
                 let number = cx.positive(self.pop())?;
                 self.go_to(number, true, cx)?;
@@ -256,7 +294,6 @@ impl Interpreter {
             Op::Call => self.call(cx)?,
             Op::Return => self.return_from_call(cx)?,
             Op::For { token, has_step } => self.start_loop(token, has_step, cx)?,
-            Op::Next { token, variable } => self.repeat_loop(token, variable, cx)?,
             Op::On { otherwise } => {
                 self.choice = cx.byte(self.pop())?;
                 if self.choice == 0 {
@@ -276,23 +313,28 @@ impl Interpreter {
             Op::Ready => return Err(self.finish(control::Ending::Ready, cx.program, cx.os)),
             Op::Fail(error) => return Err(error.into()),
             Op::Io(op) => self.step_io(op, cx)?,
+            _ => unreachable!("`run_from` has the others"),
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn begin_statement<P: Probe>(&mut self, index: u16, cost: Cycles, cx: &mut Context<P>) -> Flow {
+    fn begin_statement<P: Probe>(
+        &mut self,
+        index: u16,
+        cost: Cycles,
+        site: Option<SiteId>,
+        cx: &mut Context<P>,
+    ) -> Flow {
         if cx.os.board.clock.must_pause() {
             return Err(Break::Retry);
         }
-        let statement = &cx.program.statements[usize::from(index)];
-        if cx.os.program_text_changed || cx.os.board.memory.array(VVTP) != self.compiled_for {
-            let line = cx.program.line_of(index).number;
-            return Err(Break::Recompile(Resume::Statement { line, offset: statement.offset }));
-        }
         self.statement = index;
+        if cx.os.program_text_changed || cx.os.board.memory.array(VVTP) != self.compiled_for {
+            return Err(Break::Recompile(Resume::Statement));
+        }
         keyboard::take_break(&mut cx.os.board.memory).or(Err(Error::BREAK))?;
-        if let Some(site) = statement.site {
+        if let Some(site) = site {
             self.site = Some(site);
             if P::ON {
                 cx.probe.statement(site, cx.os.board.clock.now());

@@ -77,6 +77,20 @@ impl<P: Probe> Context<'_, P> {
     }
 }
 
+/// `count_ones` takes fifteen instructions where the processor is not known to have one for it.
+#[inline(always)]
+fn set_bits(word: u16) -> u32 {
+    static IN_BYTE: [u8; 256] = {
+        let (mut table, mut byte) = ([0; _], 0);
+        while byte < table.len() {
+            table[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        table
+    };
+    word.to_le_bytes().into_iter().map(|byte| u32::from(IN_BYTE[usize::from(byte)])).sum()
+}
+
 impl Interpreter {
     #[inline(never)]
     pub(super) fn apply<P: Probe>(&mut self, operator: Operator, cx: &mut Context<P>) -> Flow {
@@ -195,7 +209,7 @@ impl Interpreter {
         if !is_dimensioned || row >= rows || column >= columns {
             return Err(Error::DIMENSION.into());
         }
-        cx.charge(cost::ELEMENT_FOUND + cost::SUBSCRIPT_BIT * row.count_ones());
+        cx.charge(cost::ELEMENT_FOUND + cost::SUBSCRIPT_BIT * set_bits(row));
         Ok(start.wrapping_add(
             row.wrapping_mul(columns).wrapping_add(column).wrapping_mul(NUMBER_BYTES),
         ))
@@ -223,7 +237,7 @@ impl Interpreter {
         {
             return Err(Error::DIMENSION.into());
         }
-        cx.charge(statement::DIM_ROOM + cost::SUBSCRIPT_BIT * sizes[0].count_ones());
+        cx.charge(statement::DIM_ROOM + cost::SUBSCRIPT_BIT * set_bits(sizes[0]));
         let top = cx.reserve(bytes)?;
         cx.os.idle.progress = true;
         let memory = &mut cx.os.board.memory;

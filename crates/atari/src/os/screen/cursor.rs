@@ -59,9 +59,10 @@ impl<P: Probe> Screen<'_, P> {
     #[inline]
     fn locate_cursor(&mut self) -> (u16, u8) {
         let (column, row) = self.cursor();
-        let address = self.address_of(column, row);
+        let (offset, shift) = self.mode().place(column, row);
+        let address = self.board.memory.word(SAVMSC).wrapping_add(offset);
         self.board.memory.put_word(OLDADR, address);
-        (address, self.mode().place(column, row).1)
+        (address, shift)
     }
 
     /// The pixel at the cursor, and how far it was shifted.

@@ -45,9 +45,12 @@ impl<P: Probe> Screen<'_, P> {
             self.next_row(true);
         } else {
             let (column, row) = self.cursor();
-            // One shift puts the pixel in its place, and another gets the next one out of its own.
-            let shifts = mode.place(column, row).1 + mode.place(column + 1, row).1;
-            self.charge_drawing(cycles + cost::PIXEL_SHIFT * shifts.into());
+            if !mode.is_text() {
+                // One shift puts the pixel in its place, and another gets the next out of its own.
+                let shifts = mode.place(column, row).1 + mode.place(column + 1, row).1;
+                cycles += cost::PIXEL_SHIFT * shifts.into();
+            }
+            self.charge_drawing(cycles);
             self.plot(code);
             if !mode.is_text() {
                 self.count_pixels(1);

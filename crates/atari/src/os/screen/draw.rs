@@ -14,14 +14,18 @@ use crate::os::status::{Io, Status, Unfinished};
 impl<P: Probe> Screen<'_, P> {
     /// Draws from the last pixel plotted to the cursor. A fill goes right from each pixel, round
     /// the edge if need be, until it meets one that is set.
-    pub fn draw_line(&mut self, fills: bool) -> Io<()> {
+    ///
+    /// All but the last pixel may be drawn up to `ahead` from now, even if events fall due.
+    pub fn draw_line(&mut self, fills: bool, ahead: Cycles) -> Io<()> {
         let mut line = self.state.line.take().unwrap_or_else(|| {
             self.charge_drawing(cost::LINE - cost::CIO);
             let memory = &self.board.memory;
             Line::new((memory.word(OLDCOL), memory[OLDROW]), self.cursor())
         });
-        let result =
-            if fills { self.draw::<true>(&mut line) } else { self.draw::<false>(&mut line) };
+        let result = match fills {
+            true => self.draw::<true>(&mut line, ahead),
+            false => self.draw::<false>(&mut line, ahead),
+        };
         match result {
             Err(Unfinished::Pending) => self.state.line = Some(line),
             Err(_) => self.home(),
@@ -30,7 +34,7 @@ impl<P: Probe> Screen<'_, P> {
         result
     }
 
-    fn draw<const FILLS: bool>(&mut self, line: &mut Line) -> Io<()> {
+    fn draw<const FILLS: bool>(&mut self, line: &mut Line, ahead: Cycles) -> Io<()> {
         let (mode, left_edge) = (*self.mode(), self.left_edge());
         let (memory, clock) = (&mut self.board.memory, &mut self.board.clock);
         let screen = memory.word(SAVMSC);
@@ -44,7 +48,13 @@ impl<P: Probe> Screen<'_, P> {
 
         if !FILLS && !P::ON {
             let brush = Brush { mode, screen, colour, cost: line_pixel };
-            (pixels, spent) = brush.draw_most_of(&mut pen, allowed, memory);
+            (pixels, spent) = brush.draw_most_of(&mut pen, allowed.max(ahead), memory);
+            if spent >= allowed && pixels > 0 {
+                clock.charge(spent);
+                self.counters.pixels += if mode.is_text() { 0 } else { pixels };
+                *line = pen;
+                return Err(Unfinished::Pending);
+            }
         }
 
         let result = loop {
@@ -118,7 +128,7 @@ struct Brush {
 impl Brush {
     /// A quicker way through the pixels that are sure to be on the screen and to start within
     /// `allowed`. It leaves the last to the caller. Gives their number and their cost.
-    #[inline]
+    #[inline(never)]
     fn draw_most_of(&self, line: &mut Line, allowed: Cycles, memory: &mut Memory) -> (u64, Cycles) {
         let Self { mode, screen, colour, cost } = *self;
         let dearest = cost + cost::LINE_ROW_STEP + cost::LINE_COLUMN_STEP + cost::PIXEL_SHIFT * 7;
@@ -132,27 +142,31 @@ impl Brush {
             axis.advance(line.length);
             axis.at
         });
-        let bytes = memory.bytes_mut(screen, mode.place(0, mode.rows).0.into());
-        let fits = bytes.len() == mode.place(0, mode.rows).0.into();
+        let length = mode.place(0, mode.rows).0.into();
+        let fits = memory.bytes_mut(screen, length).len() == length;
         if !fits || !is_on_screen(line.x.at, line.y.at) || !is_on_screen(next_x, next_y) {
             return (0, Cycles(0));
         }
         // The pixel's place is kept as a count of bits from the start of the screen.
-        let (pixel_bits, row_bits) = (u16::from(mode.bits), 8 * mode.bytes_per_row());
+        let (pixel_bits, row_bits) = (u16::from(mode.bits), 8 * mode.bytes_per_row);
         let mut bit = line.y.at * row_bits + line.x.at * pixel_bits;
         let [across, down] = [(line.x, pixel_bits), (line.y, row_bits)]
             .map(|(axis, bits)| (axis, axis.step.wrapping_mul(bits)));
         let is_flat = line.x.distance >= line.y.distance;
         let ((_, major_step), (mut minor, minor_step)) =
             if is_flat { (across, down) } else { (down, across) };
-        let (mask, last_shift, mut shifts) = (mode.mask(), 8 - mode.bits, 0);
+        let (last_shift, mut offsets) = (8 - mode.bits, 0);
+        let masks: [u8; 8] = std::array::from_fn(|offset| mode.mask() << last_shift >> offset);
+        let pattern = colour * (0xFF / mode.mask());
+        let diagonal_step = major_step.wrapping_add(minor_step);
         for _ in 0..steps {
-            let sidestep = if minor.advance(line.length) == 1 { minor_step } else { 0 };
-            bit = bit.wrapping_add(major_step).wrapping_add(sidestep);
-            let (byte, shift) = (&mut bytes[usize::from(bit / 8)], last_shift - bit as u8 % 8);
-            *byte = *byte & !(mask << shift) | colour << shift;
-            shifts += u32::from(shift);
+            let is_diagonal = minor.advance(line.length) == 1;
+            bit = bit.wrapping_add(if is_diagonal { diagonal_step } else { major_step });
+            let byte = &mut memory[screen.wrapping_add(bit / 8)];
+            *byte ^= (*byte ^ pattern) & masks[usize::from(bit % 8)];
+            offsets += u32::from(bit % 8);
         }
+        let shifts = u32::from(last_shift) * steps - offsets;
         let spent = cost * steps
             + cost::PIXEL_SHIFT * shifts
             + cost::LINE_COLUMN_STEP * x.at.abs_diff(line.x.at).into()

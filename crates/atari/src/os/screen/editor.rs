@@ -117,7 +117,7 @@ impl<P: Probe> Screen<'_, P> {
     }
 
     /// Does something with the text window's cursor in the place of the screen's.
-    #[inline]
+    #[inline(always)]
     fn in_window<T>(&mut self, action: impl FnOnce(&mut Self) -> Io<T>) -> Io<T> {
         let swaps = self.board.memory[BOTSCR] != TEXT_ROWS;
         let swap = |screen: &mut Self| {

@@ -29,7 +29,7 @@ impl Axis {
     pub fn advance(&mut self, length: u32) -> u32 {
         self.sum += self.distance;
         let steps = u32::from(self.sum >= length);
-        self.sum -= length * steps;
+        self.sum = if steps == 1 { self.sum - length } else { self.sum };
         self.at = self.at.wrapping_add(self.step * steps as u16);
         steps
     }

@@ -14,12 +14,13 @@ pub struct Mode {
     pub rows: u8,
     /// In a pixel. A character has 8.
     pub bits: u8,
+    pub bytes_per_row: u16,
     /// From the start of the screen to the top of memory, the text window included.
     pub reserved: u16,
 }
 
 const fn mode(number: u8, antic: u8, columns: u16, rows: u8, bits: u8, reserved: u16) -> Mode {
-    Mode { number, antic, columns, rows, bits, reserved }
+    Mode { number, antic, columns, rows, bits, bytes_per_row: columns * bits as u16 / 8, reserved }
 }
 
 static MODES: [Mode; 16] = [
@@ -50,10 +51,6 @@ impl Mode {
         self.bits == 8
     }
 
-    pub fn bytes_per_row(&self) -> u16 {
-        self.columns * u16::from(self.bits) / 8
-    }
-
     pub fn visible_rows(&self, window: bool) -> u8 {
         if window && self.can_have_window() { self.rows / 6 * 5 } else { self.rows }
     }
@@ -62,7 +59,7 @@ impl Mode {
     #[inline(always)]
     pub fn place(&self, column: u16, row: u8) -> (u16, u8) {
         let bit = column.wrapping_mul(self.bits.into());
-        (u16::from(row) * self.bytes_per_row() + bit / 8, 8 - self.bits - bit as u8 % 8)
+        (u16::from(row) * self.bytes_per_row + bit / 8, 8 - self.bits - bit as u8 % 8)
     }
 
     #[inline(always)]

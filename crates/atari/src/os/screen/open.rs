@@ -170,7 +170,7 @@ impl<P: Probe> Screen<'_, P> {
         };
         let rows = u16::from(mode.visible_rows(request.window));
         // ANTIC's address counter must be loaded again at the start of the last 4 KB.
-        match mode.reserved.saturating_sub(BLOCK) / mode.bytes_per_row() {
+        match mode.reserved.saturating_sub(BLOCK) / mode.bytes_per_row {
             0 => add_rows(mode.antic, rows, screen),
             above => {
                 add_rows(mode.antic, above, screen);

@@ -91,7 +91,7 @@ impl View<'_> {
         let (cursor, under_cursor) = (memory.word(at(OLDADR)), memory[at(OLDCHR)]);
         let row_text = |row| {
             let mut text = String::new();
-            for column in 0..mode.bytes_per_row() {
+            for column in 0..mode.bytes_per_row {
                 let address = start.wrapping_add(mode.place(0, row).0 + column);
                 let is_cursor = mode.number == 0
                     && address == cursor

@@ -187,9 +187,9 @@ impl Number {
         *spent += cost::MULTIPLY
             + cost::MULTIPLY_TENS * sum_of_units(self.digits() >> 4)
             + cost::MULTIPLY_UNITS * sum_of_units(self.digits());
-        // Twenty digits do not fit in 64 bits, so the last eight are dropped in two steps.
-        let (left, right) = (to_binary(self.digits()), to_binary(other.digits()));
-        let product = (left * (right / 10_000) + left * (right % 10_000) / 10_000) / 10_000;
+        // The last eight of twenty digits are dropped. After their twos, the rest fits in 64 bits.
+        let whole = u128::from(to_binary(self.digits())) * u128::from(to_binary(other.digits()));
+        let product = (whole >> 8) as u64 / 5_u64.pow(8);
         Self::from_six_pairs(self.head() ^ other.head(), exponent, to_decimal(product), spent)
     }
 
@@ -376,8 +376,10 @@ fn to_decimal(value: u64) -> u64 {
         }
         table
     };
-    let four = |value: u64| u64::from(FOUR_DIGITS[(value % 10_000) as usize]);
-    four(value) | four(value / 10_000) << 16 | four(value / 100_000_000) << 32
+    let (middle, high) = (value / 10_000, value / 100_000_000);
+    let four = |value: u64| u64::from(FOUR_DIGITS[value as usize]);
+    let highest = if high < 10_000 { four(high) } else { four(high % 10_000) };
+    four(value - middle * 10_000) | four(middle - high * 10_000) << 16 | highest << 32
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ impl Transcript {
     }
 
     pub fn text(&self) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(CHUNK * self.chunks.len() + self.tail.len());
         for &code in self.chunks.iter().flat_map(|chunk| chunk.iter()).chain(&self.tail) {
             if code == EOL { text.push('\n') } else { push_escaped(&mut text, code) }
         }
@@ -55,6 +55,7 @@ impl Transcript {
 }
 
 /// Codes that are not the same in ASCII are written as `{decimal}`.
+#[inline(always)]
 pub fn push_escaped(text: &mut String, code: u8) {
     match code {
         32..=95 | 97..=122 | 124 => text.push(code.into()),

@@ -143,7 +143,7 @@ fn short_corners_take_the_measured_time_from_some_place_of_the_beam() {
         let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
         let most = errors.iter().copied().fold(0.0, f64::max);
         println!("{name}: {:.2}% to {:.1}%", least * 100.0, most * 100.0);
-        assert!(least < 0.005 && most > 0.02, "{name} is out by {least} to {most}");
+        assert!(least < 0.003 && most > 0.02, "{name} is out by {least} to {most}");
     }
 }
 

@@ -4,16 +4,17 @@ use octant_machine::atascii::INVERSE;
 use octant_machine::{Cell, Probe};
 
 use super::Screen;
+use super::modes::Mode;
 use crate::os::codes::to_screen_code;
 use crate::os::locations::*;
 use crate::os::status::{Io, Status};
 
 impl<P: Probe> Screen<'_, P> {
     /// Stores a pixel or character at the cursor, where the next line will then start.
-    #[inline]
-    pub(super) fn plot(&mut self, code: u8) {
-        let (address, shift) = self.locate_cursor();
-        let bits = self.mode().mask() << shift;
+    #[inline(always)]
+    pub(super) fn plot(&mut self, mode: &Mode, code: u8) {
+        let (address, shift) = self.locate_cursor(mode);
+        let bits = mode.mask() << shift;
         let memory = &mut self.board.memory;
         memory.put_array(OLDROW, memory.array::<3>(ROWCRS));
         memory.put(address, memory[address] & !bits | to_screen_code(code) << shift & bits);
@@ -56,25 +57,29 @@ impl<P: Probe> Screen<'_, P> {
 
     /// Finding a pixel also makes it the place where the editor will put back the character that
     /// was under the cursor. That is why a PRINT after a LOCATE spoils the located character.
-    #[inline]
-    fn locate_cursor(&mut self) -> (u16, u8) {
+    #[inline(always)]
+    fn locate_cursor(&mut self, mode: &Mode) -> (u16, u8) {
         let (column, row) = self.cursor();
-        let (offset, shift) = self.mode().place(column, row);
+        let (offset, shift) = mode.place(column, row);
         let address = self.board.memory.word(SAVMSC).wrapping_add(offset);
         self.board.memory.put_word(OLDADR, address);
         (address, shift)
     }
 
     /// The pixel at the cursor, and how far it was shifted.
-    #[inline]
-    pub(super) fn under_cursor(&mut self) -> (u8, u8) {
-        let (address, shift) = self.locate_cursor();
-        (self.board.memory[address] >> shift & self.mode().mask(), shift)
+    #[inline(always)]
+    pub(super) fn under_cursor(&mut self, mode: &Mode) -> (u8, u8) {
+        let (address, shift) = self.locate_cursor(mode);
+        (self.board.memory[address] >> shift & mode.mask(), shift)
     }
 
-    #[inline]
     pub(super) fn show_cursor(&mut self) {
-        let (value, _) = self.under_cursor();
+        self.show_cursor_in(self.mode());
+    }
+
+    #[inline(always)]
+    pub(super) fn show_cursor_in(&mut self, mode: &Mode) {
+        let (value, _) = self.under_cursor(mode);
         let memory = &mut self.board.memory;
         memory[OLDCHR] = value;
         if memory[DINDEX] == 0 && memory[CRSINH] == 0 {

@@ -4,6 +4,7 @@ use octant_machine::Probe;
 use octant_machine::atascii::EOL;
 
 use super::Screen;
+use super::modes::Mode;
 use crate::costs::{Cycles, system as cost};
 use crate::os::codes::{CLEAR_SCREEN, from_screen_code};
 use crate::os::locations::*;
@@ -24,18 +25,26 @@ impl<P: Probe> Screen<'_, P> {
 
     pub fn get(&mut self) -> Io<u8> {
         self.check_cursor()?;
-        let (mode, (value, shift)) = (self.mode(), self.under_cursor());
+        let (mode, (value, shift)) = (self.mode(), self.under_cursor(self.mode()));
         let cycles = Cycles(cost::GET_PIXEL[usize::from(mode.number)].into());
         self.charge_drawing(cycles + cost::PIXEL_SHIFT * shift.into());
         let code = if mode.is_text() { from_screen_code(value) } else { value };
         self.board.memory[ATACHR] = code;
-        self.advance(false);
+        self.advance(mode, false);
         Ok(code)
     }
 
     /// Shows a character or ends the line, moves on, and shows the cursor there.
     pub(super) fn put_at_cursor(&mut self, code: u8) {
-        let mode = self.mode();
+        // The copy for mode 0 has no shifts or masks left in it.
+        match self.board.memory[DINDEX] {
+            0 => self.put_in_mode(Mode::numbered(0), code),
+            _ => self.put_in_mode(self.mode(), code),
+        }
+    }
+
+    #[inline(always)]
+    fn put_in_mode(&mut self, mode: &Mode, code: u8) {
         let mut cycles = Cycles(cost::PUT_PIXEL[usize::from(mode.number)].into());
         if mode.number == 0 && self.board.memory[CRSINH] == 0 {
             cycles += cost::CURSOR;
@@ -51,19 +60,19 @@ impl<P: Probe> Screen<'_, P> {
                 cycles += cost::PIXEL_SHIFT * shifts.into();
             }
             self.charge_drawing(cycles);
-            self.plot(code);
+            self.plot(mode, code);
             if !mode.is_text() {
                 self.count_pixels(1);
             }
-            self.advance(true);
+            self.advance(mode, true);
         }
-        self.show_cursor();
+        self.show_cursor_in(mode);
     }
 
     /// Moves one place on. Only `writing` can scroll the screen or lengthen a logical line.
-    #[inline]
-    fn advance(&mut self, writing: bool) {
-        let (mode, (column, row)) = (self.mode(), self.cursor());
+    #[inline(always)]
+    fn advance(&mut self, mode: &Mode, writing: bool) {
+        let (column, row) = self.cursor();
         self.set_cursor(column + 1, row);
         let memory = &mut self.board.memory;
         memory[LOGCOL] = memory[LOGCOL].wrapping_add(1);

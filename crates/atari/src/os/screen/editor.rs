@@ -189,7 +189,7 @@ impl<P: Probe> Screen<'_, P> {
             self.set_cursor(right, row.saturating_sub(1));
         }
         self.charge_drawing(cost::BACKSPACE);
-        self.plot(b' ');
+        self.plot(self.mode(), b' ');
     }
 
     fn tab(&mut self) {

@@ -23,7 +23,7 @@ const fn mode(number: u8, antic: u8, columns: u16, rows: u8, bits: u8, reserved:
     Mode { number, antic, columns, rows, bits, bytes_per_row: columns * bits as u16 / 8, reserved }
 }
 
-static MODES: [Mode; 16] = [
+const MODES: &[Mode; 16] = &[
     mode(0, 0x2, 40, 24, 8, 960),
     mode(1, 0x6, 20, 24, 8, 640),
     mode(2, 0x7, 20, 12, 8, 400),
@@ -43,6 +43,7 @@ static MODES: [Mode; 16] = [
 ];
 
 impl Mode {
+    #[inline(always)]
     pub fn numbered(number: u8) -> &'static Self {
         &MODES[usize::from(number & 15)]
     }

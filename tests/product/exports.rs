@@ -62,7 +62,7 @@ fn both_machines_are_recorded_at_their_pitch() {
     }
 }
 
-fn mischievous_exhibit() -> Sandbox {
+pub fn mischievous_exhibit() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
         .write("show/a.lst", "10 GRAPHICS 8:COLOR 1:PLOT 1,1:REM </td><script>alert(1)</script>\n");
@@ -92,30 +92,4 @@ fn text_stays_text_in_csv() {
         "{scores}"
     );
     assert_eq!(sandbox.octant("race r --archive show --csv").exits(0).out, scores);
-}
-
-#[test]
-fn the_site_is_whole_and_its_text_stays_text() {
-    let sandbox = mischievous_exhibit();
-    sandbox.octant("export --archive show --out site").exits(0);
-    let pages = fs::read_dir(sandbox.path("site")).unwrap().flatten().map(|file| file.path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "html"));
-    let html: String = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
-    for forbidden in ["<script", "<img src=x", "javascript:"] {
-        assert!(!html.contains(forbidden), "{forbidden}");
-    }
-    for expected in
-        ["<strong>Bold</strong>", "&lt;script&gt;", "<mark", "class=\"scores\"", "It does not run"]
-    {
-        assert!(html.contains(expected), "{expected}");
-    }
-    let links = html
-        .split(" href=\"")
-        .chain(html.split(" src=\""))
-        .filter_map(|rest| rest.split('"').next());
-    for link in links.filter(|link| !link.starts_with(['<', '#'])) {
-        assert!(sandbox.path("site").join(link).is_file(), "{link}");
-    }
-    sandbox.octant("export --archive show --out site").exits(0);
-    sandbox.octant("export --archive show --out show").exits(2).complains(&["holds other files"]);
 }

@@ -17,5 +17,6 @@ mod manifests;
 mod outputs;
 mod races;
 mod running;
+mod sites;
 mod surveys;
 mod versions;

@@ -140,7 +140,7 @@ fn the_command_an_export_and_the_site_give_one_scoreboard() {
     sandbox.octant("export r --archive show --out r.json").exits(0);
     assert_eq!(serde_json::from_str::<Value>(&sandbox.read("r.json")).unwrap(), raced);
     sandbox.octant("export --archive show --out site").exits(0);
-    let page = sandbox.read("site/race-1.html");
+    let page = sandbox.read("site/race-r.html");
     let cells = page.split("<table").nth(1).unwrap().split(['<', '>']).skip(1).step_by(2);
     let on_page: Vec<&str> = cells.flat_map(str::split_whitespace).collect();
     let table = sandbox.octant("race r --archive show").out;

@@ -9,8 +9,8 @@ use crate::{Progress, resized};
 
 /// In hundredths of a second, as GIF counts.
 const FRAME_DELAY: u16 = 4;
+const LIGHT_FRAME_DELAY: u16 = 25;
 const FINAL_DELAY: u16 = 300;
-const FRAMES_PER_SECOND: f64 = 100.0 / FRAME_DELAY as f64;
 /// Real seconds. A run within these bounds is shown at its own speed.
 const SHORTEST_RUN: f64 = 4.0;
 const LONGEST_RUN: f64 = 15.0;
@@ -37,10 +37,9 @@ pub fn run_gif(
     } else {
         result.end().as_secs_f64()
     };
-    let frames = (length.clamp(SHORTEST_RUN, LONGEST_RUN) * FRAMES_PER_SECOND) as usize;
     let (width, height) = (result.frame.width, result.frame.height);
     let mut machine = start.snapshot();
-    encode(frames, progress, |share| {
+    encode(length.clamp(SHORTEST_RUN, LONGEST_RUN), FRAME_DELAY, progress, |share| {
         machine.run_until(PeriodTime::from_secs_f64(length * share));
         let mut canvas = Canvas::new(width, height);
         canvas.screen(&*machine, [0, 0], [width, height]);
@@ -54,6 +53,20 @@ pub fn race_gif(
     board: &Scoreboard,
     progress: Progress,
 ) -> Result<Vec<u8>, Diagnostic> {
+    race_with_delay(lineup, board, FRAME_DELAY, progress)
+}
+
+/// The same with fewer frames, for a page that shows it only until its player has loaded.
+pub(crate) fn light_race_gif(lineup: &Lineup, board: &Scoreboard) -> Result<Vec<u8>, Diagnostic> {
+    race_with_delay(lineup, board, LIGHT_FRAME_DELAY, &|_| {})
+}
+
+fn race_with_delay(
+    lineup: &Lineup,
+    board: &Scoreboard,
+    delay: u16,
+    progress: Progress,
+) -> Result<Vec<u8>, Diagnostic> {
     let programs = lineup.contestants.iter().map(|lane| lane.program.as_ref().ok());
     let mut machines: Vec<_> = programs.map(|program| Some(program?.machine.snapshot())).collect();
     let pacing = board.pacing(lineup);
@@ -64,7 +77,7 @@ pub fn race_gif(
     let (width, lanes_height) =
         (GAP + columns * pitch[0], machines.len().div_ceil(columns) * pitch[1]);
 
-    encode((RACE_LENGTH * FRAMES_PER_SECOND) as usize, progress, |share| {
+    encode(RACE_LENGTH, delay, progress, |share| {
         let clock = pacing.moment(share);
         let mut canvas = Canvas::new(width, lanes_height + GLYPH + 3 * GAP);
         let estimate =
@@ -97,14 +110,16 @@ pub fn race_gif(
 
 /// `draw` is given shares of the whole from 0 to 1, in order.
 fn encode(
-    frames: usize,
+    seconds: f64,
+    delay: u16,
     progress: Progress,
     mut draw: impl FnMut(f64) -> Image,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let mut gif = GifWriter::new(draw(0.0), FRAME_DELAY)?;
+    let frames = (seconds * 100.0 / f64::from(delay)) as usize;
+    let mut gif = GifWriter::new(draw(0.0), delay)?;
     for index in 1..=frames {
         let share = index as f64 / frames as f64;
-        gif.add(draw(share), if index == frames { FINAL_DELAY } else { FRAME_DELAY })?;
+        gif.add(draw(share), if index == frames { FINAL_DELAY } else { delay })?;
         progress(share as f32);
     }
     gif.finish()

@@ -104,7 +104,7 @@ impl EntryStage {
                     (false, true, Some("edit"));
             }
             "discard" => {
-                self.draft = None;
+                self.draft = Some(self.original.source.text().to_owned());
                 document.force("draft", "value", self.original.source.text());
             }
             line => {

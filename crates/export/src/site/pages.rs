@@ -54,7 +54,7 @@ impl Site<'_> {
         if let Some(role) = entry.describe_role().filter(|_| is_own) {
             let users = entry.used_by();
             return Ok(Exhibit {
-                stage: html! { div { p { (role) } (links(users.iter().take(MOST_USERS))) } },
+                stage: html! { div #stage { p { (role) } (links(users.iter().take(MOST_USERS))) } },
                 source,
                 still: None,
             });
@@ -92,8 +92,7 @@ impl Site<'_> {
         let body = html! {
             p.facts { (facts) }
             (standing(&listing))
-            (self.label(&entry.label)?)
-            div.exhibit { (stage) (own_source) }
+            div.exhibit { (self.label(&entry.label)?) (stage) (own_source) }
             @if !diffs.is_empty() {
                 h2 { "Compare" }
                 ul.links { @for pair in diffs { li { a href=(diff_address(pair)) { (diff_title(pair)) } } } }

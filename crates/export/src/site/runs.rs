@@ -12,7 +12,7 @@ use super::assets::HAS_PLAYER;
 use super::cache::Job;
 use super::poster::{Animation, Still};
 use super::{Site, address};
-use crate::race_gif;
+use crate::animation::light_race_gif;
 
 /// How much of a text screen a picture's description quotes, in characters.
 const LONGEST_QUOTE: usize = 300;
@@ -162,7 +162,7 @@ impl Site<'_> {
                 false => None,
             };
             Ok(RaceRun {
-                animation: job.picture(&race_gif(&lineup, &board, &|_| {})?, "gif")?,
+                animation: job.picture(&light_race_gif(&lineup, &board)?, "gif")?,
                 scoreboard: octant_web::markup::scoreboard(&board, |_| true).into_string(),
                 stage,
             })

@@ -4,7 +4,7 @@
 pub(crate) mod controls;
 
 use maud::{Markup, html};
-use octant_archive::Page;
+use octant_archive::{Language, Page};
 use octant_machine::{LexemeKind, Span};
 use octant_player::{Lane, Scoreboard};
 
@@ -41,9 +41,10 @@ pub fn words(page: &Page, index: usize, marks: &[Span]) -> Markup {
     }
 }
 
-/// The style sheet shows it, so that it is not copied with the source.
+/// The style sheet shows it, so that it is not copied with the source. BASIC has its own.
 pub fn line_number(page: &Page, index: usize) -> Option<usize> {
-    page.is_numbered(index).then(|| page.lines[index].number)
+    let is_basic = matches!(page.language, Language::AtariBasic | Language::GwBasic | Language::TurboBasicXl);
+    (page.is_numbered(index) && !is_basic).then(|| page.lines[index].number)
 }
 
 /// With `file`, the lines have ids.

@@ -149,7 +149,9 @@ on(["input"], "#live [id], #draft", (_, field) => {
 on(["keydown"], "#draft", ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) send({ type: "click", id: "run" });
 });
-on(["toggle"], "details[id]", (_, panel) => send({ type: "toggle", id: panel.id, is_open: panel.hasAttribute("open") }));
+on(["toggle"], "details[id]", (_, panel) =>
+  send({ type: "toggle", id: panel.id, is_open: panel.hasAttribute("open") }),
+);
 on(["keydown", "keyup"], "canvas", (event) => {
   if (event.metaKey || BROWSER_KEYS.includes(event.key)) return;
   event.preventDefault();

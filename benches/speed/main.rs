@@ -6,6 +6,7 @@
 mod archives;
 mod engines;
 mod history;
+mod site;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -14,12 +15,13 @@ use std::time::{Duration, Instant};
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("engines", engines::flat_out),
     ("compiling", engines::compiling),
     ("history", history::rewinding),
     ("probe", history::probing),
     ("archives", archives::scaling),
+    ("site", site::exporting),
     ("window", window::frames),
 ];
 

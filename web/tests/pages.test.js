@@ -98,7 +98,10 @@ test("the tube is the window's", () =>
     };
     for (let at = 0; at < 64; at++) {
       const [x, y] = [1 + (at % 8), 1 + Math.floor(at / 8)];
-      assert.ok(Math.abs(red(ours, x, y) - red(theirs, x, y)) < 25, `${x},${y}: ${red(ours, x, y)}, ${red(theirs, x, y)}`);
+      assert.ok(
+        Math.abs(red(ours, x, y) - red(theirs, x, y)) < 25,
+        `${x},${y}: ${red(ours, x, y)}, ${red(theirs, x, y)}`,
+      );
     }
   }));
 
@@ -222,7 +225,9 @@ test("the line that a page offers embeds it in a page on another server", async 
       browser,
       circles + name,
       async (page) => {
-        write({ "blog.html": `<!doctype html><link rel=icon href=data:,>${await page.locator("#embedding").inputValue()}` });
+        write({
+          "blog.html": `<!doctype html><link rel=icon href=data:,>${await page.locator("#embedding").inputValue()}`,
+        });
         await page.goto(elsewhere);
         const frame = page.frameLocator("iframe");
         await frame.getByLabel("Speed").selectOption("Flat out");
@@ -266,7 +271,15 @@ test("a page is whole without script, without WebGL, and as a file", async () =>
   }).finally(() => plain.close());
 });
 
-for (const name of ["index", "entry-circle", "race-compute", "tour-bugs-2", "diff-fun1-bak--fun1", "lineage", "files"]) {
+for (const name of [
+  "index",
+  "entry-circle",
+  "race-compute",
+  "tour-bugs-2",
+  "diff-fun1-bak--fun1",
+  "lineage",
+  "files",
+]) {
   test(`${name} fits a phone and breaks no rule of accessibility`, () =>
     visit(
       browser,

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { checkout, octant, playerOf, scratch, stageOf } from "./support.js";
 
@@ -28,6 +30,14 @@ function runNatively(name) {
     return stdout;
   }
 }
+
+test("the player is at most 1.5 MB compressed, and holds no path of this machine", () => {
+  const files = ["player.wasm", "player.js", "worker.js", "stage.js"].map((name) =>
+    readFileSync(join(scratch, "site", name)),
+  );
+  assert.ok(gzipSync(Buffer.concat(files)).length < 1_500_000);
+  assert.ok(![`${homedir()}/`, checkout].some((path) => Buffer.concat(files).includes(path)));
+});
 
 test("they give the same text, picture and period time", (context) => {
   const pages = readdirSync(join(scratch, "site")).filter((name) => name.startsWith("entry-"));

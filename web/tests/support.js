@@ -109,7 +109,11 @@ export function stageOf(site, page) {
   const html = readFileSync(join(scratch, site, page), "utf8");
   const [, names, escaped] = /data-files="([^"]*)" data-stage="([^"]*)"/.exec(html) ?? [];
   if (names === undefined || escaped === undefined) return undefined;
-  const stage = escaped.replaceAll("&quot;", '"').replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+  const stage = escaped
+    .replaceAll("&quot;", '"')
+    .replaceAll("&lt;", "<")
+    .replaceAll("&gt;", ">")
+    .replaceAll("&amp;", "&");
   return { stage, files: names.split(" ").map((name) => readFileSync(join(scratch, site, name))) };
 }
 

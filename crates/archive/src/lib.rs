@@ -75,6 +75,10 @@ pub use tree::{Origin, Tree};
 pub use used_files::{Dependencies, Lookup, UsedFiles};
 pub use version::{Version, VersionKind};
 
+/// A browser opens only an [`Excerpt`]. Saying so lets the linker leave the readers of containers,
+/// manifests, dates and the data folder's records out of every reader's download.
+const HAS_DISK: bool = !cfg!(target_family = "wasm");
+
 /// What these locks guard is whole after every step, so a panic elsewhere cannot spoil it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

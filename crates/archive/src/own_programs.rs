@@ -55,7 +55,8 @@ impl Archive {
     }
 
     pub(crate) fn own_program(&self, id: &str) -> Option<Entry> {
-        let name = id.strip_prefix(ID_PREFIX).filter(|_| !self.is_published())?;
+        let name =
+            id.strip_prefix(ID_PREFIX).filter(|_| crate::HAS_DISK && !self.is_published())?;
         self.own_program_in(&entry_name(name))
     }
 

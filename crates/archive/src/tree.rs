@@ -89,7 +89,7 @@ impl Tree {
                 let message = format!("{} could be read only in part", name());
                 contents.list.problems.push(Diagnostic::warning(DiagnosticKind::Damaged, message));
             }
-            if depth > 0 && is_container_name(&path) {
+            if crate::HAS_DISK && depth > 0 && is_container_name(&path) {
                 match container::open_among(files, &file, &name(), allowance) {
                     Ok(Some(inner)) => {
                         self.add(contents, &*inner, &path, depth - 1, allowance);

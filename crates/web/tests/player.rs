@@ -21,7 +21,9 @@ impl Page {
         let (excerpt, contents) = Excerpt::of(&names.iter().map(files).collect::<Vec<_>>());
         let json = serde_json::to_string(&Stage { subject, cue, excerpt }).unwrap();
         let visit = Visit { query: query.to_owned(), ..Visit::default() };
-        let player = Player::open(serde_json::from_str(&json).unwrap(), &contents, &visit, || Duration::ZERO);
+        let player = Player::open(serde_json::from_str(&json).unwrap(), &contents, &visit, || {
+            Duration::ZERO
+        });
         let mut page = Self { player: player.unwrap(), properties: HashMap::new(), screen: None };
         page.frame(Vec::new());
         page
@@ -117,11 +119,16 @@ fn a_link_types_the_keys_again() {
 
 #[test]
 fn a_pixel_names_its_line_and_leads_to_its_moment() {
-    let mut page = Page::of("A.LST", "10 GRAPHICS 19:COLOR 1\n20 PLOT 20,12\n30 FOR I=1 TO 300:NEXT I\n40 PLOT 0,0\n50 GOTO 50\n", "at=2");
+    let mut page = Page::of(
+        "A.LST",
+        "10 GRAPHICS 19:COLOR 1\n20 PLOT 20,12\n30 FOR I=1 TO 300:NEXT I\n40 PLOT 0,0\n50 GOTO 50\n",
+        "at=2",
+    );
     page.come_to_rest();
     let ScreenImage { frame, look, zoom, .. } = page.screen.clone().unwrap();
     let area = frame.picture_area.unwrap();
-    let place = [(area.x + 164) as f32 / frame.width as f32, (area.y + 100) as f32 / frame.height as f32];
+    let place =
+        [(area.x + 164) as f32 / frame.width as f32, (area.y + 100) as f32 / frame.height as f32];
     let at = Some(Geometry::new(frame.monitor, look, zoom).to_screen(place));
     page.click("inspect");
     page.frame(vec![Event::Pointer { screen: 0, at, buttons: 1, is_press: true }]);
@@ -170,7 +177,10 @@ fn a_race_fills_its_scoreboard_as_the_lanes_finish() {
     let mut page = Page::open(&archive, &names, Subject::Race(race), Cue::default(), "");
     assert!(!page.get("scores", "innerHTML").contains("<td>1</td>"));
     page.come_to_rest();
-    assert!(page.text("note-0").starts_with("Place 2: 60.") && page.text("note-1").starts_with("Place 1"));
+    assert!(
+        page.text("note-0").starts_with("Place 2: 60.")
+            && page.text("note-1").starts_with("Place 1")
+    );
     assert!(page.get("scores", "innerHTML").contains("<td>2</td>"));
 }
 
@@ -178,6 +188,9 @@ fn a_race_fills_its_scoreboard_as_the_lanes_finish() {
 fn every_cue_of_the_built_in_tours_survives_the_page() {
     let archive = built_in();
     for cue in archive.tours().iter().flat_map(|tour| &tour.steps).map(|step| &step.cue) {
-        assert_eq!(&serde_json::from_str::<Cue>(&serde_json::to_string(cue).unwrap()).unwrap(), cue);
+        assert_eq!(
+            &serde_json::from_str::<Cue>(&serde_json::to_string(cue).unwrap()).unwrap(),
+            cue
+        );
     }
 }

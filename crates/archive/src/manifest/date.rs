@@ -46,7 +46,7 @@ impl TryFrom<String> for Date {
 
     fn try_from(text: String) -> Result<Self, String> {
         let exists = |text: &str| {
-            [4, 7, 10, 16].contains(&text.len()) && {
+            crate::HAS_DISK && [4, 7, 10, 16].contains(&text.len()) && {
                 let padded = format!("{text}{}", &PADDING[text.len()..]);
                 DateTime::strptime(FORMAT, &padded)
                     .is_ok_and(|date| date.strftime(FORMAT).to_string() == padded)

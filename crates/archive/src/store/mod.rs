@@ -117,7 +117,8 @@ impl Store {
         };
         let folders = FORMATS.map(str::to_owned).into_iter().flat_map(below).flat_map(below);
         let group = |folder: String| {
-            let bytes = self.0.read(&format!("{folder}/{RECORD_NAME}")).ok();
+            let bytes =
+                self.0.read(&format!("{folder}/{RECORD_NAME}")).ok().filter(|_| crate::HAS_DISK);
             Group { record: bytes.and_then(|bytes| ron::de::from_bytes(&bytes).ok()), folder }
         };
         folders.filter(|folder| !self.versions(folder).is_empty()).map(group).collect()

@@ -34,7 +34,7 @@ impl Location {
 
     /// Whether its entries' ids never change, so that their versions need no record.
     pub(crate) fn goes_by_id(&self) -> bool {
-        [BUILT_IN_KEY, OWN_KEY].contains(&self.key.as_str())
+        !crate::HAS_DISK || [BUILT_IN_KEY, OWN_KEY].contains(&self.key.as_str())
     }
 
     pub(super) fn key(&self) -> &str {

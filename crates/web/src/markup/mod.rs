@@ -43,7 +43,8 @@ pub fn words(page: &Page, index: usize, marks: &[Span]) -> Markup {
 
 /// The style sheet shows it, so that it is not copied with the source. BASIC has its own.
 pub fn line_number(page: &Page, index: usize) -> Option<usize> {
-    let is_basic = matches!(page.language, Language::AtariBasic | Language::GwBasic | Language::TurboBasicXl);
+    let is_basic =
+        matches!(page.language, Language::AtariBasic | Language::GwBasic | Language::TurboBasicXl);
     (page.is_numbered(index) && !is_basic).then(|| page.lines[index].number)
 }
 

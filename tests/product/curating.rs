@@ -1,13 +1,14 @@
 //! Changing a manifest without an editor, and the user's own programs.
 
 use std::fs;
+use std::io::Write;
 
 use octant_archive::{
-    Archive, Change, Cue, EntryField, KioskSpec, KioskView, Language, Overrides, Race, StepField,
-    Store,
+    Archive, Change, Cue, EntryField, KioskSpec, KioskView, Language, Overrides, Race, Serial,
+    StepField, Store,
 };
 use octant_host::{Curator, DataFolder};
-use octant_machine::{CodePage, DiagnosticKind};
+use octant_machine::{CodePage, DiagnosticKind, PeriodTime};
 use serde_json::json;
 
 use crate::common::*;
@@ -168,7 +169,115 @@ fn a_read_only_archive_keeps_its_manifest_in_the_data_folder() {
 
     let digit = image.windows(4).position(|bytes| bytes == b"= 42").unwrap();
     image[digit + 3] = b'3';
-    assert!(!open(sandbox.write("a.img", image), "a.img").has_manifest());
+    assert_eq!(open(sandbox.write("b.img", image), "b.img").title(), "Mine");
+}
+
+/// Each file is named by its letter, and prints the number after it.
+fn write_zip(sandbox: &Sandbox, name: &str, files: &str, manifest: Option<&str>) {
+    let mut zip = zip::ZipWriter::new(fs::File::create(sandbox.path(name)).unwrap());
+    let listing = |file: &str| (format!("{}.lst", &file[..1]), format!("10 PRINT {}", &file[1..]));
+    let manifest = manifest.map(|text| ("archive.ron".to_owned(), text.to_owned()));
+    for (name, text) in files.split(' ').map(listing).chain(manifest) {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+}
+
+fn retitle(sandbox: &Sandbox, name: &str, title: &str) {
+    Curator::default().apply(&open(sandbox, name), &[Change::Title(title.into())]).unwrap();
+}
+
+#[test]
+fn a_kept_manifest_stays_with_its_archive_as_the_files_change() {
+    let sandbox = Sandbox::new();
+    let title_with = |name: &str, files: &str| {
+        write_zip(&sandbox, name, files, None);
+        open(&sandbox, name).title().to_owned()
+    };
+    title_with("a.zip", "a1 b2 c3");
+    retitle(&sandbox, "a.zip", "One");
+    assert_eq!(title_with("a.zip", "a1 b2 c3 d4 e5 f6 g7"), "One");
+    retitle(&sandbox, "a.zip", "Two");
+    for files in ["a1 b2 c3", "a9 b2", "a8 b8", "a1 b2 c3"] {
+        assert_eq!(title_with("a.zip", files), "Two", "{files}");
+    }
+    // Another disk in the same drive, and another with the same names elsewhere.
+    assert_eq!(title_with("a.zip", "a1 x2 y3"), "a.zip");
+    assert_eq!(title_with("other.zip", "a1 b5 c6"), "other.zip");
+
+    assert_eq!(title_with("fork.zip", "a1 b2 c7"), "Two");
+    retitle(&sandbox, "fork.zip", "Fork");
+    assert_eq!(title_with("fork.zip", "a1 b2 c7 d0"), "Fork");
+    assert_eq!(title_with("a.zip", "a1 b2 c3"), "Two");
+}
+
+#[test]
+fn a_kept_manifest_of_the_first_layout_opens_and_outlives_a_change() {
+    for changes_first in [false, true] {
+        let sandbox = Sandbox::new();
+        sandbox.copy(&in_checkout("tests/kept-manifest/data"), ".data");
+        if !changes_first {
+            write_zip(&sandbox, "a.zip", "a1 b2 c3", None);
+            assert_eq!(open(&sandbox, "a.zip").title(), "Kept");
+        }
+        write_zip(&sandbox, "a.zip", "a1 b2 c4 d5", None);
+        assert_eq!(open(&sandbox, "a.zip").title(), "Kept");
+    }
+}
+
+#[test]
+fn a_new_manifest_in_the_archive_wins_and_the_kept_one_is_pointed_to() {
+    let sandbox = Sandbox::new();
+    let manifest = |title| format!(r#"(format: 1, title: "{title}", entries: [(file: "a.lst")])"#);
+    write_zip(&sandbox, "a.zip", "a1", Some(&manifest("Theirs")));
+    retitle(&sandbox, "a.zip", "Mine");
+    write_zip(&sandbox, "a.zip", "a1 b2", Some(&manifest("Theirs")));
+    let kept = open(&sandbox, "a.zip").manifest_file().unwrap().kept_at.clone().unwrap();
+    write_zip(&sandbox, "a.zip", "a1 b2", Some(&manifest("Newer")));
+    assert_eq!(open(&sandbox, "a.zip").title(), "Newer");
+    sandbox.octant("check a.zip").exits(0).complains(&["has changed", &kept]);
+    assert!(sandbox.read(&format!(".data/octant/{kept}")).contains("Mine"));
+}
+
+#[test]
+fn files_that_came_later_can_be_added_as_hidden_entries() {
+    let sandbox = two_programs();
+    sandbox.write("show/archive.ron", BY_HAND);
+    assert!(open(&sandbox, "show").unlisted(&Serial).is_none());
+    sandbox.write("show/c.lst", "10 REM").write("show/new/d.pas", "begin end.");
+    let (count, change) = open(&sandbox, "show").unlisted(&Serial).unwrap();
+    Curator::default().apply(&open(&sandbox, "show"), &[change]).unwrap();
+    let archive = open(&sandbox, "show");
+    assert_eq!((count, archive.entries().len(), archive.all_entries().len()), (2, 2, 4));
+    assert!(
+        sandbox.read("show/archive.ron").contains("\n\t\t(file: \"new/d.pas\", group: \"new\"")
+    );
+    assert!(archive.unlisted(&Serial).is_none());
+}
+
+#[test]
+fn a_race_that_a_tour_shows_is_not_removed() {
+    let (sandbox, mut curator) = (two_programs(), Curator::default());
+    let manifest = r#"(format: 1, entries: [(file: "a.lst")],
+        races: [(id: "r", title: "", lanes: [(entry: "a.lst"), (entry: "a.lst")])],
+        tours: [(id: "t", title: "", steps: [(title: "", text: "", view: "race:r")])])"#;
+    sandbox.write("show/archive.ron", manifest);
+    let mut apply = |change| curator.apply(&open(&sandbox, "show"), &[change]).map_err(|e| e.kind);
+    assert_eq!(apply(Change::RemoveRace("r".into())), Err(DiagnosticKind::Protected));
+    assert_eq!(sandbox.read("show/archive.ron"), manifest);
+    assert_eq!(apply(Change::RemoveStep { tour: "t".into(), index: 0 }), Ok(()));
+    assert_eq!(apply(Change::RemoveRace("r".into())), Ok(()));
+}
+
+#[test]
+fn a_new_program_s_circle_is_round_on_the_monitor() {
+    let archive = Archive::built_in(&Store::in_memory());
+    let id = archive.new_program("round", Language::Pascal).unwrap();
+    let mut machine = archive.resolve(&id).unwrap().load(&Overrides::default()).unwrap().machine;
+    machine.run_until(PeriodTime::from_secs(60));
+    assert!(machine.picture().unwrap().lit_pixels() > 500);
+    assert!((machine.frame().pixel_aspect - 1.0).abs() < 0.01);
 }
 
 #[test]

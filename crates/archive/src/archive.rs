@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 
-use crate::curation::{ManifestFile, kept_manifest};
+use crate::curation::ManifestFile;
 use crate::files::{BuiltIn, Subfolder};
 use crate::label::picture_path;
 use crate::manifest::{self, ItemSpans, Manifest};
@@ -16,7 +16,7 @@ use crate::store::Attachments;
 use crate::tree::{cannot_read, is_hidden};
 use crate::{
     Entry, EntrySpec, Executor, FileInfo, Files, KioskSpec, Location, Origin, Race, Store, Tour,
-    Tree, VersionKind, View, pictures_in, scan,
+    Tree, VersionKind, View, kept_manifest, pictures_in, scan,
 };
 
 pub const MANIFEST_NAME: &str = "archive.ron";
@@ -83,28 +83,30 @@ impl Archive {
 
     /// What the manifest at the path `name` lists, or a curator's version of it in the data folder.
     pub fn with_manifest(tree: Tree, name: &str, store: &Store) -> Result<Self, Diagnostic> {
-        let kept = (!tree.origin.location.goes_by_id()).then(|| kept_manifest(&tree, name, store));
-        let file = match kept.flatten() {
+        let (kept, warning) = kept_or_warning(&tree, name, store);
+        let file = match kept {
             Some(kept) => kept,
             None => {
                 let shown = format!("{}{name}", tree.origin.prefix);
                 let bytes = tree.read(name).map_err(|error| cannot_read(&shown, &error))?;
-                ManifestFile { name: name.to_owned(), bytes, is_in_data_folder: false }
+                ManifestFile { name: name.to_owned(), bytes, kept_at: None }
             }
         };
-        Self::from_manifest_file(tree, file, store)
+        Self::from_manifest_file(tree, file, store, warning)
     }
 
     fn from_manifest_file(
         tree: Tree,
         file: ManifestFile,
         store: &Store,
+        warning: Option<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
-        let shown = match file.is_in_data_folder {
-            true => format!("{} in the data folder", file.name),
-            false => format!("{}{}", tree.origin.prefix, file.name),
+        let shown = match file.kept_at {
+            Some(_) => format!("{} in the data folder", file.name),
+            None => format!("{}{}", tree.origin.prefix, file.name),
         };
-        let (manifest, places, problems) = manifest::read(&shown, &file.bytes)?;
+        let (manifest, places, mut problems) = manifest::read(&shown, &file.bytes)?;
+        problems.extend(warning);
         Ok(Self::new(manifest, Some(file), places, problems, tree, store, None))
     }
 
@@ -114,15 +116,25 @@ impl Archive {
         store: &Store,
         executor: &impl Executor,
     ) -> Result<Self, Diagnostic> {
-        match kept_manifest(&tree, MANIFEST_NAME, store) {
-            Some(kept) => Self::from_manifest_file(tree, kept, store),
-            None => Ok(Self::scan(tree, store, executor)),
+        match kept_or_warning(&tree, MANIFEST_NAME, store) {
+            (Some(kept), _) => Self::from_manifest_file(tree, kept, store, None),
+            (None, warning) => Ok(Self::scan_with(tree, store, executor, warning)),
         }
     }
 
     /// The programs among the files, whatever manifest there is.
     pub fn scan(tree: Tree, store: &Store, executor: &impl Executor) -> Self {
-        let (manifest, problems) = (scan::catalogue(&tree, executor), tree.list().problems.clone());
+        Self::scan_with(tree, store, executor, None)
+    }
+
+    fn scan_with(
+        tree: Tree,
+        store: &Store,
+        executor: &impl Executor,
+        warning: Option<Diagnostic>,
+    ) -> Self {
+        let manifest = scan::catalogue(&tree, executor);
+        let problems = tree.list().problems.iter().cloned().chain(warning).collect();
         Self::new(manifest, None, ItemSpans::default(), problems, tree, store, None)
     }
 
@@ -349,6 +361,15 @@ impl Archive {
             (None, _) => View::Gallery,
         }
     }
+}
+
+fn kept_or_warning(
+    tree: &Tree,
+    name: &str,
+    store: &Store,
+) -> (Option<ManifestFile>, Option<Diagnostic>) {
+    kept_manifest::find(tree, name, store.storage())
+        .map_or_else(|warning| (None, Some(warning)), |kept| (kept, None))
 }
 
 fn fill_in_names(entry: &mut EntrySpec) {

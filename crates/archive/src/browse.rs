@@ -1,5 +1,7 @@
 //! Searching an archive, and arranging its entries under headings.
 
+use std::collections::HashMap;
+
 use crate::{Archive, Date, Entry, Executor};
 
 /// Titles, labels and source, in lower case.
@@ -52,6 +54,13 @@ impl Section {
         let by_year = entries.iter().all(|entry| entry.group.is_empty());
         if by_year {
             entries.sort_by(|a, b| a.date.cmp(&b.date));
+        } else {
+            // A group stands where its first entry does, wherever the manifest has the others.
+            let mut places: HashMap<String, usize> = HashMap::new();
+            entries.sort_by_cached_key(|entry| {
+                let next = places.len();
+                *places.entry(entry.group.clone()).or_insert(next)
+            });
         }
         let section = |entries: &[Entry]| {
             let dates = || entries.iter().filter_map(|entry| entry.date.as_ref());

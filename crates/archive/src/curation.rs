@@ -1,13 +1,13 @@
-//! Changing an archive's manifest, and keeping it in the data folder if the archive is read-only.
+//! Changing an archive's manifest.
+
+use std::collections::HashSet;
 
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::{
-    Archive, Change, Executor, MANIFEST_NAME, Store, Tree, checksum, is_listing_name, manifest,
-    manifest_for,
+    Archive, Change, Entry, Executor, MANIFEST_NAME, Tour, View, kept_manifest, manifest,
+    manifest_for, scan,
 };
-
-const FOLDER: &str = "manifests";
 
 /// The manifest as the archive read it.
 #[derive(Clone, Debug)]
@@ -15,31 +15,8 @@ pub struct ManifestFile {
     /// Its path in the archive, even if it is kept in the data folder.
     pub name: String,
     pub bytes: Vec<u8>,
-    pub is_in_data_folder: bool,
-}
-
-/// The archive's file names and sizes, which cost no reading.
-fn folder_for(tree: &Tree, name: &str) -> String {
-    let files = tree.list().files.iter();
-    let names: String = files.map(|file| format!("{}\0{}\0", file.path, file.size)).collect();
-    format!("{FOLDER}/{}", &checksum(format!("{names}{name}").as_bytes())[..32])
-}
-
-/// Named by the archive's contents, so that it is found after a move and by no other archive.
-fn path_for(tree: &Tree, name: &str) -> String {
-    let listings = tree.list().files.iter().filter(|file| is_listing_name(&file.path));
-    let sums: String =
-        listings.map(|file| checksum(&tree.read(&file.path).unwrap_or_default())).collect();
-    format!("{}/{}.ron", folder_for(tree, name), &checksum(sums.as_bytes())[..32])
-}
-
-pub(crate) fn kept_manifest(tree: &Tree, name: &str, store: &Store) -> Option<ManifestFile> {
-    let storage = store.storage();
-    if storage.list(FOLDER).is_empty() || storage.list(&folder_for(tree, name)).is_empty() {
-        return None;
-    }
-    let bytes = storage.read(&path_for(tree, name)).ok()?;
-    Some(ManifestFile { name: name.to_owned(), bytes, is_in_data_folder: true })
+    /// Where in the data folder changes to it are kept, if it cannot lie with the archive's files.
+    pub kept_at: Option<String>,
 }
 
 impl Archive {
@@ -61,7 +38,46 @@ impl Archive {
 
     /// Where in the data folder its manifest is kept if it cannot lie with its files.
     pub fn kept_manifest_path(&self) -> String {
-        path_for(self.tree(), self.manifest_name())
+        let known = self.manifest_file().and_then(|file| file.kept_at.clone());
+        known.unwrap_or_else(|| kept_manifest::path_for(self.tree(), self.manifest_name()))
+    }
+
+    /// Ties the manifest at that path to this archive, so that it stays with it if its files change.
+    pub fn record_kept_manifest(&self, path: &str) -> Result<(), Diagnostic> {
+        kept_manifest::record(self.tree(), self.manifest_name(), self.store().storage(), path)
+    }
+
+    /// The first tour that has a step with this view.
+    pub fn tour_showing(&self, view: &View) -> Option<&Tour> {
+        self.tours().iter().find(|tour| tour.steps.iter().any(|step| step.view == *view))
+    }
+
+    /// The hidden entry that a view is of. A tour leaves such a step out.
+    pub fn hidden_entry_in(&self, view: &View) -> Option<Entry> {
+        let hidden = |name: &String| Some(self.locate(name).ok()?.0).filter(|entry| entry.hidden);
+        match view {
+            View::Entry(name) => hidden(name),
+            View::Diff(old, new) => hidden(old).or_else(|| hidden(new)),
+            View::Gallery | View::Lineage | View::Race(_) | View::Tour(..) => None,
+        }
+    }
+
+    /// The change that adds the listings among its files that the manifest does not name, as hidden
+    /// entries, and how many they are. `None` if there are none.
+    pub fn unlisted(&self, executor: &impl Executor) -> Option<(usize, Change)> {
+        // A broken entry is not known, and would be added again.
+        if !self.has_manifest() || self.problems().iter().any(Diagnostic::is_error) {
+            return None;
+        }
+        let named = self.named_files().into_iter().chain(self.all_entries().map(|e| e.id.clone()));
+        let named: HashSet<String> = named.collect();
+        let files = self.tree().list().files.iter().filter(|file| !named.contains(&file.path));
+        let mut entries = scan::entries(self.tree(), &files.collect::<Vec<_>>(), executor);
+        for entry in &mut entries {
+            entry.hidden = true;
+            entry.checksum = self.read(&entry.file).ok().map(|bytes| crate::checksum(&bytes));
+        }
+        (!entries.is_empty()).then_some((entries.len(), Change::AddEntries(entries)))
     }
 
     /// The text of its manifest, or of a first one, with the changes made. Nothing is saved.
@@ -73,6 +89,15 @@ impl Archive {
         if !self.can_be_curated() {
             let message = "only a folder or a container of your own can be curated";
             return Err(Diagnostic::error(DiagnosticKind::Usage, message));
+        }
+        for change in changes {
+            if let Change::RemoveRace(id) = change
+                && let Some(tour) = self.tour_showing(&View::Race(id.clone()))
+            {
+                let message = format!("the tour `{}` shows the race `{id}`", tour.id);
+                return Err(Diagnostic::error(DiagnosticKind::Protected, message)
+                    .with_help("remove that step first"));
+            }
         }
         let bytes = match self.manifest_file() {
             Some(file) => file.bytes.clone(),

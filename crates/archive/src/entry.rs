@@ -1,5 +1,6 @@
 //! One program of an exhibit, and its versions.
 
+use std::cell::LazyCell;
 use std::ops::Deref;
 
 use octant_machine::{Charset, CodePage, Diagnostic, DiagnosticKind};
@@ -9,6 +10,8 @@ use crate::{
     Archive, Date, EntrySpec, Language, Listing, Location, Opened, Version, VersionKind, checksum,
     fingerprint,
 };
+
+type OwnBytes = Result<Vec<u8>, Diagnostic>;
 
 /// Dereferences to what the manifest says. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -100,14 +103,23 @@ impl Entry {
     }
 
     pub fn language(&self) -> Result<Language, Diagnostic> {
+        self.language_by(&self.own_bytes())
+    }
+
+    /// Read when they are first needed.
+    fn own_bytes(&self) -> LazyCell<OwnBytes, impl FnOnce() -> OwnBytes> {
+        LazyCell::new(|| self.read(&self.file))
+    }
+
+    fn language_by(&self, own: &impl Deref<Target = OwnBytes>) -> Result<Language, Diagnostic> {
         match (self.language, Language::by_extension(&self.file)) {
             (Some(language), _) => Ok(language),
             (None, Some(language)) if language != Language::AtariBasic => Ok(language),
-            (None, by_extension) => match self.read(&self.file) {
+            (None, by_extension) => match &**own {
                 Ok(bytes) => {
-                    Language::of(&self.archive.display_name(&self.file), &bytes, self.charset)
+                    Language::of(&self.archive.display_name(&self.file), bytes, self.charset)
                 }
-                Err(problem) => by_extension.ok_or(problem),
+                Err(problem) => by_extension.ok_or_else(|| problem.clone()),
             },
         }
     }
@@ -204,7 +216,8 @@ impl Entry {
         if version.kind == VersionKind::Compiled {
             return Ok(Listing { version, ..self.listing(self.own_version())? });
         }
-        let language = self.language()?;
+        let own = self.own_bytes();
+        let language = self.language_by(&own)?;
         let (name, charset) = match version.kind {
             _ if version == self.own_version() => {
                 (self.archive.display_name(&self.file), self.charset)
@@ -212,7 +225,8 @@ impl Entry {
             VersionKind::Edited => (format!("{}@{version}", self.id), Some(Charset::Unicode)),
             _ => (format!("{}@{version}", self.id), None),
         };
-        let bytes = self.bytes_of(version)?;
+        let bytes =
+            if version == self.own_version() { own.clone()? } else { self.bytes_of(version)? };
         let mut source = language.read_with(&name, &bytes, charset, self.code_page())?;
         // Lines that an edit left alone still run from the SAVE file's tokens.
         if version.kind == VersionKind::Edited

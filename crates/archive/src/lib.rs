@@ -25,6 +25,7 @@ mod executor;
 mod files;
 mod fingerprint;
 mod import;
+mod kept_manifest;
 mod label;
 mod language;
 mod lineage;

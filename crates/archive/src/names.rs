@@ -54,6 +54,17 @@ impl Archive {
         }
     }
 
+    /// What a reader calls `ID` or `ID@VERSION`: its title, with any version but the archive's own.
+    pub fn title_of(&self, name: &str) -> String {
+        match self.locate(name) {
+            Ok((entry, Some(version))) if version != entry.own_version().to_string() => {
+                format!("{} ({version})", entry.title)
+            }
+            Ok((entry, _)) => entry.title.clone(),
+            Err(_) => name.to_owned(),
+        }
+    }
+
     /// A race of the manifest, or one between entries named with commas between them.
     pub fn race(&self, name: &str) -> Result<Race, Diagnostic> {
         let race = match self.races().iter().find(|race| race.id.eq_ignore_ascii_case(name)) {
@@ -91,6 +102,14 @@ impl Race {
             title: "Your race".to_owned(),
             label: String::new(),
             lanes: entries.iter().map(lane).collect(),
+        }
+    }
+
+    /// Adds a lane, unless it is there. In a full race it takes the last one's place.
+    pub fn enter(&mut self, name: String) {
+        if self.lanes.iter().all(|lane| lane.entry != name) {
+            self.lanes.truncate(Self::LANES.end() - 1);
+            self.lanes.push(Lane { entry: name, ..Lane::default() });
         }
     }
 

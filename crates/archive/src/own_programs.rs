@@ -18,7 +18,7 @@ const ID_PREFIX: &str = "mine/";
 const PASCAL: (&str, &str, &str) = (
     "CIRCLE.PAS",
     include_str!("../templates/CIRCLE.PAS"),
-    r#", parameters: [(name: "radius", range: (2, 179))], centre: (180, 240)"#,
+    r#", parameters: [(name: "radius", range: (2, 119))], centre: (160, 120)"#,
 );
 const BASIC: (&str, &str, &str) = (
     "CIRCLE.LST",

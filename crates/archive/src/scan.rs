@@ -9,14 +9,22 @@ use crate::language::extension;
 use crate::manifest::Manifest;
 use crate::{EntrySpec, Executor, FileInfo, Language, Tree};
 
-/// A file that cannot be read stays in the catalogue, where opening it gives the reason.
 pub(crate) fn catalogue(tree: &Tree, executor: &impl Executor) -> Manifest {
-    let listed = |file: &FileInfo| is_source(tree, file).then(|| entry(file));
-    let mut entries: Vec<EntrySpec> =
-        executor.map(&tree.list().files, listed).into_iter().flatten().collect();
+    let files: Vec<&FileInfo> = tree.list().files.iter().collect();
+    Manifest { entries: entries(tree, &files, executor), ..Manifest::default() }
+}
+
+/// A file that cannot be read is among them, and opening it gives the reason.
+pub(crate) fn entries(
+    tree: &Tree,
+    files: &[&FileInfo],
+    executor: &impl Executor,
+) -> Vec<EntrySpec> {
+    let listed = |file: &&FileInfo| is_source(tree, file).then(|| entry(file));
+    let mut entries: Vec<EntrySpec> = executor.map(files, listed).into_iter().flatten().collect();
     entries.sort_by(|a, b| a.group.cmp(&b.group));
     pair_backups(&mut entries);
-    Manifest { entries, ..Manifest::default() }
+    entries
 }
 
 pub(crate) fn entry(file: &FileInfo) -> EntrySpec {

@@ -3,22 +3,24 @@ program Circle;
 uses Crt, jmodex;
 
 const
-  Radius = 150;
-  CentreX = 180;
-  CentreY = 240;
+  Radius = 100;
+  CentreX = 160;
+  CentreY = 120;
 
 var
-  Step: Integer;
+  Step, X, Y: Integer;
   Angle: Real;
 
 begin
-  if set_vga_modex(7, 360, 480, 1) = 0 then Halt;
+  { This mode has square pixels. }
+  if set_modex(Mode_320x240) = 0 then Halt;
   { Put your own method here. }
   for Step := 1 to 8 * Radius do
   begin
     Angle := Step * Pi / 4 / Radius;
-    set_point(CentreX + Round(Radius * Cos(Angle)),
-              CentreY + Round(Radius * Sin(Angle)), 15)
+    X := Round(Radius * Cos(Angle));
+    Y := Round(Radius * Sin(Angle));
+    set_point(CentreX + X, CentreY + Y, 15)
   end;
   ReadKey
 end.

@@ -40,12 +40,14 @@ impl Curator {
         if after == before {
             return Ok(());
         }
-        let is_kept = read.is_some_and(|file| file.is_in_data_folder);
+        let is_kept = read.is_some_and(|file| file.kept_at.is_some());
         let edit = match writable_path(archive).filter(|_| !is_kept) {
             Some(path) => Edit { place: Place::Archive(path), before, after },
             None => {
-                let place = Place::DataFolder(archive.kept_manifest_path());
-                Edit { place, before: before.filter(|_| is_kept), after }
+                let path = archive.kept_manifest_path();
+                // One that was found with a similar archive is not at this one's path yet.
+                let is_there = is_kept && archive.store().storage().read(&path).is_ok();
+                Edit { place: Place::DataFolder(path), before: before.filter(|_| is_there), after }
             }
         };
         edit.save(archive)?;
@@ -110,7 +112,9 @@ impl Edit {
                 .with_help("make the change again once the archive has been read anew"));
         }
         match (&self.place, &self.after) {
-            (Place::DataFolder(path), Some(bytes)) => storage.replace(path, bytes),
+            (Place::DataFolder(path), Some(bytes)) => {
+                archive.record_kept_manifest(path).and_then(|()| storage.replace(path, bytes))
+            }
             (Place::DataFolder(path), None) => storage.remove(path),
             (Place::Archive(path), after) => {
                 let written =

@@ -1,8 +1,8 @@
 //! The BASICs that Octant shows and does not run: telling them apart, and cutting them into words.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use octant_machine::{
     Charset, Diagnostic, DiagnosticKind, Lexeme, LexemeKind, Setup, Source, atascii,
 };
@@ -74,14 +74,15 @@ pub(super) fn identify(bytes: &[u8], charset: Option<Charset>) -> Language {
 }
 
 fn by_words(text: &str, is_atascii: bool) -> Option<Language> {
+    let text = &text.to_ascii_uppercase();
     let lexemes = lexemes(text);
-    let spelling = |lexeme: &Lexeme| text[lexeme.span.range()].to_uppercase();
+    let spelling = |lexeme: &Lexeme| &text[lexeme.span.range()];
     let is_word = |lexeme: &&Lexeme| matches!(lexeme.kind, LexemeKind::Keyword | LexemeKind::Name);
-    let mut words: HashSet<String> = lexemes.iter().filter(is_word).map(spelling).collect();
+    let mut words: HashSet<&str> = lexemes.iter().filter(is_word).map(spelling).collect();
     // What one BASIC reserves can be a variable in another.
     for three in lexemes.windows(3).filter(|three| spelling(&three[2]) == "=") {
         if three[0].kind == LexemeKind::LineNumber || spelling(&three[0]) == ":" {
-            words.remove(&spelling(&three[1]));
+            words.remove(spelling(&three[1]));
         }
     }
     let count = |list: &str| list.split_whitespace().filter(|word| words.contains(*word)).count();
@@ -111,7 +112,7 @@ fn begins_like_basic(line: &str) -> bool {
     let statement = line.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace());
     let name =
         statement.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.$%!#&".contains(c));
-    let first = lexemes(statement).first().map(|lexeme| lexeme.kind);
+    let first = each_lexeme(statement).next().map(|lexeme| lexeme.kind);
     matches!(first, Some(LexemeKind::Keyword | LexemeKind::Comment))
         || statement.starts_with(['?', '-'])
         || name.trim_start().starts_with(['=', '('])
@@ -119,15 +120,18 @@ fn begins_like_basic(line: &str) -> bool {
 
 /// One rule serves all three, well enough to colour and compare them.
 pub(super) fn lexemes(text: &str) -> Vec<Lexeme> {
-    let (mut lexemes, mut at) = (Vec::<Lexeme>::new(), 0);
-    let (mut begins_line, mut in_remark) = (true, false);
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        if first.is_whitespace() {
-            (begins_line, in_remark) = (begins_line || first == '\n', in_remark && first != '\n');
-            at += first.len_utf8();
-            continue;
+    each_lexeme(text).collect()
+}
+
+fn each_lexeme(text: &str) -> impl Iterator<Item = Lexeme> + '_ {
+    let (mut at, mut begins_line, mut in_remark, mut word) = (0, true, false, String::new());
+    std::iter::from_fn(move || {
+        let rest = text[at..].trim_start();
+        if text[at..text.len() - rest.len()].contains('\n') {
+            (begins_line, in_remark) = (true, false);
         }
+        at = text.len() - rest.len();
+        let first = rest.chars().next()?;
         let until = |ends: &dyn Fn(char) -> bool| {
             let after_first = &rest[first.len_utf8()..];
             first.len_utf8() + after_first.find(ends).unwrap_or(after_first.len())
@@ -145,15 +149,16 @@ pub(super) fn lexemes(text: &str) -> Vec<Lexeme> {
             _ if first.is_ascii_alphabetic() => {
                 let end = until(&|c| !c.is_ascii_alphanumeric() && c != '_');
                 let end = end + usize::from(rest[end..].starts_with(['$', '%']));
-                let word = rest[..end].to_ascii_uppercase();
+                rest[..end].clone_into(&mut word);
+                word.make_ascii_uppercase();
                 in_remark = word == "REM";
                 let is_keyword = KEYWORDS.contains(&*word);
                 (if is_keyword { LexemeKind::Keyword } else { LexemeKind::Name }, end)
             }
             _ => (LexemeKind::Symbol, first.len_utf8()),
         };
-        lexemes.push(Lexeme { kind, span: (at..at + length).into() });
+        let span = (at..at + length).into();
         (at, begins_line) = (at + length, false);
-    }
-    lexemes
+        Some(Lexeme { kind, span })
+    })
 }

@@ -18,7 +18,7 @@ pub(super) struct Signature {
     /// Of all the words, names included.
     identity: u64,
     /// Sorted. Names and numbers are left open, so that renaming and tuning do not hide a routine.
-    phrases: Vec<u64>,
+    phrases: Vec<u32>,
 }
 
 impl Signature {
@@ -30,8 +30,9 @@ impl Signature {
         let shape: Vec<u64> = code.iter().map(open).collect();
         // A repeated phrase counts each time, or all code would soon have the same few.
         let mut seen: HashMap<u64, u32> = HashMap::with_capacity(shape.len());
-        let mut phrases: Vec<u64> = (shape.windows(PHRASE).map(hash))
+        let mut phrases: Vec<u32> = (shape.windows(PHRASE).map(hash))
             .map(|phrase| hash((phrase, *seen.entry(phrase).and_modify(|n| *n += 1).or_default())))
+            .map(|hash| (hash >> 32) as u32)
             .collect();
         phrases.sort_unstable();
         Self { identity: hash(code.iter().map(|word| word.key).collect::<Vec<_>>()), phrases }
@@ -48,17 +49,17 @@ impl Signature {
         shared as f32 / (self.phrases.len() + other.phrases.len() - shared).max(1) as f32
     }
 
-    fn sample(&self) -> impl Iterator<Item = u64> + '_ {
+    fn sample(&self) -> impl Iterator<Item = u32> + '_ {
         self.phrases.iter().copied().take(SAMPLE)
     }
 }
 
-/// Signaturees, numbered in the order they were added.
+/// Signatures, numbered in the order they were added.
 #[derive(Default)]
 pub(super) struct Index<'a> {
     signatures: Vec<&'a Signature>,
     by_identity: HashMap<u64, usize>,
-    holders: HashMap<u64, Vec<usize>>,
+    holders: HashMap<u32, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {

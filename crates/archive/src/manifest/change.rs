@@ -6,7 +6,7 @@ use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 
 use super::spans::{Node, Splice, spliced};
 use super::write::{self, record, ron, unless_empty};
-use super::{Date, KioskSpec, Race, Step, read};
+use super::{Date, EntrySpec, KioskSpec, Race, Step, read};
 use crate::Parameter;
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub enum Change {
         id: String,
         field: EntryField,
     },
+    /// What [`Archive::unlisted`](crate::Archive::unlisted) found.
+    AddEntries(Vec<EntrySpec>),
     /// Adds it, or replaces the race with its id.
     PutRace(Race),
     RemoveRace(String),
@@ -193,6 +195,13 @@ fn splices(root: &Node, change: &Change) -> Option<Vec<Splice>> {
                 EntryField::Parameters(all) => ("parameters", write::parameters(all)),
             };
             entry.set(name, value)
+        }
+        Change::AddEntries(entries) => {
+            let lines: Vec<String> = entries.iter().map(write::scanned_entry).collect();
+            match root.field("entries") {
+                Some(list) => list.push(&lines.join(&list.separator())),
+                None => add_to(root, "entries", lines.join(", ")),
+            }
         }
         Change::PutRace(race) if find(root, "races", &race.id).is_some() => Vec::new(),
         Change::PutRace(race) => add_to(root, "races", record(write::race_fields(race))),

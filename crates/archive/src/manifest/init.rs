@@ -1,8 +1,8 @@
 //! A first manifest for a folder.
 
 use super::FORMAT;
-use super::write::{record, ron, unless_empty};
-use crate::{Archive, Entry, Executor, checksum};
+use super::write::{ron, scanned_entry};
+use crate::{Archive, Entry, EntrySpec, Executor, checksum};
 
 const PREAMBLE: &str = "\
 // An Octant exhibit. Change it in the window or in an editor: an open window follows each save,
@@ -13,16 +13,12 @@ const PREAMBLE: &str = "\
 pub fn manifest_for(archive: &Archive, executor: &impl Executor) -> String {
     archive.pair_near_copies(executor);
     let line = |entry: &Entry| {
-        let compare = entry.comparisons();
-        let fields = [
-            ("file", Some(ron(&entry.file))),
-            ("group", unless_empty(&entry.group)),
-            ("date", entry.date.as_ref().map(|date| ron(&date.to_string()))),
-            ("size", entry.size.as_ref().map(ron)),
-            ("compare", (!compare.is_empty()).then(|| ron(&compare))),
-            ("checksum", entry.read(&entry.file).ok().map(|bytes| ron(&checksum(&bytes)))),
-        ];
-        format!("        {},\n", record(fields))
+        let spec = EntrySpec {
+            compare: entry.comparisons().into_iter().map(String::from).collect(),
+            checksum: entry.read(&entry.file).ok().map(|bytes| checksum(&bytes)),
+            ..(**entry).clone()
+        };
+        format!("        {},\n", scanned_entry(&spec))
     };
     let entries = executor.map(&archive.entries().collect::<Vec<_>>(), line).concat();
     format!(

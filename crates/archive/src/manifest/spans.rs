@@ -184,6 +184,14 @@ impl<'t> Node<'t> {
         missing_comma.into_iter().chain([insert(after + rest.len(), line)]).collect()
     }
 
+    /// What stands between two items that are added at once.
+    pub fn separator(&self) -> String {
+        match self.items.last() {
+            Some(last) => format!(",\n{}", self.indent_at(last.start)),
+            None => format!(",\n{}{INDENT}", self.indent_at(self.inside)),
+        }
+    }
+
     /// Takes an item out, with its line if nothing else is on it. Comments around it stay.
     pub fn remove(&self, index: usize) -> Vec<Splice> {
         let item = &self.items[index];

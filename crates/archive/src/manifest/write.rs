@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use octant_machine::PeriodTime;
 
-use super::{Cue, KioskSpec, Lane, Race, Step};
+use super::{Cue, EntrySpec, KioskSpec, Lane, Race, Step};
 use crate::{Parameter, Values};
 
 pub(super) type Field = (&'static str, Option<String>);
@@ -29,6 +29,19 @@ fn list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
 
 fn values(values: &Values) -> Option<String> {
     (!values.is_empty()).then(|| ron(values))
+}
+
+/// The fields that follow from an entry's file.
+pub(super) fn scanned_entry(entry: &EntrySpec) -> String {
+    record([
+        ("file", Some(ron(&entry.file))),
+        ("group", unless_empty(&entry.group)),
+        ("date", entry.date.as_ref().map(|date| ron(&date.to_string()))),
+        ("size", entry.size.as_ref().map(ron)),
+        ("compare", (!entry.compare.is_empty()).then(|| ron(&entry.compare))),
+        ("checksum", entry.checksum.as_ref().map(ron)),
+        ("hidden", entry.hidden.then(|| ron(&true))),
+    ])
 }
 
 pub(super) fn parameters(parameters: &[Parameter]) -> Option<String> {

@@ -1,5 +1,9 @@
 //! `octant survey`, and programs that run from their executables.
 
+use std::time::Duration;
+
+use octant_host::{DataFolder, Thumbnail};
+use octant_player::Host;
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -96,4 +100,35 @@ fn an_executable_runs_under_its_own_label_where_the_source_does_not_compile() {
         found(&sandbox.octant("survey old --json").json(), "SRC/LOST.PAS", "compiled"),
         true
     );
+}
+
+#[test]
+fn a_thumbnail_is_cached_until_something_that_it_rests_on_changes() {
+    let sandbox = disk();
+    let data = DataFolder::at(&sandbox.path(".data/octant"));
+    let entry =
+        |id| octant_host::open(&sandbox.path("old"), &data.store()).unwrap().entry(id).unwrap();
+    let cached = |id, keys| Thumbnail::cached(&entry(id), keys, &data).map(|found| found.frame);
+    let worker = Host::single_threaded(|| Duration::ZERO).worker();
+    for (id, keys) in [("ASKS.PAS", "1\n"), ("DOT.LST", ""), ("PAUSES.PAS", "")] {
+        assert_eq!(cached(id, keys), None);
+        let made = Thumbnail::make(&entry(id), keys, &data, &worker).unwrap();
+        assert_eq!(cached(id, keys), Some(made.frame));
+    }
+    assert_eq!(cached("ASKS.PAS", "2\n"), None);
+    sandbox.write("old/PART.PAS", "WriteLn(2)");
+    assert_eq!(cached("PAUSES.PAS", ""), None);
+    let manifest = r#"(format: 1, entries: [(file: "ASKS.PAS", title: "Asks"), (file: "DOT.LST", thumbnail_seconds: 1)])"#;
+    sandbox.write("old/archive.ron", manifest);
+    assert_eq!(
+        [cached("ASKS.PAS", "1\n").is_some(), cached("DOT.LST", "").is_some()],
+        [true, false]
+    );
+
+    let folder = std::fs::read_dir(sandbox.path(".data/octant/cache")).unwrap().next().unwrap();
+    for file in std::fs::read_dir(folder.unwrap().path()).unwrap().flatten() {
+        let bytes = std::fs::read(file.path()).unwrap();
+        std::fs::write(file.path(), &bytes[..bytes.len() - 20]).unwrap();
+    }
+    assert_eq!(cached("ASKS.PAS", "1\n"), None);
 }

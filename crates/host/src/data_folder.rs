@@ -31,6 +31,11 @@ impl DataFolder {
         Store::new(self.clone())
     }
 
+    /// Where a file that the store names is on disk.
+    pub fn path_of(&self, stored: &str) -> PathBuf {
+        self.0.join(stored)
+    }
+
     /// The settings have not changed their format.
     pub fn settings_file(&self) -> PathBuf {
         self.0.join("format-1/settings.ron")

@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cache;
 mod curator;
 mod data_folder;
 mod disk;
@@ -19,6 +20,7 @@ mod output;
 mod output_folder;
 mod survey;
 mod threads;
+mod thumbnail;
 mod write;
 
 pub use curator::Curator;
@@ -32,4 +34,5 @@ pub use output::{write_into, write_output};
 pub use output_folder::OutputFolder;
 pub use survey::{survey, triage};
 pub use threads::Threads;
+pub use thumbnail::Thumbnail;
 pub use write::write_atomically;

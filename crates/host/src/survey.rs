@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use octant_archive::{Archive, Entry, Executor, Storage, checksum};
+use octant_archive::{Archive, Entry, Executor};
 use octant_player::Worker;
 use octant_player::survey::{Examination, Survey};
 
 use crate::DataFolder;
+use crate::cache::CacheFile;
 
 /// Between two batches, other work gets the threads.
 const BATCH: usize = 32;
@@ -37,12 +38,13 @@ pub fn triage(
     worker: &Worker,
     progress: &(dyn Fn(&Survey) + Sync),
 ) -> Survey {
-    let path = format!("cache/survey-{}.json", &checksum(archive.location().as_bytes())[..16]);
-    let cache = data.read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let (_, mut cache): (String, HashMap<String, Examination>) =
-        cache.filter(|(build, _)| *build == this_build()).unwrap_or_default();
+    let file = CacheFile::of_survey(data, archive);
+    let cache = file.read().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let mut cache: HashMap<String, Examination> = cache.unwrap_or_default();
 
-    let entries: Vec<Entry> = archive.all_entries().collect();
+    let mut entries: Vec<Entry> = archive.all_entries().collect();
+    // Those on show are waited for.
+    entries.sort_by_key(|entry| entry.hidden);
     let (mut survey, mut is_changed) = (Survey::new(entries.len()), false);
     for batch in entries.chunks(BATCH) {
         let fresh = worker.map(batch, |entry| {
@@ -62,19 +64,13 @@ pub fn triage(
     }
     if is_changed {
         cache.retain(|id, _| archive.entry(id).is_ok());
-        // Without its cache a survey only takes longer.
-        let _ = serde_json::to_vec(&(this_build(), cache)).map(|json| data.replace(&path, &json));
+        serde_json::to_vec(&cache).iter().for_each(|json| file.write(json));
     }
+    // Finding copies takes the most memory.
+    drop(cache);
     if !worker.is_cancelled() {
         survey.finish(archive, worker);
         progress(&survey);
     }
     survey
-}
-
-/// Another build may run a program differently.
-fn this_build() -> String {
-    let binary = std::env::current_exe().and_then(|path| path.metadata()).ok();
-    let stamp = binary.map(|binary| (binary.len(), binary.modified().ok()));
-    format!("{} {stamp:?}", env!("CARGO_PKG_VERSION"))
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use octant_archive::{Archive, Entry, Role, View};
+use octant_archive::{Archive, Entry, Executor, KioskView, Lineage, Role, View};
 use octant_machine::HostClock;
 
 use crate::TourStep;
@@ -69,6 +69,20 @@ impl KioskLoop {
             follows_visit: std::mem::take(&mut self.has_visitor),
         })
     }
+}
+
+/// The views that the curator chose for visitors, without those that would be empty. It reads
+/// every entry.
+pub fn visitor_views(archive: &Archive, executor: &impl Executor) -> Vec<KioskView> {
+    let has_contents = |view: &KioskView| match view {
+        KioskView::Gallery | KioskView::Instruments => true,
+        KioskView::Compare => {
+            archive.entries().len() > 1 || archive.entries().any(|e| e.versions().len() > 1)
+        }
+        KioskView::Race => !archive.races().is_empty(),
+        KioskView::Lineage => !Lineage::of(archive, executor).families.is_empty(),
+    };
+    archive.kiosk().views.iter().copied().filter(has_contents).collect()
 }
 
 /// An exhibit without tours goes round its entries.

@@ -6,6 +6,7 @@
 //! | score a race, or play it | [`Lineup`], [`RacePlayer`] |
 //! | pause, seek or type, in either | [`Playback::execute`] |
 //! | choose a program's picture | [`thumbnail`], [`picture`], [`Comparison`] |
+//! | list entries as cards | [`gallery`] |
 //! | follow tours | [`TourStep`], [`KioskLoop`] |
 //! | change a listing | [`Draft`] |
 //!
@@ -16,7 +17,9 @@ mod draft;
 mod entry;
 mod figure;
 mod film;
+pub mod gallery;
 mod host;
+mod inputs;
 mod kiosk;
 mod playback;
 mod preview;
@@ -24,6 +27,7 @@ mod race;
 mod recording;
 mod result;
 mod run;
+mod score;
 pub mod survey;
 mod tour;
 
@@ -33,7 +37,8 @@ pub use entry::{EntryPlayer, Slider};
 pub use figure::{ESTIMATE_NOTE, Figure};
 pub use film::Film;
 pub use host::{Host, Task, Worker};
-pub use kiosk::{KioskLoop, KioskStep};
+pub use inputs::RunInputs;
+pub use kiosk::{KioskLoop, KioskStep, visitor_views};
 pub use playback::{Authorship, Command, Lane, Playback, Sound, Speed, TimeShare};
 pub use preview::{picture, thumbnail};
 pub use race::{

@@ -6,29 +6,29 @@ use octant_archive::Program;
 use octant_machine::PeriodTime;
 
 use crate::result::FlatOut;
+use crate::score::{ENOUGH_PIXELS, Looks, trial_time};
 use crate::{RunResult, TIME_LIMIT, Worker};
 
 /// How long a picture is waited for, unless the manifest names a later moment.
 const LONGEST_WAIT: PeriodTime = PeriodTime::from_secs(300);
-/// Enough to cover the largest VGA screen twice. An animation has shown what it does by then.
-const THUMBNAIL_PIXELS: u64 = 700_000;
 /// A program that has stored this many is taken never to stop.
 const ENDLESS_PIXELS: u64 = 30_000_000;
+/// The last picture is the most finished, so it is taken if it has this share of the best score.
+const NEARLY_AS_GOOD: f32 = 0.75;
 
 /// The moment that the manifest names. Without one, the program's stop, unless it has drawn or run
-/// for long before that. `keys` are typed as it asks for them.
+/// for long before that or showed a much better picture on the way. `keys` are typed as it asks
+/// for them.
 pub fn thumbnail(program: &Program, keys: &str, worker: &Worker) -> RunResult {
-    run_to_thumbnail(program, keys, worker).result()
+    let (run, earlier) = run_to_thumbnail(program, keys, worker);
+    earlier.unwrap_or_else(|| run.result())
 }
 
 /// What a program has drawn when it stops, or the [`thumbnail`] of one that does not.
 pub fn picture(program: &Program, worker: &Worker) -> RunResult {
-    let mut run = run_to_thumbnail(program, &program.listing.entry.keys, worker);
-    let thumbnail = run.result();
-    if thumbnail.is_still_running() && run.run(LONGEST_WAIT, ENDLESS_PIXELS).has_stopped() {
-        return run.result();
-    }
-    thumbnail
+    let (mut run, earlier) = run_to_thumbnail(program, &program.listing.entry.keys, worker);
+    let thumbnail = earlier.unwrap_or_else(|| run.result());
+    if run.run(LONGEST_WAIT, ENDLESS_PIXELS).has_stopped() { run.result() } else { thumbnail }
 }
 
 pub(crate) fn chosen_moment(program: &Program) -> Option<PeriodTime> {
@@ -36,11 +36,32 @@ pub(crate) fn chosen_moment(program: &Program) -> Option<PeriodTime> {
     Some(PeriodTime::from_secs_f64(seconds).min(TIME_LIMIT))
 }
 
-fn run_to_thumbnail<'a>(program: &'a Program, keys: &str, worker: &'a Worker) -> FlatOut<'a> {
+/// With an earlier picture, if that is much better than the one at which the run is left.
+fn run_to_thumbnail<'a>(
+    program: &'a Program,
+    keys: &str,
+    worker: &'a Worker,
+) -> (FlatOut<'a>, Option<RunResult>) {
     let mut run = FlatOut::new(&*program.machine, worker).typing(keys);
-    match chosen_moment(program) {
-        Some(moment) => run.run(moment, u64::MAX),
-        None => run.run(LONGEST_WAIT, THUMBNAIL_PIXELS),
-    };
-    run
+    if let Some(moment) = chosen_moment(program) {
+        run.run(moment, u64::MAX);
+        return (run, None);
+    }
+    let (mut looks, mut best, patience) = (Looks::at(program), None, trial_time(program));
+    loop {
+        run.step(LONGEST_WAIT);
+        let (now, pixels) = (run.machine().now(), run.machine().counters().pixels);
+        // A picture may be drawn in the dark, and faded in.
+        let has_drawn = pixels >= ENOUGH_PIXELS && (looks.best() > 0.0 || now >= patience);
+        // A menu or a title page that polls the keyboard would use up the whole wait.
+        let is_idle = now - looks.last_change() >= patience && run.needs_key();
+        let is_over = run.has_stopped() || now >= LONGEST_WAIT || worker.is_cancelled();
+        if is_over || has_drawn || is_idle {
+            let is_good = looks.look(run.machine()) >= NEARLY_AS_GOOD * looks.best();
+            return (run, best.filter(|_| !is_good));
+        }
+        if looks.is_due(run.machine()) && looks.best() < looks.look(run.machine()) {
+            best = Some(run.result());
+        }
+    }
 }

@@ -51,6 +51,8 @@ pub enum Command {
     /// While a program waits for a key, the clock runs only if it has the keyboard, so that the
     /// timeline is not mostly waiting. Giving it the keyboard also plays.
     GiveKeyboard(bool),
+    /// Somebody is using a game pad, so from now on the clock runs during waits too.
+    GiveGamePad,
     Input(Input),
     /// Playing pauses where this statement of the first lane is about to begin.
     ToggleBreakpoint(SiteId),
@@ -62,6 +64,7 @@ pub struct Playback {
     selected: usize,
     is_playing: bool,
     has_keyboard: bool,
+    has_game_pad: bool,
     pub(crate) speed: Speed,
     pacing: Option<Pacing>,
     /// Where the run is known to stop, if it has been run ahead.
@@ -92,6 +95,7 @@ impl Playback {
             selected: 0,
             is_playing: true,
             has_keyboard: false,
+            has_game_pad: false,
             speed: Speed::PERIOD,
             pacing: None,
             horizon: PeriodTime::ZERO,
@@ -193,8 +197,12 @@ impl Playback {
         self.is_moving() && self.lent.is_none()
     }
 
+    fn runs_while_waiting(&self) -> bool {
+        self.has_keyboard || self.has_game_pad
+    }
+
     fn running_lanes(&self) -> impl Iterator<Item = &Lane> {
-        let is_held = |lane: &Lane| !self.has_keyboard && lane.timeline.needs_key();
+        let is_held = |lane: &Lane| !self.runs_while_waiting() && lane.timeline.needs_key();
         self.lanes.iter().filter(move |lane| !lane.is_over() && !is_held(lane))
     }
 
@@ -230,6 +238,7 @@ impl Playback {
                 self.is_playing |= is_given && !self.has_keyboard;
                 self.has_keyboard = is_given;
             }
+            Command::GiveGamePad => self.has_game_pad = true,
             // Input in the past replaces what followed, which a passing pointer should not do.
             Command::Input(Input::Mouse { .. })
                 if self.lane().timeline.now() < self.lane().timeline.extent() => {}
@@ -254,8 +263,9 @@ impl Playback {
             let from = self.lanes[0].timeline.now();
             let target = self.clock_after(elapsed.as_secs_f64());
             let budget = FRAME_BUDGET / self.lanes.len() as u32;
+            let runs_while_waiting = self.runs_while_waiting();
             for lane in &mut self.lanes {
-                lane.play(target, budget, self.has_keyboard);
+                lane.play(target, budget, runs_while_waiting);
             }
             self.set_clock(target);
             self.lanes.iter_mut().for_each(Lane::refresh_frame);

@@ -1,6 +1,6 @@
 //! A surveyed archive's entries under headings.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use octant_archive::{Entry, Section};
 
@@ -35,9 +35,11 @@ pub fn arrange(mut entries: Vec<Entry>, survey: &Survey, how: &Arrangement) -> V
     let outcome = |entry: &Entry| survey.get(&entry.id).map(|triage| triage.outcome);
     entries.retain(|entry| how.only.is_none() || outcome(entry) == how.only);
     if how.folds_copies {
-        let ids: HashSet<String> = entries.iter().map(|entry| entry.id.clone()).collect();
-        let best = |entry: &Entry| survey.get(&entry.id)?.copy_of.clone();
-        entries.retain(|entry| !best(entry).is_some_and(|best| ids.contains(&best)));
+        let is_hidden: HashMap<String, bool> =
+            entries.iter().map(|entry| (entry.id.clone(), entry.hidden)).collect();
+        let best = |entry: &Entry| is_hidden.get(survey.get(&entry.id)?.copy_of.as_ref()?);
+        // A curator must see what is in the exhibit.
+        entries.retain(|entry| best(entry).is_none_or(|&is_hidden| is_hidden && !entry.hidden));
     }
     let mut sections = match how.order {
         Order::Listed => Section::arrange(entries),
@@ -77,7 +79,7 @@ fn by_outcome(mut entries: Vec<Entry>, survey: &Survey) -> Vec<Section> {
         sections.push(section(outcome.heading(), others));
     }
     entries.retain(|entry| triage(entry).is_none());
-    let (parts, waiting) = entries.into_iter().partition(|e| survey.results.contains_key(&e.id));
+    let (parts, waiting) = entries.into_iter().partition(|e| survey.has_tried(&e.id));
     sections.extend([section("Units and includes", parts), section("Not tried yet", waiting)]);
     sections
 }

@@ -5,11 +5,11 @@ mod trial;
 
 use std::collections::{HashMap, HashSet};
 
-use octant_archive::{Archive, Dependencies, Entry, Overrides, Role};
+use octant_archive::{Archive, Entry, Overrides, Role};
 use serde::{Deserialize, Serialize};
 
 pub use self::arrange::{Arrangement, Order, arrange};
-use crate::Worker;
+use crate::{RunInputs, Worker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Outcome {
@@ -55,7 +55,7 @@ pub struct Triage {
     pub cause: Option<String>,
     /// What had to be typed before it drew.
     pub keys: String,
-    /// From 0 to 1: how many colours its picture has, and how much of the screen has detail.
+    /// From 0 to 1: the detail, colours and contrast of its best picture.
     pub score: f32,
     /// Whether its executable ran, since its source does not compile.
     pub is_compiled: bool,
@@ -72,8 +72,7 @@ impl Triage {
 /// One entry's result and all that it rests on, fit to be cached.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Examination {
-    entry: String,
-    dependencies: Vec<Dependencies>,
+    inputs: RunInputs,
     /// The files that it is compiled with.
     uses: Vec<String>,
     /// `None` for a unit or an include.
@@ -82,34 +81,25 @@ pub struct Examination {
 
 impl Examination {
     pub fn of(entry: &Entry, worker: &Worker) -> Self {
-        let mut dependencies = Vec::new();
-        let listing = entry.default_listing();
-        // Mending what the source lacks would take the executable's place.
-        if listing.as_ref().is_ok_and(|listing| listing.is_compiled())
-            && let Ok(own) = entry.listing(entry.own_version())
-        {
-            dependencies.push(own.try_load(&Overrides::default()).1.dependencies());
-        }
-        let (triage, uses) = match listing {
-            Ok(listing) => {
-                let (program, files) = listing.try_load(&Overrides::default());
-                let uses = files.lookups().into_iter().filter_map(|lookup| lookup.taken).collect();
-                let triage = match program {
-                    Ok(program) => Some(trial::run(&program, worker)),
-                    Err(problem) => trial::refusal(entry, &problem, &files.lookups()),
-                };
-                dependencies.push(files.dependencies());
-                (triage, uses)
+        let listing = match entry.default_listing() {
+            Ok(listing) => listing,
+            Err(problem) => {
+                let triage = trial::refusal(entry, &problem, &[]);
+                return Self { inputs: RunInputs::unread(entry), uses: Vec::new(), triage };
             }
-            Err(problem) => (trial::refusal(entry, &problem, &[]), Vec::new()),
         };
-        Self { entry: entry.run_digest(), dependencies, uses, triage }
+        let (program, files) = listing.try_load(&Overrides::default());
+        let uses = files.lookups().into_iter().filter_map(|lookup| lookup.taken).collect();
+        let triage = match program {
+            Ok(program) => Some(trial::run(&program, worker)),
+            Err(problem) => trial::refusal(entry, &problem, &files.lookups()),
+        };
+        Self { inputs: RunInputs::of(&listing, &files), uses, triage }
     }
 
     /// Whether examining `entry` now would give the same.
     pub fn holds_for(&self, entry: &Entry) -> bool {
-        self.entry == entry.run_digest()
-            && self.dependencies.iter().all(|used| used.hold_for(entry))
+        self.inputs.hold_for(entry)
     }
 }
 
@@ -120,6 +110,7 @@ pub struct Survey {
     copies: HashMap<String, usize>,
     included: HashSet<String>,
     total: usize,
+    is_finished: bool,
 }
 
 impl Survey {
@@ -167,11 +158,20 @@ impl Survey {
             }
             self.copies.insert(best, family.len());
         }
+        self.is_finished = true;
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
     }
 
     /// `None` for a unit, an include, and an entry that has not been tried yet.
     pub fn get(&self, id: &str) -> Option<&Triage> {
         self.results.get(id)?.as_ref()
+    }
+
+    pub fn has_tried(&self, id: &str) -> bool {
+        self.results.contains_key(id)
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {

@@ -1,6 +1,9 @@
 //! Which moment stands for a program.
 
+use std::collections::HashSet;
+
 use octant_archive::{Archive, Overrides};
+use octant_player::survey::{Examination, Survey};
 use octant_player::{Comparison, RunResult, Worker, picture};
 
 use crate::support::*;
@@ -69,4 +72,45 @@ fn an_entry_s_keys_are_typed_for_its_picture() {
     let lit = |result: RunResult| result.picture.unwrap().lit_pixels();
     assert_eq!(lit(picture(&program, &HOST.worker())), 4);
     assert_eq!(lit(octant_player::thumbnail(&program, "9\n", &HOST.worker())), 9);
+}
+
+/// The thumbnail and the survey's score of a program in mode 13h.
+fn in_mode_13h(statements: &str) -> (RunResult, f32) {
+    let source = format!(
+        "uses Crt; var i: Word;
+         procedure Stripes; begin for i := 0 to 63999 do Mem[$A000:i] := 32 + i mod 320 div 8 end;
+         procedure Light(level: Byte);
+         begin Port[$3C8] := 0; for i := 0 to 767 do Port[$3C9] := i * 7 mod 64 * level end;
+         begin asm mov ax, 13h; int 10h end; {statements} end."
+    );
+    let entry = archive(&[("a.pas", &source)]).entry("a.pas").unwrap();
+    let mut survey = Survey::new(1);
+    survey.add(&entry, &Examination::of(&entry, &HOST.worker()));
+    let program = entry.default_listing().unwrap().load(&Overrides::default()).unwrap();
+    (thumbnail(&program, &HOST.worker()), survey.get("a.pas").unwrap().score)
+}
+
+fn colours(result: &RunResult) -> usize {
+    result.frame.to_cropped_image().pixels.iter().collect::<HashSet<_>>().len()
+}
+
+#[test]
+fn a_thumbnail_shows_the_picture_that_earned_the_score() {
+    let cleared = "Stripes; Delay(2500); FillChar(Mem[$A000:0], 64000, 0); Delay(500)";
+    let faded_out = "Stripes; Delay(2500); Light(0); Delay(500)";
+    let faded_in = "Light(0); for i := 1 to 12 do FillChar(Mem[$A000:0], 64000, 1); Stripes;
+        Delay(1500); Light(1); repeat until False";
+    for statements in [cleared, faded_out, faded_in] {
+        let (thumbnail, score) = in_mode_13h(statements);
+        assert!(score > 0.4 && colours(&thumbnail) > 30, "{statements}: {score}");
+    }
+}
+
+#[test]
+fn a_picture_is_scored_as_it_is_seen() {
+    let full = in_mode_13h("Stripes").1;
+    let stars = in_mode_13h("for i := 1 to 600 do Mem[$A000:Random(64000)] := 32 + i mod 64").1;
+    let noise = in_mode_13h("for i := 0 to 63999 do Mem[$A000:i] := Random(256)").1;
+    assert!([stars, noise].iter().all(|&score| 0.0 < score && score < full / 2.0));
+    assert_eq!(in_mode_13h("Light(0); Stripes; Delay(100)").1, 0.0);
 }

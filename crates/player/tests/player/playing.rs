@@ -170,6 +170,16 @@ fn a_joystick_ends_a_wait_for_it() {
 }
 
 #[test]
+fn with_a_game_pad_a_program_sees_its_button_come_up() {
+    let listing = "10 IF PEEK(53279)=7 THEN 10\n20 IF PEEK(53279)=6 THEN 20\n30 PRINT 1\n";
+    let (mut player, start) = (play(listing, Cue::default()), Key::Function(4));
+    settle_entry(&mut player);
+    send(&mut player, [Command::Input(Input::Press(start.into()))]);
+    send(&mut player, [Command::GiveGamePad, Command::Input(Input::Release(start))]);
+    assert_eq!(output(&mut player), "1");
+}
+
+#[test]
 fn the_present_cue_leads_back_to_the_present() {
     let mut player = play(ECHO, Cue::default());
     settle_entry(&mut player);

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use octant_archive::{Archive, View};
-use octant_player::{KioskLoop, KioskStep, TourStep};
+use octant_archive::{Archive, KioskView, View};
+use octant_player::{KioskLoop, KioskStep, TourStep, visitor_views};
 
 use crate::support::*;
 
@@ -52,4 +52,31 @@ fn a_kiosk_without_tours_goes_round_the_entries() {
         |last| KioskLoop::new(Duration::ZERO, clock).poll(&archive, None, last).unwrap().view;
     let views = [None, Some("a.lst"), Some("b.lst")].map(|last| next(last).to_string());
     assert_eq!(views, ["a.lst", "b.lst", "a.lst"]);
+}
+
+#[test]
+fn steps_that_show_a_hidden_entry_are_passed_over() {
+    let steps = |views: &[&str]| -> String {
+        views.iter().map(|view| format!(r#"(title: "", text: "", view: "{view}"),"#)).collect()
+    };
+    let manifest = format!(
+        r#"(format: 1, entries: [(file: "a.lst"), (id: "b", file: "a.lst", hidden: true)], tours: [
+            (id: "gone", title: "", steps: [{}]), (id: "t", title: "", steps: [{}])])"#,
+        steps(&["b@original"]),
+        steps(&["b", "a.lst", "diff:a.lst,b", "gallery", "b"]),
+    );
+    let archive = archive(&[("archive.ron", &manifest), ("a.lst", "10 REM\n")]);
+    let steps = std::iter::successors(TourStep::first(&archive), |step| step.next(&archive));
+    let seen: Vec<_> = steps.take(3).map(|step| (step.number(), step.place())).collect();
+    assert_eq!(seen, [(2, (1, 2)), (4, (2, 2)), (2, (1, 2))]);
+    let numbers = [1, 3, 5].map(|number| TourStep::find(&archive, "t", number).unwrap().number());
+    assert_eq!(numbers, [2, 4, 4]);
+    assert!(TourStep::find(&archive, "gone", 1).is_err());
+}
+
+#[test]
+fn visitors_get_no_view_that_would_be_empty() {
+    let views = |archive: &Archive| visitor_views(archive, &HOST.worker());
+    assert_eq!(views(&built_in()), KioskView::ALL);
+    assert_eq!(views(&exhibit()), [KioskView::Gallery, KioskView::Instruments]);
 }

@@ -6,6 +6,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
 use octant_archive::{Archive, KioskView, View};
 use octant_crt::Look;
+use octant_player::TourStep;
 
 use super::context::UiContext;
 use super::curate::Curation;
@@ -157,8 +158,16 @@ fn draw_bar(
                 _ => WindowMode::Windowed,
             };
         }
-        if Shortcut::Import.pressed(ui) {
-            cx.send(UiCommand::File(FileCommand::Ask(Purpose::Import)));
+        // Ctrl+O comes last, because it takes the key with Shift too.
+        for (shortcut, purpose) in [
+            (Shortcut::OpenProgram, Purpose::OpenProgram),
+            (Shortcut::OpenFolder, Purpose::OpenFolder),
+            (Shortcut::OpenContainer, Purpose::OpenArchiveFile),
+            (Shortcut::Import, Purpose::Import),
+        ] {
+            if shortcut.pressed(ui) {
+                cx.send(UiCommand::File(FileCommand::Ask(purpose)));
+            }
         }
         if Shortcut::New.pressed(ui) {
             cx.send(UiCommand::File(FileCommand::NewProgram));
@@ -191,17 +200,15 @@ fn tabs(ui: &mut Ui, cx: &mut UiContext) {
         }
     }
     let archive = cx.archive().clone();
-    let tours = || archive.tours().iter().filter(|tour| !tour.steps.is_empty());
-    let Some(first) = tours().next() else { return };
+    let Some(first) = TourStep::first(&archive) else { return };
     let name =
         RichText::new("Tours").color(if cx.is_touring() { theme::ACCENT } else { theme::TEXT });
     let mut chosen = Shortcut::Tour.pressed(ui).then_some(first);
     ui.menu_button(name, |ui| {
-        chosen = tours()
-            .filter(|tour| ui.button(&tour.title).clicked())
-            .fold(chosen, |_, tour| Some(tour));
+        let clicked = TourStep::starts(&archive).filter(|at| ui.button(&at.tour().title).clicked());
+        chosen = clicked.last().or(chosen.take());
     });
-    if let Some(tour) = chosen {
-        cx.send(UiCommand::show(View::Tour(tour.id.clone(), 1)));
+    if let Some(start) = chosen {
+        cx.send(UiCommand::show(start.view()));
     }
 }

@@ -1,9 +1,10 @@
 //! What every panel works with.
 
+use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
-use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, EguiRenderOutput};
+use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass};
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 use octant_archive::{Archive, Entry, KioskView};
 
@@ -16,7 +17,9 @@ use super::{Layer, OpenArchive, Settings, UiCommand, label_pictures};
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(FreeArea(egui::Rect::ZERO)).init_resource::<Markdown>();
     app.add_systems(EguiPrimaryContextPass, free_whole_window.before(Layer::Bar));
-    app.add_systems(PostUpdate, draw_new_glyphs.after(EguiPostUpdateSet::ProcessOutput));
+    // Otherwise a new texture reaches the renderer a frame late, and that frame lacks all that is
+    // drawn with it: new glyphs, a new screen or, when the font's texture grows, everything.
+    app.configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput));
 }
 
 /// The part of the window that no panel has taken yet.
@@ -28,14 +31,6 @@ struct Markdown(CommonMarkCache);
 
 fn free_whole_window(mut context: Single<&mut EguiContext>, mut area: ResMut<FreeArea>) {
     area.0 = context.get_mut().content_rect();
-}
-
-/// A glyph reaches the font's texture a frame after its first use, and a window that came to rest
-/// then would leave it out.
-fn draw_new_glyphs(output: Single<&EguiRenderOutput>) {
-    if !output.textures_delta.is_empty() {
-        super::tasks::wake();
-    }
 }
 
 #[derive(SystemParam)]
@@ -90,9 +85,9 @@ impl UiContext<'_, '_> {
         self.kiosk.as_ref().is_some_and(|kiosk| kiosk.is_presenting())
     }
 
-    /// In a kiosk, only the views that its curator chose.
+    /// In a kiosk, only the views that its curator chose and that have something in them.
     pub fn offers(&self, view: KioskView) -> bool {
-        !self.is_kiosk() || self.archive().kiosk().views.contains(&view)
+        self.kiosk.as_ref().is_none_or(|kiosk| kiosk.offers(view))
     }
 
     /// An entry of the manifest, hidden or not, and none of the user's own programs.

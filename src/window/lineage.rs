@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
-use octant_archive::{Archive, Cue, Family, Lineage, Listing, Member, Relation, View};
+use octant_archive::{Archive, Cue, Family, KioskView, Lineage, Listing, Member, Relation, View};
 use octant_player::Task;
 
 use super::context::UiContext;
@@ -274,7 +274,7 @@ fn mark(ui: &Ui, cx: &mut UiContext, lineage: &Lineage, member: &Member, centre:
     let hint =
         format!("{} {relation} {}", member.name, earlier.map_or("", |other| &other.entry.title));
     if response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint).clicked() {
-        let view = earlier.map_or_else(
+        let view = earlier.filter(|_| cx.offers(KioskView::Compare)).map_or_else(
             || View::Entry(listing.name()),
             |other| View::Diff(other.name(), listing.name()),
         );

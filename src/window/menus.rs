@@ -16,10 +16,20 @@ pub(super) fn file(ui: &mut Ui, cx: &mut UiContext) {
         }
     };
     item(ui, "New program…", Some(Shortcut::New), FileCommand::NewProgram);
-    item(ui, "Open a program…", None, FileCommand::Ask(Purpose::OpenProgram));
+    item(
+        ui,
+        "Open a program…",
+        Some(Shortcut::OpenProgram),
+        FileCommand::Ask(Purpose::OpenProgram),
+    );
     ui.separator();
-    item(ui, "Open a folder…", None, FileCommand::Ask(Purpose::OpenFolder));
-    item(ui, "Open a ZIP or disk image…", None, FileCommand::Ask(Purpose::OpenArchiveFile));
+    item(ui, "Open a folder…", Some(Shortcut::OpenFolder), FileCommand::Ask(Purpose::OpenFolder));
+    item(
+        ui,
+        "Open a ZIP or disk image…",
+        Some(Shortcut::OpenContainer),
+        FileCommand::Ask(Purpose::OpenArchiveFile),
+    );
     ui.menu_button("Recent archives", |ui| {
         for path in &cx.settings.stored.recent {
             let open = FileCommand::Use(Purpose::OpenFolder, vec![octant_host::path_named(path)]);

@@ -11,6 +11,8 @@ mod editor;
 mod exhibit;
 mod files;
 mod frame_log;
+#[cfg(target_os = "linux")]
+mod game_pad;
 mod kiosk;
 mod label_pictures;
 mod lineage;
@@ -136,6 +138,8 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Result<
     }
     if !is_unattended {
         app.add_plugins(sound::plugin);
+        #[cfg(target_os = "linux")]
+        app.add_plugins(game_pad::plugin);
     }
     if args.kiosk {
         kiosk::start(app.world_mut(), args.idle, args.view.is_some(), false);
@@ -143,6 +147,7 @@ pub fn open(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Result<
     if let Some(path) = &args.screenshot {
         screenshot::install(&mut app, path, args.at);
     }
+    tasks::run_systems_on_main_thread(&mut app);
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => {

@@ -66,6 +66,11 @@ impl Navigator {
     pub fn is_preparing(&self) -> bool {
         self.preparing.is_some() && !self.is_checking
     }
+
+    pub fn take_own_race(&mut self) -> Option<Race> {
+        self.race.take_if(|name| name.is_empty());
+        self.own_race.take()
+    }
 }
 
 pub fn own_race() -> View {

@@ -3,12 +3,12 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, DebouncedEvent, Debouncer, RecommendedCache};
-use octant_archive::{Archive, Unattached};
+use octant_archive::{Archive, Change, Serial, Unattached};
 use octant_host::{DataFolder, open_bare, open_or_built_in};
 use octant_machine::{CodePage, Diagnostic, DiagnosticKind};
 use octant_player::Task;
@@ -41,8 +41,10 @@ pub struct OpenArchive {
     /// What each program does, as far as that is known yet.
     pub survey: Arc<Survey>,
     pub survey_revision: u64,
+    /// What [`Archive::unlisted`] gave.
+    pub unlisted: Option<(usize, Change)>,
+    pub data: DataFolder,
     path: Option<PathBuf>,
-    data: DataFolder,
     /// The menu's choice, which overrules the manifest.
     code_page: Option<CodePage>,
     /// Why the manifest cannot be read, while an older reading or the bare folder is shown.
@@ -59,6 +61,7 @@ pub struct OpenArchive {
 /// What is found out in the background, by reading or running every file.
 struct Inspection {
     lost_versions: Task<Vec<Unattached>>,
+    unlisted: Task<Option<(usize, Change)>>,
     latest_survey: Arc<Mutex<Option<Survey>>>,
     _surveying: Task<()>,
 }
@@ -67,26 +70,27 @@ impl Inspection {
     fn start(open: &OpenArchive) -> Self {
         let (archive, data) = (open.archive.clone(), open.data.clone());
         let latest_survey = Arc::new(Mutex::new(None));
-        // A new survey that is only half done would undo the gallery's order for a moment.
-        let (slot, shows_progress) = (latest_survey.clone(), open.survey.progress().0 == 0);
-        let _surveying = tasks::COMPUTE.start(move |worker| {
-            archive.pair_near_copies(worker);
-            let publish = |survey: &Survey| {
-                slot.lock().into_iter().for_each(|mut slot| *slot = Some(survey.clone()))
-            };
+        let (slot, shown) = (latest_survey.clone(), open.survey.progress().0);
+        let _surveying = tasks::BACKGROUND.start(move |worker| {
+            let last_update = Mutex::new(Instant::now());
             let progress = |survey: &Survey| {
-                if shows_progress {
-                    publish(survey);
-                    tasks::wake_within(SURVEY_UPDATES);
+                let Ok(mut last) = last_update.lock() else { return };
+                // One that has not come as far as the last would undo the gallery's order.
+                let is_due = survey.progress().0 > shown && last.elapsed() >= SURVEY_UPDATES;
+                if is_due || survey.is_finished() {
+                    slot.lock().into_iter().for_each(|mut slot| *slot = Some(survey.clone()));
+                    *last = Instant::now();
+                    tasks::wake();
                 }
             };
             if archive.can_be_curated() {
-                publish(&octant_host::survey(&archive, &data, worker, &progress));
+                octant_host::survey(&archive, &data, worker, &progress);
             }
         });
-        let archive = open.archive.clone();
+        let [archive, again] = [(); 2].map(|()| open.archive.clone());
         Self {
             lost_versions: tasks::IO.start(move |_| archive.lost_versions()),
+            unlisted: tasks::BACKGROUND.start(move |_| again.unlisted(&Serial)),
             latest_survey,
             _surveying,
         }
@@ -117,6 +121,7 @@ impl OpenArchive {
             revision: 0,
             survey: default(),
             survey_revision: 0,
+            unlisted: None,
             path: path.map(Path::to_owned),
             data,
             code_page: None,
@@ -140,7 +145,7 @@ impl OpenArchive {
             if self.code_page.is_some() { archive.with_code_page(self.code_page) } else { archive };
         // A reading that is still under way may be the older one.
         self.is_stale.fetch_or(self.reading.take().is_some(), Ordering::SeqCst);
-        self.manifest_problem = None;
+        (self.manifest_problem, self.unlisted) = (None, None);
         self.note_new_versions();
     }
 
@@ -250,6 +255,9 @@ fn inspect(mut open: ResMut<OpenArchive>, mut notices: ResMut<Notices>) {
     let inspection = open.inspection.take().unwrap_or_else(|| Inspection::start(&open));
     if let Some(lost) = inspection.lost_versions.poll() {
         notices.set_archive_problems(open.problems(&lost));
+    }
+    if let Some(unlisted) = inspection.unlisted.poll() {
+        open.unlisted = unlisted;
     }
     if let Some(survey) = inspection.latest_survey.lock().ok().and_then(|mut slot| slot.take()) {
         (open.survey, open.survey_revision) = (Arc::new(survey), open.survey_revision + 1);

@@ -53,6 +53,9 @@ pub enum Shortcut {
     Undo,
     Redo,
     New,
+    OpenProgram,
+    OpenFolder,
+    OpenContainer,
     Import,
     Quit,
     Help,
@@ -60,6 +63,7 @@ pub enum Shortcut {
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const CONTROL: Modifiers = Modifiers::COMMAND;
+const CONTROL_SHIFT: Modifiers = CONTROL.plus(Modifiers::SHIFT);
 type Binding = (Shortcut, Modifiers, Key, &'static str);
 
 const SECTIONS: [(&str, &[Binding]); 3] = [
@@ -80,6 +84,9 @@ const SECTIONS: [(&str, &[Binding]); 3] = [
             (Shortcut::Undo, CONTROL, Key::Z, "Undo a change to the exhibit"),
             (Shortcut::Redo, CONTROL, Key::Y, "Redo it"),
             (Shortcut::New, CONTROL, Key::N, "New program"),
+            (Shortcut::OpenProgram, CONTROL_SHIFT, Key::P, "Open a program"),
+            (Shortcut::OpenFolder, CONTROL_SHIFT, Key::O, "Open a folder"),
+            (Shortcut::OpenContainer, CONTROL_SHIFT, Key::D, "Open a ZIP or disk image"),
             (Shortcut::Import, CONTROL, Key::O, "Import"),
             (Shortcut::Quit, CONTROL, Key::Q, "Quit"),
         ],
@@ -141,7 +148,7 @@ impl Shortcut {
             || is_for_widgets && context.memory(|memory| memory.focused().is_some());
         let is_behind_dialog =
             self != Self::Help && context.memory(|memory| memory.top_modal_layer().is_some());
-        if modifiers != CONTROL && is_taken || is_behind_dialog {
+        if !modifiers.command && is_taken || is_behind_dialog {
             return 0;
         }
         context.input_mut(|input| input.count_and_consume_key(modifiers, key))
@@ -154,7 +161,8 @@ impl Shortcut {
             Key::ArrowRight => "→",
             other => other.symbol_or_name(),
         };
-        format!("{}{name}", if modifiers == CONTROL { "Ctrl+" } else { "" })
+        let control = if modifiers.command { "Ctrl+" } else { "" };
+        format!("{control}{}{name}", if modifiers.shift { "Shift+" } else { "" })
     }
 
     /// What it does and its keys, for a tooltip.

@@ -61,7 +61,7 @@ fn draw_strip(mut cx: UiContext) {
 }
 
 fn controls(ui: &mut Ui, cx: &mut UiContext, current: &TourStep) {
-    let back = ui.add_enabled(current.number() > 1, Button::new("Back"));
+    let back = ui.add_enabled(current.place().0 > 1, Button::new("Back"));
     if (back.clicked() || Shortcut::Previous.pressed(ui))
         && let Some(previous) = current.previous()
     {
@@ -76,6 +76,7 @@ fn controls(ui: &mut Ui, cx: &mut UiContext, current: &TourStep) {
     if ui.button("Leave").clicked() || Shortcut::Leave.pressed(ui) {
         cx.send(UiCommand::show(current.step().view.clone()));
     }
-    let place = format!("{}/{}", current.number(), current.tour().steps.len());
+    let (number, count) = current.place();
+    let place = format!("{number}/{count}");
     ui.add(egui::Label::new(theme::note(place)).extend());
 }

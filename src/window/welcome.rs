@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Align, Button, Layout, Rect, RichText, Sense, Ui, ve
 use octant_archive::{Entry, View};
 use octant_player::TourStep;
 
-use super::browse::Thumbnails;
+use super::browse::{self, Thumbnails};
 use super::context::UiContext;
 use super::files::{FileCommand, Purpose};
 use super::navigation::Scene;
@@ -22,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Scene::Welcome), |mut window: Single<&mut Window>| {
         window.title = "Welcome - Octant".to_owned();
     });
+    app.add_systems(OnExit(Scene::Welcome), browse::stop_pictures);
     let welcome = draw_welcome.run_if(in_state(Scene::Welcome));
     app.add_systems(EguiPrimaryContextPass, welcome.in_set(Layer::Scene));
 }
@@ -38,14 +39,14 @@ fn draw_welcome(mut cx: UiContext, mut thumbnails: ResMut<Thumbnails>) {
         ),
         (
             "Open your own folder",
-            "Your old disk as it is. File opens ZIP files and disk images too.",
+            "Your old disk as it is. Its files are left alone.",
             UiCommand::File(FileCommand::Ask(Purpose::OpenFolder)),
         ),
     ];
     // The entries whose moment was chosen have the best pictures.
     let pictured: Vec<Entry> =
         archive.entries().filter(|e| e.thumbnail_seconds.is_some()).collect();
-    thumbnails.begin_frame(cx.open.revision);
+    thumbnails.begin_frame(&cx.open);
     cx.draw("welcome", |ui, cx| {
         egui::CentralPanel::default().frame(theme::panel(theme::BACKGROUND)).show(ui, |ui| {
             let room = ui.available_rect_before_wrap();
@@ -62,10 +63,15 @@ fn draw_welcome(mut cx: UiContext, mut thumbnails: ResMut<Thumbnails>) {
                     let entry = pictured.iter().rev().nth(index * 2);
                     way_in(ui, cx, &mut thumbnails, entry, way);
                 }
+                columns[2].vertical_centered(|ui| {
+                    if ui.button("Open a ZIP or disk image").clicked() {
+                        cx.send(UiCommand::File(FileCommand::Ask(Purpose::OpenArchiveFile)));
+                    }
+                });
             });
         });
     });
-    thumbnails.end_frame();
+    thumbnails.end_frame(&cx.open);
 }
 
 fn way_in(

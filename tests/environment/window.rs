@@ -22,6 +22,8 @@ crate::tests![
     a_label_shows_its_picture,
     a_new_program_is_written_and_kept,
     a_curator_s_change_is_saved_and_undone_while_the_program_runs_on,
+    an_edit_is_raced_as_it_is_typed,
+    a_kiosk_returns_to_the_curator_s_panel,
     a_kiosk_tours_until_it_is_touched,
     a_kiosk_fills_the_screen_with_the_picture,
     settings_of_format_1_are_used_and_kept,
@@ -279,6 +281,40 @@ fn a_curator_s_change_is_saved_and_undone_while_the_program_runs_on() {
     desktop.expect_rest();
     assert_eq!(desktop.sandbox.read("old/archive.ron"), manifest);
     assert!(is_tinted(&desktop, 0));
+}
+
+fn an_edit_is_raced_as_it_is_typed() {
+    let desktop = two_listings();
+    let race_it = || {
+        desktop.expect_rest();
+        desktop.click(250, 615);
+        desktop.expect_title("Race");
+    };
+    race_it();
+    desktop.press("2");
+    desktop.expect_title("a.lst");
+    desktop.press("e ctrl+End");
+    desktop.xdotool("type --delay 100 20SETCOLOR2,3,6");
+    race_it();
+    desktop.expect("the second lane to be red", |desktop| {
+        desktop.count([640, 100, 1280, 600], |[r, g, _]| r > 110 && g < r - 30) > 30_000
+    });
+}
+
+fn a_kiosk_returns_to_the_curator_s_panel() {
+    let desktop = two_listings();
+    desktop.press("Next u");
+    desktop.expect_title("b.lst");
+    desktop.click(1145, 96);
+    let has_start_button = |desktop: &Desktop| {
+        desktop.count([970, 300, 1100, 450], |pixel| pixel == [72, 54, 24]) > 1000
+    };
+    desktop.expect("the kiosk's tab", has_start_button);
+    desktop.click(1030, 402);
+    desktop.expect_title("a.lst");
+    desktop.press("ctrl+alt+q");
+    desktop.expect_title("b.lst");
+    desktop.expect("the kiosk's tab again", has_start_button);
 }
 
 fn a_kiosk_fills_the_screen_with_the_picture() {

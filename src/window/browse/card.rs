@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Rect, Sense, Ui, vec2};
 use octant_archive::{Change, Cue, Entry, View};
+use octant_player::gallery::TEXT_HEIGHT;
 use octant_player::{EntryPlayer, Task};
 
 use super::thumbnails::Thumbnails;
@@ -10,8 +11,8 @@ use crate::window::curate::Curation;
 use crate::window::screen::Picture;
 use crate::window::{UiCommand, tasks, theme, widgets};
 
-/// Under the picture.
-pub(super) const TEXT_HEIGHT: f32 = 74.0;
+/// The side of the square in the corner that a curator ticks, with its margin.
+const TICK_BOX: f32 = 30.0;
 
 /// The entry under the pointer, running.
 #[derive(Default)]
@@ -44,6 +45,8 @@ pub(super) struct Cards<'a> {
     pub curation: &'a mut Curation,
     pub shows_copies: bool,
     pub shows_groups: bool,
+    /// Whether a card that the survey has yet to move goes without a picture.
+    pub waits_for_survey: bool,
 }
 
 impl Cards<'_> {
@@ -76,7 +79,7 @@ impl Cards<'_> {
         }
         words(ui, screen, entry, &facts.join(" · "));
         widgets::focus_ring(ui, &response);
-        if self.curation.is_open && cx.curated_entry(&entry.id).is_some() {
+        if self.has_tick_box(cx, entry) {
             self.tick_box(ui, screen, entry);
         }
         let mut response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
@@ -86,6 +89,10 @@ impl Cards<'_> {
         if response.clicked() {
             cx.send(UiCommand::show(View::Entry(entry.id.clone())));
         }
+    }
+
+    fn has_tick_box(&self, cx: &UiContext, entry: &Entry) -> bool {
+        self.curation.is_open && cx.can_curate() && entry.archive().can_be_curated()
     }
 
     /// Gives the name of the version shown, unless that is simply the original.
@@ -99,15 +106,15 @@ impl Cards<'_> {
         is_pointed: bool,
     ) -> Option<String> {
         let keys = cx.open.survey.keys_for(entry).to_owned();
-        let thumbnail = match self.thumbnails.of(entry, &keys) {
+        let is_untried = entry.archive().can_be_curated() && !cx.open.survey.has_tried(&entry.id);
+        let text_top = screen.top() + if self.has_tick_box(cx, entry) { TICK_BOX } else { 0.0 };
+        let is_wanted = !(self.waits_for_survey && is_untried);
+        let thumbnail = match is_wanted.then(|| self.thumbnails.of(entry, &keys)).flatten() {
             Some(Ok(thumbnail)) => thumbnail,
             made => {
-                let problem = made.and_then(|made| made.as_ref().err());
-                widgets::blank_screen(
-                    ui,
-                    screen,
-                    &problem.map(|p| reason(entry, p)).unwrap_or_default(),
-                );
+                let reason = made.and_then(|made| made.as_ref().err()).map(|p| reason(entry, p));
+                widgets::blank_screen(ui, screen, "");
+                widgets::blank_screen(ui, screen.with_min_y(text_top), &reason.unwrap_or_default());
                 return None;
             }
         };
@@ -123,11 +130,12 @@ impl Cards<'_> {
         }
         let picture = Picture::plain(frame, cx.settings.look());
         cx.screens.paint(ui, id, picture.fit(ui, screen), picture);
-        Some(thumbnail.standing.clone()).filter(|standing| standing != "original")
+        Some(thumbnail.standing().to_owned()).filter(|standing| standing != "original")
     }
 
     fn tick_box(&mut self, ui: &mut Ui, screen: Rect, entry: &Entry) {
-        let rect = Rect::from_min_size(screen.min + vec2(4.0, 4.0), vec2(26.0, 26.0));
+        let rect =
+            Rect::from_min_max(screen.min + vec2(4.0, 4.0), screen.min + vec2(TICK_BOX, TICK_BOX));
         let response = ui.interact(rect, ui.id().with(("tick", &entry.id)), Sense::click());
         let fill = if entry.hidden { theme::INSET } else { theme::ACCENT };
         ui.painter().rect(rect, 4, fill, (1.5, theme::ACCENT), egui::StrokeKind::Inside);

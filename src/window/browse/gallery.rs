@@ -2,10 +2,12 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Rect, Ui, pos2, vec2};
-use octant_archive::{Section, View};
+use octant_archive::Section;
+use octant_player::TourStep;
+use octant_player::gallery::{CARD_GAP, Grid, HEADING_HEIGHT, YEARS_WIDTH};
 use octant_player::survey::Order;
 
-use super::card::{Cards, Pointed, TEXT_HEIGHT};
+use super::card::{Cards, Pointed};
 use super::{EntryList, Thumbnails, triage};
 use crate::window::context::UiContext;
 use crate::window::curate::Curation;
@@ -13,13 +15,6 @@ use crate::window::{UiCommand, tasks, theme, widgets};
 
 const WIDEST_PAGE: f32 = 1500.0;
 const MARGIN: f32 = 28.0;
-/// For the years and their line.
-const YEARS_WIDTH: f32 = 104.0;
-const LEAST_CARD_WIDTH: f32 = 138.0;
-const CARD_GAP: f32 = 14.0;
-/// So few entries need no headings, if those would push some out of view.
-const FEW: usize = 12;
-const HEADING_HEIGHT: f32 = 44.0;
 
 pub(super) fn draw(
     mut cx: UiContext,
@@ -28,7 +23,7 @@ pub(super) fn draw(
     mut curation: ResMut<Curation>,
     time: Res<Time<Real>>,
 ) {
-    thumbnails.begin_frame(cx.open.revision);
+    thumbnails.begin_frame(&cx.open);
     let mut pointed = std::mem::take(&mut list.pointed);
     if let Some(player) = &mut pointed.player {
         player.advance(tasks::frame_time(&time));
@@ -41,6 +36,7 @@ pub(super) fn draw(
         curation: &mut curation,
         shows_copies: arrangement.folds_copies,
         shows_groups: arrangement.order != Order::Listed,
+        waits_for_survey: arrangement.order == Order::Best && list.query.is_empty(),
     };
     cx.draw("gallery", |ui, cx| {
         egui::CentralPanel::default().frame(egui::Frame::new().fill(theme::BACKGROUND)).show(
@@ -60,7 +56,7 @@ pub(super) fn draw(
         );
     });
     list.pointed = if pointed.is_current { pointed } else { Pointed::default() };
-    thumbnails.end_frame();
+    thumbnails.end_frame(&cx.open);
 }
 
 fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
@@ -78,84 +74,35 @@ fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
             cx.markdown(ui, archive.label());
         });
     }
-    let mut tours = archive.tours().iter().filter(|tour| !tour.steps.is_empty()).peekable();
+    let mut tours = TourStep::starts(&archive).peekable();
     if tours.peek().is_some() {
         ui.horizontal_wrapped(|ui| {
             ui.label(theme::caption("Take a tour"));
-            for tour in tours {
-                if ui.button(format!("▸ {}", tour.title)).clicked() {
-                    cx.send(UiCommand::show(View::Tour(tour.id.clone(), 1)));
+            for start in tours {
+                if ui.button(format!("▸ {}", start.tour().title)).clicked() {
+                    cx.send(UiCommand::show(start.view()));
                 }
             }
         });
     }
     if list.is_triaged(&cx.open) {
-        let mut arrangement = list.arrangement(&cx.open);
-        triage::draw(ui, &cx.open.survey, list.counts, &mut arrangement);
-        if arrangement != list.arrangement(&cx.open) {
-            list.chosen = Some(arrangement);
-        }
+        let shown = list.arrangement(&cx.open);
+        let changed = triage::draw(ui, &cx.open.survey, list.gallery.counts, &shown);
+        list.chosen = changed.or(list.chosen.take());
     }
     ui.add_space(6.0);
     ui.spacing_mut().item_spacing.y = 0.0;
 }
 
-/// How cards are laid out in every section.
-#[derive(Clone, Copy)]
-struct Grid {
-    years_width: f32,
-    heading_height: f32,
-    columns: usize,
-    card: egui::Vec2,
-}
-
-impl Grid {
-    /// With the largest cards at which everything is in view at once, or else the smallest.
-    fn fitting(sections: &[Section], room: egui::Vec2) -> Self {
-        // One heading over everything says nothing.
-        let is_divided = sections.len() > 1;
-        let has_years = is_divided && sections.iter().any(|section| section.years.is_some());
-        let years_width = if has_years { YEARS_WIDTH } else { 0.0 };
-        let across = room.x - years_width + CARD_GAP;
-        let with_columns = |columns: usize| {
-            let width = across / columns as f32 - CARD_GAP;
-            let heading_height = if is_divided { HEADING_HEIGHT } else { 8.0 };
-            Self {
-                years_width,
-                heading_height,
-                columns,
-                card: vec2(width, width * 0.75 + TEXT_HEIGHT),
-            }
-        };
-        let most = (across / (LEAST_CARD_WIDTH + CARD_GAP)).max(1.0) as usize;
-        let fits = |grid: &Self| grid.height_of_all(sections) <= room.y;
-        (1..most).map(with_columns).find(fits).unwrap_or_else(|| with_columns(most))
-    }
-
-    fn height_of_all(&self, sections: &[Section]) -> f32 {
-        sections.iter().map(|section| self.height_of(section)).sum()
-    }
-
-    fn height_of(&self, section: &Section) -> f32 {
-        self.heading_height + section.entries.len().div_ceil(self.columns) as f32 * self.card.y
-    }
-}
-
 fn sections(ui: &mut Ui, cx: &mut UiContext, list: &EntryList, cards: &mut Cards, height: f32) {
-    let room = vec2(ui.available_width(), height);
-    let is_crowded = || Grid::fitting(&list.sections, room).height_of_all(&list.sections) > height;
-    let is_joined = !cards.shows_groups && list.entries().nth(FEW).is_none() && is_crowded();
-    let joined = list
-        .sections
-        .first()
-        .filter(|_| is_joined)
-        .map(|first| [Section { entries: list.entries().cloned().collect(), ..first.clone() }]);
-    let sections = joined.as_ref().map_or(list.sections.as_slice(), |joined| joined);
+    let room = [ui.available_width(), height];
+    let joined = list.gallery.joined(room).filter(|_| !cards.shows_groups);
+    let sections = joined.as_ref().map_or(&list.gallery.sections[..], std::slice::from_ref);
     let grid = Grid::fitting(sections, room);
     for section in sections {
         draw_section(ui, cx, section, grid, cards);
     }
-    if list.sections.is_empty() && list.searching.is_none() {
+    if sections.is_empty() && list.searching.is_none() {
         let archive = cx.archive();
         ui.label(theme::muted(match (archive.all_entries().count(), archive.entries().count()) {
             (0, _) => "There are no .PAS, .BAS or .LST programs here.",
@@ -166,15 +113,15 @@ fn sections(ui: &mut Ui, cx: &mut UiContext, list: &EntryList, cards: &mut Cards
 }
 
 fn draw_section(ui: &mut Ui, cx: &mut UiContext, section: &Section, grid: Grid, cards: &mut Cards) {
-    let Grid { columns, card, .. } = grid;
+    let (columns, card) = (grid.columns, egui::Vec2::from(grid.card));
     let (_, whole) = ui.allocate_space(vec2(ui.available_width(), grid.height_of(section)));
     // A row more than is seen, so that Tab can move onto it.
     let seen = ui.clip_rect().expand2(vec2(0.0, card.y));
     if !whole.intersects(seen) {
         return;
     }
-    let (left, top) = (whole.left() + grid.years_width, whole.top() + grid.heading_height);
-    if grid.heading_height == HEADING_HEIGHT {
+    let (left, top) = (whole.left() + grid.offset()[0], whole.top() + grid.offset()[1]);
+    if grid.has_headings {
         let at = pos2(left, whole.top() + HEADING_HEIGHT / 2.0);
         widgets::line_of_text(
             ui,
@@ -185,7 +132,7 @@ fn draw_section(ui: &mut Ui, cx: &mut UiContext, section: &Section, grid: Grid, 
             theme::TEXT,
         );
     }
-    if grid.years_width > 0.0 {
+    if grid.has_years {
         draw_years(ui, section, whole);
     }
     let [first, last] = [seen.top(), seen.bottom()].map(|y| ((y - top) / card.y).max(0.0) as usize);

@@ -61,7 +61,7 @@ fn is_listed(entry: &Entry, current: &str) -> bool {
 
 /// Gives the entry that was clicked.
 fn rows<'a>(ui: &mut Ui, list: &'a EntryList, current: &str, reveals: bool) -> Option<&'a Entry> {
-    let rows: Vec<Row> = (list.sections.iter())
+    let rows: Vec<Row> = (list.gallery.sections.iter())
         .flat_map(|section| {
             let mut entries =
                 section.entries.iter().filter(|entry| is_listed(entry, current)).peekable();

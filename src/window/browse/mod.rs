@@ -11,9 +11,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Archive, Entry, SearchIndex, Section};
-use octant_player::survey::{Arrangement, Order, Outcome, Survey, arrange};
-use octant_player::{Task, Worker};
+use octant_archive::{Entry, SearchIndex};
+use octant_player::Task;
+use octant_player::gallery::{Audience, Gallery};
+use octant_player::survey::{Arrangement, Order};
 
 pub use self::thumbnails::Thumbnails;
 use super::curate::Curation;
@@ -37,8 +38,7 @@ pub struct EntryList {
     /// `None` until the user changes it.
     chosen: Option<Arrangement>,
     audience: Audience,
-    sections: Arc<Vec<Section>>,
-    counts: Counts,
+    gallery: Gallery,
     asked: Option<Request>,
     /// Reading every source waits for the first search.
     index: Option<Arc<SearchIndex>>,
@@ -46,22 +46,8 @@ pub struct EntryList {
     pointed: card::Pointed,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Audience {
-    /// Sees the exhibit alone.
-    Visitor,
-    /// Sees their own programs too.
-    #[default]
-    User,
-    /// Sees the hidden entries too.
-    Curator,
-}
-
-/// How many of the entries that are not hidden and match the search have each of `Outcome::ALL`.
-type Counts = [usize; Outcome::ALL.len()];
-
 /// The result of a search, with the index for the next one.
-type Found = (Option<Arc<SearchIndex>>, Vec<Section>, Counts);
+type Found = (Option<Arc<SearchIndex>>, Gallery);
 
 /// Everything that the sections depend on.
 #[derive(Clone, PartialEq)]
@@ -89,7 +75,7 @@ impl EntryList {
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
-        self.sections.iter().flat_map(|section| &section.entries)
+        self.gallery.entries()
     }
 
     /// Whether the gallery offers to sort and filter by what the programs do.
@@ -107,7 +93,7 @@ impl EntryList {
     }
 }
 
-fn stop_pictures(mut thumbnails: ResMut<Thumbnails>, mut list: ResMut<EntryList>) {
+pub(super) fn stop_pictures(mut thumbnails: ResMut<Thumbnails>, mut list: ResMut<EntryList>) {
     thumbnails.cancel();
     list.pointed = default();
 }
@@ -118,8 +104,8 @@ fn update_list(
     curation: Res<Curation>,
     kiosk: Option<Res<Kiosk>>,
 ) {
-    if let Some((index, sections, counts)) = Task::finished(&mut list.searching) {
-        (list.index, list.sections, list.counts) = (index, Arc::new(sections), counts);
+    if let Some(found) = Task::finished(&mut list.searching) {
+        (list.index, list.gallery) = found;
     }
     list.audience = match (kiosk, curation.is_open) {
         (Some(_), _) => Audience::Visitor,
@@ -142,35 +128,10 @@ fn update_list(
     let (archive, survey) = (open.archive.clone(), open.survey.clone());
     list.asked = Some(wanted.clone());
     list.searching = Some(tasks::COMPUTE.start(move |worker| {
-        let (sections, counts) = find(&archive, &survey, &wanted, &mut index, worker);
-        (index, sections, counts)
+        let Request { query, arrangement, audience, .. } = wanted;
+        let found = (!query.is_empty()).then(|| {
+            index.get_or_insert_with(|| SearchIndex::of(&archive, worker).into()).search_all(&query)
+        });
+        (index, Gallery::of(&archive, found, &survey, &arrangement, audience))
     }));
-}
-
-fn find(
-    archive: &Archive,
-    survey: &Survey,
-    request: &Request,
-    index: &mut Option<Arc<SearchIndex>>,
-    worker: &Worker,
-) -> (Vec<Section>, Counts) {
-    let mut entries: Vec<Entry> = match request.query.as_str() {
-        "" => archive.all_entries().collect(),
-        query => {
-            index.get_or_insert_with(|| SearchIndex::of(archive, worker).into()).search_all(query)
-        }
-    };
-    entries.retain(|entry| !entry.hidden || request.audience == Audience::Curator);
-    let counts = Outcome::ALL.map(|outcome| {
-        let tried = entries.iter().filter_map(|entry| survey.get(&entry.id));
-        tried.filter(|triage| triage.outcome == outcome).count()
-    });
-    let mut sections = arrange(entries, survey, &request.arrangement);
-    if request.audience == Audience::User
-        && request.query.is_empty()
-        && request.arrangement.only.is_none()
-    {
-        sections.splice(..0, Section::arrange(archive.own_programs()));
-    }
-    (sections, counts)
 }

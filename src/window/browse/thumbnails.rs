@@ -1,123 +1,148 @@
-//! Pictures for the gallery, made in the background for the cards in view.
+//! Pictures for the cards in view, read from the cache or else made in the background.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use bevy::prelude::Resource;
-use octant_archive::{Entry, Overrides, UsedFiles};
-use octant_machine::{Diagnostic, Frame};
-use octant_player::{Task, Worker, thumbnail};
+use octant_archive::Entry;
+use octant_host::Thumbnail;
+use octant_machine::Diagnostic;
+use octant_player::Task;
 
-use crate::window::tasks;
+use crate::window::{OpenArchive, tasks};
 
-const MOST_TASKS: usize = 2;
-/// Several to a task, so that the rate of frames does not hold them back.
-const BATCH_SIZE: usize = 4;
-const MOST_KEPT: usize = 300;
-
-#[derive(Clone)]
-pub struct Thumbnail {
-    pub standing: String,
-    pub frame: Arc<Frame>,
-    files: UsedFiles,
-    /// What else the picture depends on: the version, the keys and the moment.
-    recipe: (String, String, Option<f64>),
-}
+/// Enough that one slow program holds up no others.
+const MOST_TASKS: usize = 4;
+/// Of those that have left the view. The cache has them too.
+const MOST_OUT_OF_VIEW: usize = 32;
 
 type Made = Result<Thumbnail, Diagnostic>;
 
-struct Kept {
-    made: Made,
-    /// Of the archive that it was made from.
+/// All that a picture depends on, as far as the window knows without reading files.
+#[derive(Clone, PartialEq)]
+struct Request {
+    /// Of the archive.
     revision: u64,
     keys: String,
-    /// The frame in which it was last in view.
-    seen: u64,
 }
 
-struct Batch {
-    ids: Vec<String>,
-    task: Task<Vec<(Made, String)>>,
+enum Progress {
+    Unknown,
+    NotCached,
+    Making(Task<Made>),
+    Done,
 }
+
+struct Slot {
+    entry: Entry,
+    request: Request,
+    progress: Progress,
+    /// An old one is shown until the new one is ready.
+    made: Option<Made>,
+    /// When it was last asked for, in the order of asking.
+    asked: u64,
+}
+
+/// By entry: what was asked for, and the picture if it needs no run.
+type Found = Vec<(String, Request, Option<Thumbnail>)>;
 
 #[derive(Resource, Default)]
 pub struct Thumbnails {
     /// By entry.
-    kept: HashMap<String, Kept>,
-    batches: Vec<Batch>,
-    /// The entries in view whose pictures are missing or may be out of date.
-    wanted: Vec<(Entry, String)>,
+    slots: HashMap<String, Slot>,
+    reading: Option<Task<Found>>,
     revision: u64,
-    frame: u64,
+    /// How many have been asked for, in all and before this frame.
+    asked: u64,
+    asked_before: u64,
 }
 
 impl Thumbnails {
-    pub fn begin_frame(&mut self, revision: u64) {
-        if std::mem::replace(&mut self.revision, revision) != revision {
-            self.cancel();
+    pub fn begin_frame(&mut self, open: &OpenArchive) {
+        (self.revision, self.asked_before) = (open.revision, self.asked);
+        for (id, request, found) in Task::finished(&mut self.reading).unwrap_or_default() {
+            if let Some(slot) = self.slots.get_mut(&id).filter(|slot| slot.request == request) {
+                slot.progress = if found.is_some() { Progress::Done } else { Progress::NotCached };
+                slot.made = found.map(Ok).or(slot.made.take());
+            }
         }
-        self.frame += 1;
-        self.batches.retain(|Batch { ids, task }| {
-            let Some(results) = task.poll() else { return true };
-            let kept = results.into_iter().map(|(made, keys)| Kept {
-                made,
-                revision,
-                keys,
-                seen: self.frame,
-            });
-            self.kept.extend(ids.iter().cloned().zip(kept));
-            false
-        });
-        if self.kept.len() > MOST_KEPT {
-            self.kept.retain(|_, kept| kept.seen + 1 >= self.frame);
+        for slot in self.slots.values_mut() {
+            if let Progress::Making(task) = &slot.progress
+                && let Some(made) = task.poll()
+            {
+                (slot.made, slot.progress) = (Some(made), Progress::Done);
+            }
         }
     }
 
-    /// `None` until it has been made. An old one is shown until the new one is ready.
+    /// `None` until it has been made.
     pub fn of(&mut self, entry: &Entry, keys: &str) -> Option<&Made> {
-        let kept = self.kept.get_mut(&entry.id);
-        if kept.as_ref().is_none_or(|kept| kept.revision != self.revision || kept.keys != keys) {
-            self.wanted.push((entry.clone(), keys.to_owned()));
+        let request = Request { revision: self.revision, keys: keys.to_owned() };
+        let fresh = |made| Slot {
+            entry: entry.clone(),
+            request: request.clone(),
+            progress: Progress::Unknown,
+            made,
+            asked: 0,
+        };
+        let slot = self.slots.entry(entry.id.clone()).or_insert_with(|| fresh(None));
+        if slot.request != request {
+            *slot = fresh(slot.made.take());
         }
-        let kept = kept?;
-        kept.seen = self.frame;
-        Some(&kept.made)
+        self.asked += 1;
+        slot.asked = self.asked;
+        slot.made.as_ref()
     }
 
     /// Gives up on what has left the view, and starts on what was asked for in this frame.
-    pub fn end_frame(&mut self) {
-        let mut wanted = std::mem::take(&mut self.wanted);
-        self.batches.retain(|batch| wanted.iter().any(|(entry, _)| batch.ids.contains(&entry.id)));
-        wanted.retain(|(entry, _)| !self.batches.iter().any(|batch| batch.ids.contains(&entry.id)));
-        for entries in wanted.chunks(BATCH_SIZE).take(MOST_TASKS - self.batches.len()) {
-            let last = |entry: &Entry| self.kept.get(&entry.id)?.made.clone().ok();
-            let work: Vec<_> =
-                entries.iter().map(|wanted| (wanted.clone(), last(&wanted.0))).collect();
-            let task = tasks::COMPUTE.start(move |worker| {
-                work.into_iter()
-                    .map(|((entry, keys), last)| (make(&entry, &keys, last, worker), keys))
-                    .collect()
-            });
-            self.batches
-                .push(Batch { ids: entries.iter().map(|(e, _)| e.id.clone()).collect(), task });
+    pub fn end_frame(&mut self, open: &OpenArchive) {
+        let before = self.asked_before;
+        self.slots.retain(|_, slot| slot.asked > before || matches!(slot.progress, Progress::Done));
+        let mut by_age: Vec<u64> = self.slots.values().map(|slot| slot.asked).collect();
+        by_age.retain(|&asked| asked <= before);
+        by_age.sort_unstable();
+        let oldest = by_age.iter().rev().nth(MOST_OUT_OF_VIEW).copied().unwrap_or(0);
+        self.slots.retain(|_, slot| slot.asked > oldest);
+        if self.reading.is_none() {
+            self.read_cache(open);
+        }
+        self.make_missing(open);
+    }
+
+    fn read_cache(&mut self, open: &OpenArchive) {
+        let unknown = self.slots.values().filter(|slot| matches!(slot.progress, Progress::Unknown));
+        let wanted: Vec<_> =
+            unknown.map(|s| (s.entry.clone(), s.request.clone(), s.made.clone())).collect();
+        if wanted.is_empty() {
+            return;
+        }
+        let data = open.data.clone();
+        self.reading = Some(tasks::COMPUTE.start(move |_| {
+            let find = |(entry, request, last): (Entry, Request, Option<Made>)| {
+                let last = last.and_then(Result::ok).filter(|t| t.holds_for(&entry, &request.keys));
+                let found = last.or_else(|| Thumbnail::cached(&entry, &request.keys, &data));
+                (entry.id.clone(), request, found)
+            };
+            wanted.into_iter().map(find).collect()
+        }));
+    }
+
+    fn make_missing(&mut self, open: &OpenArchive) {
+        let is_making = |slot: &&Slot| matches!(slot.progress, Progress::Making(_));
+        let free = MOST_TASKS - self.slots.values().filter(is_making).count();
+        let mut missing: Vec<&mut Slot> = self.slots.values_mut().collect();
+        missing.retain(|slot| matches!(slot.progress, Progress::NotCached));
+        missing.sort_unstable_by_key(|slot| slot.asked);
+        for slot in missing.into_iter().take(free) {
+            let (entry, keys, data) =
+                (slot.entry.clone(), slot.request.keys.clone(), open.data.clone());
+            slot.progress = Progress::Making(tasks::BACKGROUND.start(move |worker| {
+                // A card without a picture says what the file is, which takes compiling it to know.
+                Thumbnail::make(&entry, &keys, &data, worker).inspect_err(|_| _ = entry.role())
+            }));
         }
     }
 
     pub fn cancel(&mut self) {
-        self.batches.clear();
+        self.slots.retain(|_, slot| matches!(slot.progress, Progress::Done));
     }
-}
-
-fn make(entry: &Entry, keys: &str, last: Option<Thumbnail>, worker: &Worker) -> Made {
-    let listing = entry.default_listing()?;
-    let recipe = (listing.name(), keys.to_owned(), entry.thumbnail_seconds);
-    if let Some(last) =
-        last.filter(|last| last.recipe == recipe && !last.files.changed_in(entry.archive()))
-    {
-        return Ok(last);
-    }
-    // A card without a picture says what the file is, which takes compiling it to know.
-    let program = listing.load(&Overrides::default()).inspect_err(|_| _ = entry.role())?;
-    let frame = thumbnail(&program, keys, worker).frame;
-    Ok(Thumbnail { standing: listing.standing(), frame, files: program.files, recipe })
 }

@@ -1,16 +1,22 @@
 //! The gallery's row of counts, which filter it, and its order.
 
 use bevy_egui::egui::{self, Align, Button, Layout, Ui};
+use octant_player::gallery::Counts;
 use octant_player::survey::{Arrangement, Order, Outcome, Survey};
 
-use super::Counts;
 use crate::window::theme;
 
 const ORDERS: [(Order, &str); 3] =
     [(Order::Best, "Best first"), (Order::Listed, "As listed"), (Order::Name, "By name")];
 
-pub(super) fn draw(ui: &mut Ui, survey: &Survey, counts: Counts, arrangement: &mut Arrangement) {
-    let before = arrangement.clone();
+/// Gives the new arrangement, if it was changed.
+pub(super) fn draw(
+    ui: &mut Ui,
+    survey: &Survey,
+    counts: Counts,
+    shown: &Arrangement,
+) -> Option<Arrangement> {
+    let mut arrangement = shown.clone();
     ui.horizontal_wrapped(|ui| {
         ui.selectable_value(&mut arrangement.only, None, "All");
         for (outcome, count) in Outcome::ALL.into_iter().zip(counts) {
@@ -37,7 +43,5 @@ pub(super) fn draw(ui: &mut Ui, survey: &Survey, counts: Counts, arrangement: &m
             });
         }
     });
-    if *arrangement != before {
-        ui.request_repaint();
-    }
+    (arrangement != *shown).then_some(arrangement).inspect(|_| ui.request_repaint())
 }

@@ -1,7 +1,7 @@
 //! Curating the entry on show.
 
 use bevy_egui::egui::{self, Button, Ui};
-use octant_archive::{Change, Date, Entry, EntryField, Parameter};
+use octant_archive::{Change, Date, Entry, EntryField, Parameter, View};
 
 use super::Curation;
 use super::form::Field;
@@ -19,6 +19,12 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation, sce
     let mut is_shown = !entry.hidden;
     if ui.checkbox(&mut is_shown, "In the exhibit").changed() {
         curation.apply([Change::Hide { ids: vec![id.clone()], hidden: !is_shown }]);
+    }
+    if let Some(tour) = cx.archive().tour_showing(&View::Entry(id.clone())).filter(|_| entry.hidden)
+    {
+        ui.label(
+            theme::note(format!("“{}” now leaves out its step.", tour.title)).color(theme::ACCENT),
+        );
     }
     let mut edit =
         |ui: &mut Ui, field, stored: &str, make: fn(String) -> Result<EntryField, String>| {

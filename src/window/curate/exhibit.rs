@@ -9,6 +9,9 @@ use crate::window::browse::EntryList;
 use crate::window::context::UiContext;
 use crate::window::{UiCommand, theme, widgets};
 
+const IN_DATA_FOLDER: &str = "This archive cannot be written to, so your changes are kept on this \
+    computer. To take them along, copy their file into the archive as archive.ron.";
+
 /// `gallery` is the list on show, if the gallery is.
 pub(super) fn draw(
     ui: &mut Ui,
@@ -48,6 +51,15 @@ pub(super) fn draw(
         }
     });
 
+    if let Some((count, change)) = &cx.open.unlisted {
+        let files = if *count == 1 { "1 file".to_owned() } else { format!("{count} files") };
+        let add = ui.button(format!("Add {files} that the manifest lacks"));
+        if add.on_hover_text("They are hidden until you tick them").clicked() && curation.is_idle()
+        {
+            curation.apply([change.clone()]);
+        }
+    }
+
     ui.add_space(8.0);
     ui.label(theme::caption("Code page"));
     egui::ComboBox::from_id_salt("code page")
@@ -57,6 +69,19 @@ pub(super) fn draw(
                 curation.apply([Change::CodePage(page)]);
             }
         });
+
+    ui.add_space(8.0);
+    ui.label(theme::caption("Where it is saved"));
+    let (note, path) =
+        match (archive.manifest_file().and_then(|f| f.kept_at.as_ref()), archive.folder()) {
+            (Some(kept), _) => (IN_DATA_FOLDER, cx.open.data.path_of(kept)),
+            (None, None) => (IN_DATA_FOLDER, cx.open.data.path_of("manifests")),
+            (None, Some(folder)) => {
+                ("With the programs, in one file:", folder.join(archive.manifest_name()))
+            }
+        };
+    ui.label(theme::note(note));
+    ui.add(egui::Label::new(theme::note(octant_host::path_text(path))).wrap().selectable(true));
 }
 
 pub(super) fn kiosk(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation) {
@@ -74,6 +99,7 @@ pub(super) fn kiosk(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation) {
             spec.views = KioskView::ALL.into_iter().filter(is_kept).collect();
         }
     }
+    ui.label(theme::note("One that would be empty is left out."));
     ui.checkbox(&mut spec.sound, "Sound");
     if spec != *cx.archive().kiosk() {
         curation.apply([Change::Kiosk(spec)]);

@@ -20,7 +20,7 @@ use self::form::Form;
 use super::browse::EntryList;
 use super::context::UiContext;
 use super::exhibit::ExhibitScene;
-use super::navigation::{self, Scene};
+use super::navigation::{self, Navigator, Scene};
 use super::notices::{Notice, Notices};
 use super::race::RaceScene;
 use super::shortcuts::Shortcut;
@@ -91,6 +91,7 @@ fn save_changes(
     mut curation: ResMut<Curation>,
     mut open: ResMut<OpenArchive>,
     mut notices: ResMut<Notices>,
+    mut navigator: ResMut<Navigator>,
     mut commands: Commands,
 ) {
     if let Some((curator, result)) = Task::finished(&mut curation.saving) {
@@ -103,6 +104,10 @@ fn save_changes(
                 if curation.is_idle() {
                     curation.form.forget_sent();
                     if let Some(view) = curation.show_when_saved.take() {
+                        // The user's own race has become the manifest's.
+                        if matches!(view, View::Race(_)) {
+                            navigator.take_own_race();
+                        }
                         commands.write_message(UiCommand::show(view));
                     }
                 }
@@ -135,8 +140,7 @@ fn draw_panel(
     race: Option<Res<RaceScene>>,
 ) {
     let curation = &mut *curation;
-    curation.is_open &= cx.can_curate();
-    if curation.is_open {
+    if curation.is_open && cx.can_curate() {
         cx.draw("curate", |ui, cx| {
             let panel = SidePanel {
                 name: "curate",
@@ -147,6 +151,9 @@ fn draw_panel(
             };
             panel.show(ui, cx, |ui, cx| {
                 header(ui, curation);
+                if is_in_data_folder(cx.archive()) {
+                    ui.label(theme::note("Saved on this computer, not in the archive."));
+                }
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     match (curation.tab, exhibit.as_deref(), race.as_deref()) {
                         (Tab::Tours, exhibit, race) => tours::draw(ui, cx, curation, exhibit, race),
@@ -169,6 +176,10 @@ fn draw_panel(
     for change in curation.form.take_finished(&cx.context()) {
         curation.apply([change]);
     }
+}
+
+fn is_in_data_folder(archive: &Archive) -> bool {
+    archive.folder().is_none() || archive.manifest_file().is_some_and(|file| file.kept_at.is_some())
 }
 
 fn header(ui: &mut Ui, curation: &mut Curation) {

@@ -20,10 +20,7 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation, sce
         form.edit(ui, owner, Field::markdown("Label"), &race.label, |label| {
             put(Race { label, ..race.clone() })
         });
-        let view = View::Race(race.id.clone());
-        let tours = cx.archive().tours();
-        let toured = tours.iter().find(|tour| tour.steps.iter().any(|step| step.view == view));
-        if let Some(tour) = toured {
+        if let Some(tour) = cx.archive().tour_showing(&View::Race(race.id.clone())) {
             let title = &tour.title;
             ui.label(theme::note(format!("To remove it, first remove its step from “{title}”.")));
         } else if ui.button("Remove this race").clicked() {

@@ -59,12 +59,16 @@ pub(super) fn draw(
         ui.checkbox(&mut curation.shows_running_lines, "With the running lines in the kiosk");
         step.cue.panel = curation.shows_running_lines.then_some(Panel::Source);
     }
+    let hidden = step.as_ref().and_then(|step| archive.hidden_entry_in(&step.view));
     let add = ui.add_enabled(step.is_some(), Button::new("Add this view as a step").selected(true));
     let add =
         add.on_hover_text("With its sliders, zoom, speed and keys, and its moment if it is paused");
     if let Some(step) = step.filter(|_| add.on_disabled_hover_text("Save the race first").clicked())
     {
-        curation.apply([Change::AddStep { tour: tour.id.clone(), step }]);
+        // To put an entry on a tour is to choose it.
+        let choose =
+            hidden.map(|entry| Change::Hide { ids: vec![entry.id.clone()], hidden: false });
+        curation.apply(choose.into_iter().chain([Change::AddStep { tour: tour.id.clone(), step }]));
     }
     for index in 0..tour.steps.len() {
         edit_step(ui, cx, curation, tour, index);
@@ -84,7 +88,12 @@ fn present_step(
     let (title, text, cue) = match (exhibit, race) {
         (Some(scene), _) => {
             let entry = &scene.player.listing().entry;
-            (entry.title.clone(), entry.label.clone(), scene.present_cue())
+            let mut cue = scene.present_cue();
+            // Nobody is there to answer a kiosk's program.
+            if cue.keys.is_empty() && cue.skip_to.is_none() {
+                cx.open.survey.keys_for(entry).clone_into(&mut cue.keys);
+            }
+            (entry.title.clone(), entry.label.clone(), cue)
         }
         (_, Some(scene)) => {
             let race = scene.player.race();
@@ -131,7 +140,8 @@ fn edit_step(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation, tour: &To
             },
         );
         ui.horizontal(|ui| {
-            if ui.button("Show").clicked() {
+            let is_shown = cx.archive().hidden_entry_in(&step.view).is_none();
+            if ui.add_enabled(is_shown, Button::new("Show")).clicked() {
                 cx.send(UiCommand::show(View::Tour(id(), index + 1)));
             }
             let moves = [
@@ -151,4 +161,13 @@ fn edit_step(ui: &mut Ui, cx: &mut UiContext, curation: &mut Curation, tour: &To
             }
         });
     });
+    if let Some(entry) = cx.archive().hidden_entry_in(&step.view) {
+        ui.horizontal_wrapped(|ui| {
+            let note = format!("Left out, because {} is hidden.", entry.title);
+            ui.label(theme::note(note).color(theme::ACCENT));
+            if ui.small_button("Choose it").clicked() {
+                curation.apply([Change::Hide { ids: vec![entry.id.clone()], hidden: false }]);
+            }
+        });
+    }
 }

@@ -46,11 +46,13 @@ struct Editor {
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
     Run,
+    Race,
     Close,
 }
 
 pub enum EditorEvent {
     Run(Listing),
+    Race(Listing),
     Closed(Listing),
 }
 
@@ -79,6 +81,14 @@ impl Drafts {
         if let Some(Editor { mut draft, .. }) = self.editor.take() {
             draft.save_now();
             self.left.push(draft);
+        }
+    }
+
+    /// The editor gives [`EditorEvent::Race`] once the text has been saved, since a lane names a version.
+    pub fn race_when_saved(&mut self) {
+        if let Some(editor) = &mut self.editor {
+            editor.pending = Some(Action::Race);
+            editor.draft.save_now();
         }
     }
 
@@ -116,6 +126,7 @@ impl Drafts {
         field.draw(ui, draft.text_mut(), language, fault.and_then(|fault| fault.span));
         match (pending.take_if(|_| draft.state() != SaveState::Saving)?, draft.is_saved()) {
             (Action::Run, _) => Some(EditorEvent::Run(draft.listing())),
+            (Action::Race, is_saved) => is_saved.then(|| EditorEvent::Race(draft.listing())),
             (Action::Close, true) => Some(EditorEvent::Closed(self.editor.take()?.draft.listing())),
             // The unsaved text stays on show, but the keyboard must be able to leave it.
             (Action::Close, false) => {

@@ -1,12 +1,13 @@
 //! The wall label, and what a visitor can do from it.
 
 use bevy_egui::egui::{self, Ui};
-use octant_archive::{Correction, KioskView, Lane, Listing, Race, Version, View};
+use octant_archive::{Correction, Cue, KioskView, Listing, Race, Version, View};
 use octant_machine::Diagnostic;
-use octant_player::{EntryPlayer, Slider};
+use octant_player::EntryPlayer;
 
 use super::ExhibitScene;
 use crate::window::context::UiContext;
+use crate::window::editor::Drafts;
 use crate::window::{UiCommand, theme, widgets};
 
 /// The rest are in `octant check`.
@@ -48,7 +49,7 @@ impl EntryDetails {
     }
 }
 
-pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
+pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts: &mut Drafts) {
     let ExhibitScene { player, details, .. } = scene;
     let entry = player.listing().entry.clone();
     details.compiled_notice.iter().for_each(|notice| widgets::problem(ui, notice));
@@ -57,9 +58,10 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
         if cx.offers(KioskView::Compare) {
             diff_buttons(ui, cx, player.listing(), details);
         }
-        if player.run().is_ok() && !cx.is_kiosk() {
-            race_button(ui, cx, player.listing());
+        if (player.run().is_ok() || drafts.is_editing()) && !cx.is_kiosk() {
+            race_button(ui, cx, player.listing(), drafts);
         }
+        keys_button(ui, cx, player);
         sliders(ui, player);
     });
     cx.markdown(ui, &entry.label);
@@ -81,14 +83,35 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
     }
 }
 
-fn race_button(ui: &mut Ui, cx: &mut UiContext, listing: &Listing) {
-    if ui.button("Race it").on_hover_text("Add this version to your race").clicked() {
-        let mut race = cx.navigator.own_race.clone().unwrap_or_else(|| Race::between([]));
-        race.lanes.truncate(Race::LANES.end() - 1);
-        if race.lanes.iter().all(|lane| lane.entry != listing.name()) {
-            race.lanes.push(Lane { entry: listing.name(), ..Lane::default() });
-        }
-        cx.send(UiCommand::SetOwnRace(race));
+fn race_button(ui: &mut Ui, cx: &mut UiContext, listing: &Listing, drafts: &mut Drafts) {
+    if !ui.button("Race it").on_hover_text("Add this version to your race").clicked() {
+        return;
+    }
+    if drafts.is_editing() {
+        drafts.race_when_saved();
+        ui.request_repaint();
+    } else {
+        enter_in_race(cx, listing);
+    }
+}
+
+pub(super) fn enter_in_race(cx: &mut UiContext, listing: &Listing) {
+    let mut race = cx.navigator.own_race.clone().unwrap_or_else(|| Race::between([]));
+    race.enter(listing.name());
+    cx.send(UiCommand::SetOwnRace(race));
+}
+
+/// The way to the thumbnail's picture, for a program that asks questions first.
+fn keys_button(ui: &mut Ui, cx: &mut UiContext, player: &EntryPlayer) {
+    let keys = cx.open.survey.keys_for(&player.listing().entry).to_owned();
+    if keys.is_empty() || !player.run().is_ok_and(|run| run.typed().is_empty()) {
+        return;
+    }
+    let hint = format!("Types {}, as for its thumbnail", keys.replace('\n', " ⏎ ").trim());
+    if ui.button("Answer for me").on_hover_text(hint).clicked() {
+        let cue = Cue { keys, set: player.values().clone(), ..Cue::default() };
+        let view = cx.navigator.view.clone().unwrap_or(View::Entry(player.listing().name()));
+        cx.send(UiCommand::Show(view, Box::new(cue)));
     }
 }
 
@@ -120,12 +143,7 @@ fn diff_buttons(ui: &mut Ui, cx: &mut UiContext, listing: &Listing, details: &En
 
 fn sliders(ui: &mut Ui, player: &mut EntryPlayer) {
     let mut changed = None;
-    for Slider { name, range: (least, most), value } in player.sliders() {
-        let value = &mut value.clone();
-        let is_whole = [*least, *most, *value].iter().all(|number| number.fract() == 0.0);
-        let slider = egui::Slider::new(value, *least..=*most)
-            .clamping(egui::SliderClamping::Edits)
-            .text(name.as_str());
+    for slider in player.sliders() {
         ui.spacing_mut().slider_width = 80.0;
         // A slider is several widgets, which do not wrap as one.
         if ui.available_size_before_wrap().x < SLIDER_ROOM
@@ -133,9 +151,7 @@ fn sliders(ui: &mut Ui, player: &mut EntryPlayer) {
         {
             ui.end_row();
         }
-        if ui.add(if is_whole { slider.integer() } else { slider.max_decimals(4) }).changed() {
-            changed = Some((name.clone(), *value));
-        }
+        changed = widgets::parameter(ui, slider, |bar| bar.text(&slider.name)).or(changed);
     }
     if let Some((name, value)) = changed {
         player.set_parameter(&name, value);

@@ -70,9 +70,9 @@ fn side_panels(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts
             if is_narrow {
                 egui::ScrollArea::vertical()
                     .auto_shrink(false)
-                    .show(ui, |ui| label::draw(ui, cx, scene));
+                    .show(ui, |ui| label::draw(ui, cx, scene, drafts));
             } else {
-                label_and_timing(ui, cx, scene);
+                label_and_timing(ui, cx, scene, drafts);
             }
         });
     } else if let (Ok(run), true) = (scene.player.run(), height > LOW) {
@@ -82,7 +82,12 @@ fn side_panels(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts
     }
 }
 
-fn label_and_timing(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
+fn label_and_timing(
+    ui: &mut Ui,
+    cx: &mut UiContext,
+    scene: &mut ExhibitScene,
+    drafts: &mut Drafts,
+) {
     let whole = ui.available_rect_before_wrap();
     let (left, right) =
         whole.split_left_right_at_x(whole.right() - (whole.width() * 0.42).clamp(190.0, 280.0));
@@ -90,7 +95,9 @@ fn label_and_timing(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene) {
         let mut column = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
         egui::ScrollArea::vertical().auto_shrink(false).show(&mut column, contents);
     };
-    column("label", left.with_max_x(left.right() - 16.0), &mut |ui| label::draw(ui, cx, scene));
+    column("label", left.with_max_x(left.right() - 16.0), &mut |ui| {
+        label::draw(ui, cx, scene, drafts)
+    });
     if let Ok(run) = scene.player.run() {
         column("timing", right, &mut |ui| timing::draw(ui, run));
     }
@@ -184,6 +191,7 @@ fn edit(ui: &mut Ui, cx: &mut UiContext, scene: &mut ExhibitScene, drafts: &mut 
             scene.details = EntryDetails::of(&listing);
             scene.player.set_listing(listing);
         }
+        Some(EditorEvent::Race(listing)) => label::enter_in_race(cx, &listing),
         Some(EditorEvent::Closed(listing)) => cx.send(UiCommand::show(View::Entry(listing.name()))),
     }
 }

@@ -9,13 +9,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use bevy::prelude::*;
-use octant_archive::{Archive, Outcome, View, attach};
-use octant_host::find_listings;
+use octant_archive::{Archive, Outcome, View, attach, is_container_name};
+use octant_host::{find_listings, path_text};
 use octant_machine::Diagnostic;
 use octant_player::Task;
 
 pub use self::export::{Format, Region, ShownRegions};
 use super::kiosk::Kiosk;
+use super::navigation::Scene;
 use super::notices::Notice;
 use super::{OpenArchive, Phase, UiCommand, open_archive, tasks, unattached};
 
@@ -117,9 +118,10 @@ fn import(archive: &Archive, paths: &[PathBuf]) -> Vec<UiCommand> {
     notices.into_iter().map(UiCommand::Notify).chain([UiCommand::Reopen]).collect()
 }
 
-/// A folder is opened, and files are imported.
+/// A folder is opened, and so is a container that is dropped on the welcome. Files are imported.
 fn take_dropped_files(
     mut drops: MessageReader<FileDragAndDrop>,
+    scene: Res<State<Scene>>,
     mut commands: MessageWriter<UiCommand>,
 ) {
     let dropped = |event: &FileDragAndDrop| match event {
@@ -128,7 +130,9 @@ fn take_dropped_files(
     };
     let paths: Vec<PathBuf> = drops.read().filter_map(dropped).collect();
     if let Some(first) = paths.first() {
-        let purpose = if first.is_dir() { Purpose::OpenFolder } else { Purpose::Import };
+        let is_opened =
+            first.is_dir() || *scene == Scene::Welcome && is_container_name(&path_text(first));
+        let purpose = if is_opened { Purpose::OpenFolder } else { Purpose::Import };
         commands.write(UiCommand::File(FileCommand::Use(purpose, paths)));
     }
 }

@@ -11,7 +11,8 @@ use bevy::window::{
     CursorOptions, Monitor, MonitorSelection, PrimaryMonitor, WindowEvent, WindowMode,
 };
 use bevy_egui::{EguiContext, egui};
-use octant_player::KioskLoop;
+use octant_archive::{KioskView, Race, View};
+use octant_player::{KioskLoop, Task, visitor_views};
 
 use super::browse::EntryList;
 use super::navigation::Navigator;
@@ -21,7 +22,7 @@ use super::{OpenArchive, Phase, Settings, UiCommand, tasks};
 
 pub(super) fn plugin(app: &mut App) {
     let loop_systems = (notice_visitor, move_on.pipe(reset_for_next_visitor), stop_on_chord);
-    let systems = (fill_monitor, loop_systems.chain()).run_if(resource_exists::<Kiosk>);
+    let systems = (fill_monitor, find_views, loop_systems.chain()).run_if(resource_exists::<Kiosk>);
     app.add_systems(PreUpdate, systems.in_set(Phase::Poll));
     app.add_systems(Update, hide_unused_pointer);
     app.add_plugins((presentation::plugin, redraw::plugin));
@@ -34,13 +35,27 @@ pub struct Kiosk {
     shows_instruments: bool,
     /// The curator's, which each visitor starts from.
     settings: Stored,
-    /// Whether it was started from the window, to which it then returns.
-    is_from_window: bool,
+    /// The curator's own, which visitors neither see nor change.
+    own_race: Option<Race>,
+    /// What the window showed, if it was started from there and is to return.
+    came_from: Option<View>,
+    views: Vec<KioskView>,
+    /// For the archive's revision, which views have something in them.
+    finding_views: Option<(u64, Task<Vec<KioskView>>)>,
 }
 
 impl Kiosk {
     pub fn is_presenting(&self) -> bool {
         !self.shows_instruments
+    }
+
+    pub fn offers(&self, view: KioskView) -> bool {
+        self.views.contains(&view)
+    }
+
+    /// For input that the window system does not report.
+    pub fn touch(&mut self) {
+        self.tours.touch();
     }
 
     pub fn show_instruments(&mut self, shows: bool) {
@@ -54,10 +69,38 @@ pub(super) fn start(world: &mut World, idle_seconds: u32, has_visitor: bool, is_
         tours.touch();
     }
     let settings = world.resource::<Settings>().stored.clone();
-    world.insert_resource(Kiosk { tours, shows_instruments: false, settings, is_from_window });
+    let mut views = world.resource::<OpenArchive>().archive.kiosk().views.clone();
+    views.retain(|view| matches!(view, KioskView::Gallery | KioskView::Instruments));
+    let mut navigator = world.resource_mut::<Navigator>();
+    let came_from = is_from_window.then(|| navigator.view.clone().unwrap_or(View::Gallery));
+    let own_race = navigator.take_own_race();
+    // The loop begins at the beginning.
+    navigator.tour = None;
+    world.insert_resource(Kiosk {
+        tours,
+        shows_instruments: false,
+        settings,
+        own_race,
+        came_from,
+        views,
+        finding_views: None,
+    });
     // The click that started it is no visitor's.
     world.resource_mut::<Messages<WindowEvent>>().clear();
     tasks::wake();
+}
+
+fn find_views(mut kiosk: ResMut<Kiosk>, open: Res<OpenArchive>) {
+    match &kiosk.finding_views {
+        Some((revision, task)) if *revision == open.revision => {
+            task.poll().into_iter().for_each(|views| kiosk.views = views);
+        }
+        _ => {
+            let archive = open.archive.clone();
+            let task = tasks::COMPUTE.start(move |worker| visitor_views(&archive, worker));
+            kiosk.finding_views = Some((open.revision, task));
+        }
+    }
 }
 
 /// Full screen is a request to the window manager, and a museum's computer may have none.
@@ -122,12 +165,14 @@ fn reset_for_next_visitor(
     mut settings: ResMut<Settings>,
     mut help: ResMut<HelpOverlay>,
     mut list: ResMut<EntryList>,
+    mut navigator: ResMut<Navigator>,
     mut contexts: Query<&mut EguiContext>,
 ) {
     if has_left {
         settings.stored = kiosk.settings.clone();
         (kiosk.shows_instruments, settings.is_enlarged, help.is_open) = (false, false, false);
         list.query.clear();
+        navigator.take_own_race();
         contexts.iter_mut().for_each(|mut context| egui::Popup::close_all(context.get_mut()));
     }
 }
@@ -136,7 +181,7 @@ fn stop_on_chord(
     mut presses: MessageReader<KeyboardInput>,
     held: Res<ButtonInput<KeyCode>>,
     kiosk: Res<Kiosk>,
-    mut settings: ResMut<Settings>,
+    (mut settings, mut navigator): (ResMut<Settings>, ResMut<Navigator>),
     mut window: Single<&mut Window>,
     mut commands: Commands,
     mut was_pressed: Local<bool>,
@@ -152,10 +197,12 @@ fn stop_on_chord(
         }
         return;
     }
-    if !kiosk.is_from_window {
+    let Some(view) = kiosk.came_from.clone() else {
         commands.write_message(AppExit::Success);
         return;
-    }
+    };
+    navigator.own_race.clone_from(&kiosk.own_race);
+    commands.write_message(UiCommand::show(view));
     settings.stored = kiosk.settings.clone();
     let (width, height) = settings.stored.window_size;
     window.mode = WindowMode::Windowed;

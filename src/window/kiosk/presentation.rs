@@ -5,19 +5,21 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, FontId, Layout, RichText, TextStyle, Ui, vec2};
 use octant_archive::{Entry, KioskView, View};
 use octant_machine::{Input, Key};
-use octant_player::{Command, Playback};
+use octant_player::{Command, EntryPlayer, Playback};
 
 use super::Kiosk;
 use crate::window::context::UiContext;
 use crate::window::exhibit::ExhibitScene;
 use crate::window::race::RaceScene;
 use crate::window::shortcuts::Shortcut;
-use crate::window::{Layer, UiCommand, theme};
+use crate::window::{Layer, UiCommand, theme, widgets};
 
 /// The least share of a wide screen that the caption takes.
 const CAPTION_SHARE: f32 = 0.27;
 const CAPTION_SIZES: std::ops::RangeInclusive<f32> = 11.0..=17.0;
 const BUTTON_HEIGHT: f32 = 40.0;
+/// The others are among the instruments.
+const MOST_SLIDERS: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     let is_presenting =
@@ -84,7 +86,7 @@ impl Caption {
 fn draw_caption(
     mut cx: UiContext,
     kiosk: Res<Kiosk>,
-    exhibit: Option<Res<ExhibitScene>>,
+    mut exhibit: Option<ResMut<ExhibitScene>>,
     race: Option<Res<RaceScene>>,
 ) {
     let Some(caption) = Caption::of(&cx, exhibit.as_deref(), race.as_deref()) else { return };
@@ -101,11 +103,35 @@ fn draw_caption(
         panel.frame(frame).resizable(false).show_separator_line(false).show(ui, |ui| {
             let foot = ui.available_rect_before_wrap();
             let (body, foot) = foot.split_top_bottom_at_y(foot.bottom() - 18.0);
-            words(&mut ui.new_child(egui::UiBuilder::new().max_rect(body)), cx, &caption);
-            let place = cx.navigator.tour.as_ref().map(|at| (at.number(), at.tour().steps.len()));
+            let mut body = ui.new_child(egui::UiBuilder::new().max_rect(body));
+            if let Some(scene) = exhibit.as_mut().filter(|_| kiosk.tours.has_visitor()) {
+                sliders(&mut body, &mut scene.player);
+            }
+            words(&mut body, cx, &caption);
+            let place = cx.navigator.tour.as_ref().map(|at| at.place());
             footer(ui, foot, place, kiosk.tours.has_visitor());
         });
     });
+}
+
+/// At the foot of the caption, large enough for a finger.
+fn sliders(ui: &mut Ui, player: &mut EntryPlayer) {
+    if player.sliders().is_empty() {
+        return;
+    }
+    let mut changed = None;
+    let panel = egui::Panel::bottom("sliders").frame(egui::Frame::new()).show_separator_line(false);
+    panel.resizable(false).show(ui, |ui| {
+        ui.spacing_mut().slider_width = ui.available_width();
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for slider in player.sliders().iter().take(MOST_SLIDERS) {
+            let shown = (slider.value * 1e4).round() / 1e4;
+            ui.add(egui::Label::new(format!("{}  {shown}", slider.name)).truncate());
+            changed =
+                widgets::parameter(ui, slider, |bar| bar.show_value(false)).or(changed.take());
+        }
+    });
+    changed.into_iter().for_each(|(name, value)| player.set_parameter(&name, value));
 }
 
 fn words(ui: &mut Ui, cx: &mut UiContext, caption: &Caption) {

@@ -14,11 +14,12 @@ use crate::window::tasks;
 
 /// How often a running program is looked at while its picture stands still.
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
-/// New textures and sizes reach the renderer a frame late.
+/// A new size reaches the renderer a frame late.
 const FRAMES_AFTER_A_CHANGE: u32 = 2;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, skip_unchanged_frames.after(EguiPostUpdateSet::ProcessOutput));
+    let skip = skip_unchanged_frames.after(EguiPostUpdateSet::ProcessOutput);
+    app.add_systems(PostUpdate, skip.before(EguiPostUpdateSet::PostProcessOutput));
 }
 
 fn skip_unchanged_frames(

@@ -72,9 +72,10 @@ fn choose_lanes(ui: &mut Ui, cx: &mut UiContext, scene: &mut RaceScene) {
             ui,
             |ui| {
                 for (index, lane) in scene.player.race().lanes.iter().enumerate() {
-                    let title = scene
-                        .round()
-                        .map_or(&lane.entry, |round| &round.board.standings[index].title);
+                    let title = scene.round().map_or_else(
+                        || cx.archive().title_of(&lane.entry),
+                        |round| round.board.standings[index].title.clone(),
+                    );
                     if ui
                         .selectable_label(false, format!("{}  {title}", lanes::letter(index)))
                         .clicked()

@@ -176,9 +176,9 @@ fn draw_race(mut cx: UiContext, mut scene: ResMut<RaceScene>) {
                 scene.clicked_lane = clicked.or(scene.clicked_lane);
             } else if scene.player.race().lanes.len() < *Race::LANES.start() {
                 let lanes = &scene.player.race().lanes;
-                let first = lanes
-                    .first()
-                    .map_or_else(String::new, |lane| format!("Lane A is {}. ", lane.entry));
+                let first = lanes.first().map_or_else(String::new, |lane| {
+                    format!("Lane A is {}. ", cx.archive().title_of(&lane.entry))
+                });
                 widgets::waiting(ui, &format!("{first}A race needs two lanes: choose Add lane."));
             } else if let Some(Err(problem)) = scene.player.round() {
                 widgets::problem(ui, problem);

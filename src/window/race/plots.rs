@@ -107,7 +107,10 @@ pub(super) fn time_by_radius(ui: &mut Ui, round: &Round, sweep: &Sweep) {
 /// The lanes draw mostly the same pixels, so one is shown in front of the others' grey.
 pub(super) fn error_by_angle(ui: &mut Ui, round: &Round) {
     let caption = "Pixels outside the true circle, against degrees round it. Point at a lane in the key to bring it forward.";
-    let front = draw_key(ui, round, caption).unwrap_or(round.selected());
+    let standings = &round.board.standings;
+    let mut lanes = [round.selected()].into_iter().chain(0..standings.len());
+    let usual = lanes.find(|&lane| standings[lane].outline().is_some());
+    let front = draw_key(ui, round, caption).or(usual).unwrap_or_default();
     let errors = plot("error by angle").x_grid_spacer(every(45.0)).y_grid_spacer(every(0.5));
     let errors =
         errors.y_axis_formatter(|mark, _| format!("{:+.1}", mark.value)).y_axis_min_width(36.0);

@@ -7,6 +7,7 @@ mod transport;
 use bevy_egui::egui::{self, Color32, FontId, Pos2, Rect, RichText, Ui};
 use octant_archive::{Listing, VersionKind};
 use octant_machine::Diagnostic;
+use octant_player::Slider;
 
 pub use self::picker::{code_page_name, pick_code_page, pick_entry, pick_version};
 pub use self::transport::{Tick, transport};
@@ -19,6 +20,19 @@ pub fn problem(ui: &mut Ui, problem: &Diagnostic) {
     if let Some(help) = &problem.help {
         ui.add(egui::Label::new(theme::muted(help)).wrap());
     }
+}
+
+/// Gives the parameter's name and its new value, if it was moved.
+pub fn parameter(
+    ui: &mut Ui,
+    Slider { name, range: (least, most), value }: &Slider,
+    style: impl FnOnce(egui::Slider) -> egui::Slider,
+) -> Option<(String, f64)> {
+    let mut value = *value;
+    let is_whole = [*least, *most, value].iter().all(|number| number.fract() == 0.0);
+    let bar = style(egui::Slider::new(&mut value, *least..=*most));
+    let bar = if is_whole { bar.integer() } else { bar.max_decimals(4) };
+    ui.add(bar.clamping(egui::SliderClamping::Edits)).changed().then(|| (name.clone(), value))
 }
 
 /// Says which version is shown.

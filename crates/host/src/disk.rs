@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use chrono::{Datelike, Local, TimeZone, Timelike};
 use octant_archive::{
     CONTAINER_LIMIT, Date, FILE_LIMIT, FileInfo, FileList, Files, Location, is_container_name,
     read_at_most, read_within_limit,
@@ -45,9 +46,11 @@ pub(crate) fn location(real: &Path) -> Location {
 /// The date is in the host's time zone, as its file manager shows it.
 pub(crate) fn file_info(path: String, metadata: Option<Metadata>) -> FileInfo {
     let date = |metadata: &Metadata| {
-        let local = jiff::Zoned::try_from(metadata.modified().ok()?).ok()?;
+        let seconds = jiff::Timestamp::try_from(metadata.modified().ok()?).ok()?.as_second();
+        // jiff lists all of the world's zones to find the host's, which takes a millisecond.
+        let local = Local.timestamp_opt(seconds, 0).single()?;
         let [month, day, hour, minute] =
-            [local.month(), local.day(), local.hour(), local.minute()].map(i8::unsigned_abs);
+            [local.month(), local.day(), local.hour(), local.minute()].map(|part| part as u8);
         Date::at(local.year().try_into().ok()?, month, day, hour, minute)
     };
     let metadata = metadata.as_ref();

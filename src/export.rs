@@ -64,7 +64,9 @@ impl Export<'_> {
             (Subject::Exhibit(archive, published), _) => {
                 let is_page = extension == "html";
                 let folder = if is_page { &self.path.with_extension("") } else { self.path };
-                return write_site(archive, *published, folder, self.progress, worker).map(Some);
+                let data = &octant_host::DataFolder::for_user()?;
+                return write_site(archive, *published, folder, data, self.progress, worker)
+                    .map(Some);
             }
             (Subject::Still(frame, _), "png") => self.still(frame)?,
             (Subject::Run(program), "png") => self.still(&result(program).frame)?,

@@ -115,9 +115,9 @@ test("a Pascal entry finds its unit, and after a key its data", () =>
     assert.ok((await pixels(screen, is.red)) > 50_000);
     await press(page, "Who drew a pixel?");
     await screen.press("a");
+    await says(page, "#status", "Your keys");
     await page.getByText("Variables").click();
     await says(page, "#variables-text", /colour = 2/i);
-    await says(page, "#status", "Your keys");
     await page.waitForTimeout(500);
     assert.ok((await pixels(screen, is.green)) > 50_000);
   }));

@@ -71,7 +71,7 @@ export function launch(...args) {
  * @param {BrowserContextOptions & { alsoAsks?: string, script?: () => void }} options */
 export async function visit(browser, address, read, { alsoAsks, script, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1000, height: 700 }, ...options });
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(60_000);
   const folders = [new URL(".", address).href, alsoAsks ?? address];
   /** @type {string[]} */
   const complaints = [];

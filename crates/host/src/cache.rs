@@ -1,11 +1,13 @@
 //! What can be worked out again, and is kept in the data folder to save the time.
 
+use std::path::Path;
+
 use octant_archive::{Archive, Storage, checksum};
 
 use crate::DataFolder;
 
 /// One file. It counts as missing if another build wrote it, which may run programs differently.
-pub(crate) struct CacheFile<'a> {
+pub struct CacheFile<'a> {
     data: &'a DataFolder,
     path: String,
 }
@@ -19,6 +21,11 @@ impl<'a> CacheFile<'a> {
     pub fn of_thumbnail(data: &'a DataFolder, archive: &Archive, name: &str) -> Self {
         let [folder, file] = [archive.location(), name].map(short_name);
         Self { data, path: format!("cache/thumbnails-{folder}/{file}") }
+    }
+
+    pub fn of_site(data: &'a DataFolder, folder: &Path) -> Self {
+        let folder = crate::path_text(std::path::absolute(folder).unwrap_or_default());
+        Self { data, path: format!("cache/site-{}.json", short_name(&folder)) }
     }
 
     pub fn read(&self) -> Option<Vec<u8>> {

@@ -23,6 +23,7 @@ mod threads;
 mod thumbnail;
 mod write;
 
+pub use cache::CacheFile;
 pub use curator::Curator;
 pub use data_folder::DataFolder;
 pub use disk::read_file;

@@ -42,6 +42,9 @@ pub struct Frame {
 impl Frame {
     /// For each pixel, whether its colour differs. `None` if the sizes do.
     pub fn differences(&self, other: &Self) -> Option<Vec<bool>> {
+        if self == other {
+            return Some(vec![false; self.indices.len()]);
+        }
         let pairs = self.to_image().pixels.into_iter().zip(other.to_image().pixels);
         ((self.width, self.height) == (other.width, other.height))
             .then(|| pairs.map(|(ours, theirs)| ours != theirs).collect())

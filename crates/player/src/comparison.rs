@@ -6,7 +6,7 @@ use octant_archive::{Executor, Listing, Overrides, Program, UsedFiles};
 use octant_machine::Diagnostic;
 
 use crate::preview::chosen_moment;
-use crate::{Figure, RunResult, Worker, picture};
+use crate::{Figure, Film, RunResult, Worker, picture};
 
 pub struct Side {
     pub result: RunResult,
@@ -29,16 +29,30 @@ impl Comparison {
         worker: &Worker,
     ) -> Result<Self, Diagnostic> {
         let programs = [old.load(overrides)?, new.load(overrides)?];
-        let mut results = worker.map(&programs, |program| picture(program, worker));
+        let results = worker.map(&programs, |program| picture(program, worker));
+        Ok(Self::of_pictures(programs.each_ref(), [0, 1].map(|side| results[side].clone()), worker))
+    }
+
+    /// `results` has each program's picture.
+    pub fn of_pictures(
+        programs: [&Program; 2],
+        mut results: [RunResult; 2],
+        worker: &Worker,
+    ) -> Self {
         // Two programs that never stop are caught at one moment, the manifest's if it has one.
         if results.iter().all(RunResult::is_still_running) {
-            let chosen = programs.iter().filter_map(chosen_moment).max();
+            let chosen = programs.into_iter().filter_map(chosen_moment).max();
             let moment = chosen.unwrap_or(results[0].stopped_at.max(results[1].stopped_at));
-            let run = |program: &Program| RunResult::of(&*program.machine, moment, worker);
-            results = worker.map(&programs, run);
+            let run = |&side: &usize| match &results[side] {
+                result if result.stopped_at == moment => result.clone(),
+                _ => Film::of(programs[side], &programs[side].listing.entry.keys, worker)
+                    .result_at(moment),
+            };
+            let caught = worker.map(&[0, 1], run);
+            results = [0, 1].map(|side| caught[side].clone());
         }
         let differing = results[0].frame.differences(&results[1].frame);
-        Ok(Self {
+        Self {
             sides: [0, 1].map(|side| Side {
                 result: results[side].clone(),
                 is_estimate: programs[side].machine.times_are_estimates(),
@@ -46,7 +60,7 @@ impl Comparison {
             }),
             differing_count: differing.iter().flatten().filter(|&&differs| differs).count(),
             differing: differing.map(Arc::from),
-        })
+        }
     }
 
     /// Each measure's name, and its figure for either side.

@@ -37,7 +37,7 @@ pub(crate) fn chosen_moment(program: &Program) -> Option<PeriodTime> {
 }
 
 /// With an earlier picture, if that is much better than the one at which the run is left.
-fn run_to_thumbnail<'a>(
+pub(crate) fn run_to_thumbnail<'a>(
     program: &'a Program,
     keys: &str,
     worker: &'a Worker,

@@ -16,6 +16,8 @@ use crate::update::Document;
 /// How often the source follows a running program. More often, it could not be read.
 const FOLLOWING: Duration = Duration::from_secs(2);
 
+const MOST_WARNINGS: usize = 5;
+
 pub(crate) struct EntryStage {
     host: Host,
     pub player: EntryPlayer,
@@ -177,9 +179,31 @@ impl EntryStage {
         document.set("original", "hidden", !is_edited);
         document.set("link-note", "hidden", !is_edited);
         let problem = self.player.run().err().map(ToString::to_string).unwrap_or_default();
-        document.text("mistake", if self.is_editing { problem.as_str() } else { "" });
+        document.text(
+            "mistake",
+            if self.is_editing { self.mistakes().join("\n") } else { String::new() },
+        );
         document.text("problem", problem);
         self.show_lines(author, document);
+    }
+
+    /// Atari BASIC takes a faulty line, and stops only when it gets there.
+    fn mistakes(&self) -> Vec<String> {
+        let lane = match self.player.run() {
+            Ok(run) => run.lane(),
+            Err(problem) => return vec![problem.to_string()],
+        };
+        let failure = match lane.timeline().stop() {
+            Stop::Failed(failure) => Some(failure.to_diagnostic(lane.machine().sources())),
+            _ => None,
+        };
+        lane.machine()
+            .warnings()
+            .iter()
+            .take(MOST_WARNINGS)
+            .chain(&failure)
+            .map(ToString::to_string)
+            .collect()
     }
 
     fn show_lines(&mut self, author: Option<&Authorship>, document: &mut Document) {

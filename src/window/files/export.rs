@@ -7,10 +7,11 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy_egui::egui::{self, Ui};
 use octant_archive::{Archive, Published, View};
+use octant_export::SiteReport;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::FileTasks;
-use crate::export::{Export, StillStyle, Subject};
+use crate::export::{Export, NO_PLAYER, StillStyle, Subject};
 use crate::window::exhibit::ExhibitScene;
 use crate::window::notices::Notice;
 use crate::window::race::RaceScene;
@@ -95,18 +96,25 @@ pub(super) fn start(world: &mut World, archive: Archive, format: Format, path: P
     let percent = file_tasks.progress.clone();
     file_tasks.start(move || {
         let written = subject.and_then(|subject| write(&subject, format, &path, &percent));
-        report(written, format, &path)
+        report(written, &path)
     });
 }
 
-fn report(written: Result<(), Diagnostic>, format: Format, path: &Path) -> Vec<UiCommand> {
-    let caveat = match format {
-        Format::Site => {
-            ". The pages hold the archive's own files, and none of your imports or edits."
-        }
-        _ => "",
+fn report(written: Result<Option<SiteReport>, Diagnostic>, path: &Path) -> Vec<UiCommand> {
+    let about = |site: SiteReport| {
+        let lack = if site.has_player { String::new() } else { format!(" But {NO_PLAYER}.") };
+        format!(
+            ". Its page files.html lists the files of the archive that it holds: {}, and none of your imports or edits.{lack}",
+            site.published.len()
+        )
     };
-    let done = |()| Notice::Info(format!("Exported to {}{caveat}", path.display()));
+    let done = |site: Option<_>| {
+        Notice::Info(format!(
+            "Exported to {}{}",
+            path.display(),
+            site.map(about).unwrap_or_default()
+        ))
+    };
     vec![UiCommand::Notify(written.map_or_else(Notice::Problem, done))]
 }
 
@@ -130,7 +138,7 @@ fn write(
     format: Format,
     path: &Path,
     percent: &AtomicU32,
-) -> Result<(), Diagnostic> {
+) -> Result<Option<SiteReport>, Diagnostic> {
     let style = if let Format::Still(style) = format { style } else { default() };
     let progress = |share: f32| {
         let now = (share * 100.0) as u32 + 1;
@@ -139,7 +147,7 @@ fn write(
         }
     };
     progress(0.0);
-    let written = Export { path, style, limit: None, progress: &progress }.write(subject).map(drop);
+    let written = Export { path, style, limit: None, progress: &progress }.write(subject);
     percent.store(0, Ordering::Relaxed);
     written
 }
@@ -161,13 +169,11 @@ fn save_region(
     mut commands: Commands,
 ) {
     let (window, part) = (captured.image.clone(), regions.0[request.region as usize]);
-    let (format, path, archive) =
-        (Format::AsShown(request.region), request.path.clone(), request.archive.clone());
+    let (path, archive) = (request.path.clone(), request.archive.clone());
     file_tasks.start(move || {
         let png = screenshot::to_png(window, Some(part));
         report(
-            png.and_then(|png| octant_host::write_output(&path, &png, &[&archive])),
-            format,
+            png.and_then(|png| octant_host::write_output(&path, &png, &[&archive])).map(|()| None),
             &path,
         )
     });

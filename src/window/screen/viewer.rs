@@ -39,8 +39,8 @@ pub struct ScreenResponse {
 
 impl Viewer {
     /// Centres on a frame pixel.
-    pub fn zoom_to(&mut self, frame: &Frame, (x, y, factor): (f32, f32, f32)) {
-        self.zoom = Zoom::new([x / frame.width as f32, y / frame.height as f32], factor);
+    pub fn zoom_to(&mut self, frame: &Frame, cued: (f32, f32, f32)) {
+        self.zoom = Zoom::on_pixel(frame, cued);
     }
 
     /// The reverse of [`Viewer::zoom_to`]. `None` if it is not zoomed.

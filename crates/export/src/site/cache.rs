@@ -1,23 +1,17 @@
 //! What an export has worked out, kept in the data folder so that the next redoes only what changed.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use octant_archive::{Archive, Dependencies, UsedFiles, checksum};
-use octant_host::{OutputFolder, path_text};
+use octant_host::{CacheFile, OutputFolder};
 use octant_machine::Diagnostic;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::address;
-
-fn this_build() -> String {
-    let binary = std::env::current_exe().and_then(|path| path.metadata()).ok();
-    format!("{:?}", binary.map(|binary| (binary.len(), binary.modified().ok())))
-}
+use super::{address, lock};
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Record {
@@ -38,8 +32,12 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn write(&mut self, name: String, bytes: &[u8]) -> Result<String, Diagnostic> {
         self.folder.write(&name, bytes)?;
-        self.files.insert(name.clone());
+        self.needs(&name);
         Ok(name)
+    }
+
+    pub fn needs(&mut self, name: &str) {
+        self.files.insert(name.to_owned());
     }
 
     /// Gives its address.
@@ -56,23 +54,20 @@ impl Job<'_> {
 pub struct Cache<'a> {
     archive: &'a Archive,
     folder: &'a OutputFolder,
-    path: String,
+    file: CacheFile<'a>,
     earlier: HashMap<String, Record>,
     used: Mutex<HashMap<String, Record>>,
     jobs_run: AtomicUsize,
 }
 
 impl<'a> Cache<'a> {
-    pub fn open(archive: &'a Archive, folder: &'a OutputFolder, site: &Path) -> Self {
-        let site = path_text(std::path::absolute(site).unwrap_or_default());
-        let path = format!("cache/site-{}.json", &checksum(site.as_bytes())[..16]);
-        let stored = archive.store().storage().read(&path).ok();
-        let stored = stored.and_then(|bytes| serde_json::from_slice::<(String, _)>(&bytes).ok());
-        let (_, earlier) = stored.filter(|(build, _)| *build == this_build()).unwrap_or_default();
+    pub fn open(archive: &'a Archive, folder: &'a OutputFolder, file: CacheFile<'a>) -> Self {
+        let earlier =
+            file.read().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         Self {
             archive,
             folder,
-            path,
+            file,
             earlier,
             used: Mutex::default(),
             jobs_run: AtomicUsize::new(0),
@@ -85,7 +80,7 @@ impl<'a> Cache<'a> {
         inputs: &impl Serialize,
         work: impl FnOnce(&mut Job) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
-        let used = || self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        let used = || lock(&self.used);
         let key = checksum(serde_json::json!(inputs).to_string().as_bytes());
         let holds = |(id, used): &(String, Dependencies)| {
             self.archive.entry(id).is_ok_and(|entry| used.hold_for(&entry))
@@ -114,14 +109,9 @@ impl<'a> Cache<'a> {
 
     /// Tells how many jobs were run, and not taken from the last export.
     pub fn save(self) -> usize {
-        let (used, jobs_run) = (
-            self.used.into_inner().unwrap_or_else(PoisonError::into_inner),
-            self.jobs_run.into_inner(),
-        );
+        let (used, jobs_run) = (lock(&self.used), self.jobs_run.into_inner());
         if jobs_run > 0 || used.len() != self.earlier.len() {
-            // Without its cache the next export only takes longer.
-            let json = serde_json::to_vec(&(this_build(), used)).unwrap_or_default();
-            let _ = self.archive.store().storage().replace(&self.path, &json);
+            self.file.write(&serde_json::to_vec(&*used).unwrap_or_default());
         }
         jobs_run
     }

@@ -82,7 +82,7 @@ pub(super) fn poster(poster: &Poster) -> Markup {
             div.screen {
                 (still(&poster.still, &poster.description))
                 @if let Some(animation) = &poster.animation {
-                    img.moving src=(animation.address) alt="" loading="lazy" fetchpriority="low"
+                    img.moving src=(animation) alt="" loading="lazy" fetchpriority="low"
                         style={ "--aspect: " (poster.still.aspect) };
                 }
             }

@@ -8,6 +8,7 @@ mod markup;
 mod pages;
 mod poster;
 mod runs;
+mod shots;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -16,11 +17,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use maud::{Markup, html};
 use octant_archive::{Archive, Entry, Executor, Lineage, Listing, Published, View, pictures_in};
-use octant_host::OutputFolder;
+use octant_host::{CacheFile, DataFolder, OutputFolder};
 use octant_machine::Diagnostic;
 use octant_player::Worker;
 
 use self::cache::Cache;
+use self::shots::Shots;
 use crate::Progress;
 
 #[derive(Debug)]
@@ -38,6 +40,7 @@ pub fn write_site(
     archive: &Archive,
     published: Published,
     path: &Path,
+    data: &DataFolder,
     progress: Progress,
     worker: &Worker,
 ) -> Result<SiteReport, Diagnostic> {
@@ -51,7 +54,8 @@ pub fn write_site(
         archive,
         folder,
         worker,
-        cache: Cache::open(archive, folder, path),
+        cache: Cache::open(archive, folder, CacheFile::of_site(data, path)),
+        shots: Shots::default(),
         has_lineage: !lineage.families.is_empty(),
         published: Mutex::default(),
     };
@@ -109,11 +113,17 @@ fn pairs_of(entry: &Entry) -> Vec<[Listing; 2]> {
     entry.comparisons().into_iter().filter_map(pair).collect()
 }
 
+/// What these locks guard is whole after every step.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 struct Site<'a> {
     archive: &'a Archive,
     folder: &'a OutputFolder,
     worker: &'a Worker,
     cache: Cache<'a>,
+    shots: Shots,
     has_lineage: bool,
     /// Each name, and the key of its content if the site holds it as a file too.
     published: Mutex<BTreeMap<String, Option<String>>>,
@@ -121,7 +131,7 @@ struct Site<'a> {
 
 impl Site<'_> {
     fn published(&self) -> MutexGuard<'_, BTreeMap<String, Option<String>>> {
-        self.published.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.published)
     }
 
     /// Copies the label's pictures into the site. One that cannot be read shows as its description.

@@ -5,7 +5,7 @@ use octant_archive::{
     Cue, Diff, Entry, Layout, Listing, Race, Role, Strictness, Tour, VersionKind, View,
 };
 use octant_machine::Diagnostic;
-use octant_player::ESTIMATE_NOTE;
+use octant_player::{ESTIMATE_NOTE, Figure};
 use octant_web::markup::listing as source;
 
 use super::poster::Still;
@@ -154,13 +154,15 @@ impl Site<'_> {
                     @for (still, name) in run.stills.iter().zip(&names) {
                         figure { div.screen { (markup::still(still, &format!("What {name} shows"))) } figcaption { (name) } }
                     }
-                    @if let Some((mask, count)) = &run.difference {
-                        figure {
-                            div.screen { (markup::still(mask, "The pixels that differ")) }
-                            figcaption { "Pixels that differ: " (octant_player::Figure::Count(*count as u64).to_string()) }
-                        }
+                    @if let Some(mask) = &run.mask {
+                        figure { div.screen { (markup::still(mask, "Light where they differ")) } figcaption { "The pixels that differ" } }
                     }
                 }
+                p { @match run.differing {
+                    Some(0) => "The pictures are the same.",
+                    Some(count) => { "Pixels that differ: " (Figure::Count(count as u64).to_string()) "." }
+                    None => "The screen modes differ.",
+                } }
                 div.scrolls tabindex="0" role="region" aria-label="Figures" { table.scores {
                     tr { td {} @for name in &names { th scope="col" { (name) } } }
                     @for (name, both) in &run.figures { tr { th.text scope="row" { (name) } @for figure in both { td { (figure) } } } }
@@ -186,16 +188,16 @@ impl Site<'_> {
 
     /// The numbers of the steps that have a page: those that show nothing hidden or unpublished.
     pub(super) fn steps_of(&self, tour: &Tour) -> Vec<usize> {
-        let is_shown =
-            |name: &String| self.shown_entry(name).is_some() && self.archive.resolve(name).is_ok();
-        let has_page = |number: &usize| match &tour.steps[number - 1].view {
-            View::Entry(name) => is_shown(name),
-            View::Diff(old, new) => is_shown(old) && is_shown(new),
+        let is_published = |name: &String| self.archive.resolve(name).is_ok();
+        let has_page = |view: &View| match view {
+            _ if self.archive.hidden_entry_in(view).is_some() => false,
+            View::Entry(name) => is_published(name),
+            View::Diff(old, new) => is_published(old) && is_published(new),
             View::Race(name) => self.archive.race(name).is_ok(),
             View::Gallery | View::Lineage => true,
             View::Tour(..) => false,
         };
-        (1..=tour.steps.len()).filter(has_page).collect()
+        (1..=tour.steps.len()).filter(|number| has_page(&tour.steps[number - 1].view)).collect()
     }
 
     /// `place` is an index into `steps`, which [`Site::steps_of`] gave.

@@ -31,13 +31,18 @@ pub struct Still {
     pub aspect: f32,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
 pub struct Animation {
-    pub address: String,
+    pub gif: Vec<u8>,
     pub is_speeded_up: bool,
 }
 
 impl Still {
+    /// For one that another job of this export has written.
+    pub fn used_by(self, job: &mut Job) -> Self {
+        job.needs(&self.address);
+        self
+    }
+
     pub fn of(frame: &Frame, job: &mut Job) -> Result<Self, Diagnostic> {
         let aspect = frame.width as f32 * frame.pixel_aspect / frame.height as f32;
         Ok(Self { address: job.picture(&small_png(frame)?, "png")?, aspect })
@@ -91,11 +96,7 @@ fn halved(frame: &Frame) -> Frame {
 impl Animation {
     /// It begins with the picture of `result`. Then comes how that was drawn or, if the program
     /// goes on, what follows. `None` if nothing moves.
-    pub fn of(
-        mut film: Film,
-        result: &RunResult,
-        job: &mut Job,
-    ) -> Result<Option<Self>, Diagnostic> {
+    pub fn of(mut film: Film, result: &RunResult) -> Result<Option<Self>, Diagnostic> {
         let (start, step, first_delay, least_changes) = match result.is_still_running() {
             true => (result.stopped_at, FRAME_TIME, FRAME_DELAY, 1),
             false if result.end() < AT_ONCE => return Ok(None),
@@ -131,9 +132,6 @@ impl Animation {
         }
         let Some(mut gif) = gif.filter(|_| changes >= least_changes) else { return Ok(None) };
         gif.hold(held);
-        Ok(Some(Self {
-            address: job.picture(&gif.finish()?, "gif")?,
-            is_speeded_up: step > FRAME_TIME,
-        }))
+        Ok(Some(Self { gif: gif.finish()?, is_speeded_up: step > FRAME_TIME }))
     }
 }

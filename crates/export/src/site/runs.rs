@@ -1,16 +1,18 @@
 //! Running what the pages show: an entry, a race, or two listings side by side.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use octant_archive::{Contents, Cue, Excerpt, Listing, Overrides, Program, Race, UsedFiles};
-use octant_machine::{Diagnostic, Frame, PeriodTime, Stop};
-use octant_player::{Comparison, Film, Lineup, RunResult, Scoreboard, TIME_LIMIT, picture};
+use octant_archive::{Contents, Cue, Excerpt, Listing, Overrides, Race, UsedFiles};
+use octant_machine::{Diagnostic, Frame, Stop};
+use octant_player::{Comparison, Lineup, RunResult, Scoreboard, TIME_LIMIT};
 use octant_web::{Stage, Subject};
 use serde::{Deserialize, Serialize};
 
 use super::assets::HAS_PLAYER;
 use super::cache::Job;
-use super::poster::{Animation, Still};
+use super::poster::Still;
+use super::shots::Shot;
 use super::{Site, address};
 use crate::animation::light_race_gif;
 
@@ -27,7 +29,8 @@ pub struct EntryRun {
 #[derive(Serialize, Deserialize)]
 pub struct Poster {
     pub still: Still,
-    pub animation: Option<Animation>,
+    /// Its address.
+    pub animation: Option<String>,
     pub description: String,
     pub caption: String,
 }
@@ -43,95 +46,32 @@ pub struct RaceRun {
 #[derive(Serialize, Deserialize)]
 pub struct DiffRun {
     pub stills: [Still; 2],
-    /// With how many pixels differ. `None` if the screen modes do.
-    pub difference: Option<(Still, usize)>,
+    /// How many pixels differ. `None` if the screen modes do.
+    pub differing: Option<usize>,
+    pub mask: Option<Still>,
     pub figures: Vec<(String, [String; 2])>,
     pub has_estimate: bool,
 }
 
 impl Site<'_> {
     pub(super) fn run_entry(&self, listing: &Listing, cue: &Cue) -> Result<EntryRun, Diagnostic> {
-        let overrides = Overrides::of_cue(cue);
-        let (program, files) = listing.try_load(&overrides);
-        // The rest of a cue does not change the picture.
-        let inputs = (
-            listing.name(),
-            &cue.set,
-            cue.time_of_day,
-            &cue.keys,
-            cue.skip_to,
-            Excerpt::of([&files]).0,
-        );
-        let mut run: EntryRun = self.cache.result_of(&inputs, |job| {
+        let mut run: EntryRun = self.cache.result_of(&self.shots.key(listing, cue), |job| {
+            let (program, files) = listing.try_load(&Overrides::of_cue(cue));
             job.rests_on(&files);
-            let mut run = program.map(|program| (self.result_of(&program, cue), program));
-            let (excerpt, contents) = Excerpt::of([&files]);
-            // It would show the names of files that are not published.
-            if files.has_listed_a_directory() {
-                let program = excerpt.open(&contents)?.resolve(&listing.name())?.load(&overrides);
-                run = program.map(|program| (self.result_of(&program, cue), program));
-            }
-            let poster = match run {
-                Ok((result, program)) => Ok(self.poster(&program, &result, cue, job)?),
+            let poster = match program.and_then(|program| Shot::of(program, cue, self.worker)) {
+                Ok(shot) => {
+                    let poster = poster(&shot, job)?;
+                    self.shots.keep(self.shots.key(listing, cue), shot, &poster.still);
+                    Ok(poster)
+                }
                 Err(problem) => Err(problem.brief()),
             };
-            Ok(EntryRun {
-                poster,
-                stage: stage(Subject::Entry(listing.name()), excerpt, &contents, job)?,
-            })
+            let (excerpt, contents) = Excerpt::of([&files]);
+            let stage = stage(Subject::Entry(listing.name()), excerpt, &contents, job)?;
+            Ok(EntryRun { poster, stage })
         })?;
         self.publish(&mut run.stage, cue);
         Ok(run)
-    }
-
-    fn result_of(&self, program: &Program, cue: &Cue) -> RunResult {
-        match cue.skip_to.map(PeriodTime::from_secs_f64) {
-            Some(moment) => {
-                Film::of(program, &cue.keys, self.worker).result_at(moment.min(TIME_LIMIT))
-            }
-            None => picture(program, self.worker),
-        }
-    }
-
-    fn poster(
-        &self,
-        program: &Program,
-        result: &RunResult,
-        cue: &Cue,
-        job: &mut Job,
-    ) -> Result<Poster, Diagnostic> {
-        let keys = if cue.skip_to.is_some() { &cue.keys } else { &program.listing.entry.keys };
-        let film = || Film::of(program, keys, self.worker);
-        let animation = Animation::of(film(), result, job)?;
-        let estimate = if program.machine.times_are_estimates() { " (an estimate)" } else { "" };
-        let sentences = [
-            Some(format!("{}.", program.machine.model())),
-            if let Stop::Failed(failure) = &result.stop {
-                Some(format!("It stops with {}.", failure.message))
-            } else {
-                None
-            },
-            result.finish().map(|time| format!("Last pixel after {time}{estimate}.")),
-            animation
-                .as_ref()
-                .filter(|it| it.is_speeded_up)
-                .map(|_| "The moving picture is speeded up.".to_owned()),
-        ];
-        let description = match result.picture {
-            Some(_) => format!("What {} draws", program.listing.entry.title),
-            None => {
-                let words = result.text_screen.iter().flat_map(|row| row.split_whitespace());
-                let text: String =
-                    words.collect::<Vec<_>>().join(" ").chars().take(LONGEST_QUOTE).collect();
-                if text.is_empty() {
-                    "An empty screen".to_owned()
-                } else {
-                    format!("A screen of text: {text}")
-                }
-            }
-        };
-        let caption = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        Ok(Poster { still: Still::of(&result.frame, job)?, animation, description, caption })
     }
 
     /// The inner error tells why the race does not run.
@@ -177,38 +117,45 @@ impl Site<'_> {
         pair: &[Listing; 2],
         cue: &Cue,
     ) -> Result<Option<DiffRun>, Diagnostic> {
-        let overrides = Overrides::of_cue(cue);
-        let files = pair.each_ref().map(|listing| listing.try_load(&overrides).1);
-        let inputs =
-            (pair.each_ref().map(Listing::name), &cue.set, cue.time_of_day, Excerpt::of(&files).0);
-        self.cache.result_of(&inputs, |job| {
-            let Ok(mut comparison) = Comparison::of(pair, &overrides, self.worker) else {
-                return Ok(None);
+        let cue = &Cue { set: cue.set.clone(), time_of_day: cue.time_of_day, ..Cue::default() };
+        let keys = pair.each_ref().map(|listing| self.shots.key(listing, cue));
+        self.cache.result_of(&keys, |job| {
+            let mut side = |side: usize| {
+                let program = pair[side].load(&Overrides::of_cue(cue)).ok()?;
+                job.rests_on(&program.files);
+                if let Some(kept) = self.shots.get(&keys[side]) {
+                    job.rests_on(&kept.files);
+                    return Some((program, kept.result, Some(kept.still)));
+                }
+                let Shot { program, result, .. } = Shot::of(program, cue, self.worker).ok()?;
+                Some((program, result, None))
             };
-            let files = comparison.sides.each_ref().map(|side| side.files.clone());
-            files.iter().for_each(|files| job.rests_on(files));
-            if files.iter().any(UsedFiles::has_listed_a_directory) {
-                let alone = |side: usize| {
-                    let (excerpt, contents) = Excerpt::of([&files[side]]);
-                    excerpt.open(&contents)?.resolve(&pair[side].name())
-                };
-                let Ok(alone) = Comparison::of(&[alone(0)?, alone(1)?], &overrides, self.worker)
-                else {
-                    return Ok(None);
-                };
-                comparison = alone;
-            }
-            let [old, new] = comparison.sides.each_ref().map(|side| &*side.result.frame);
-            let mask = comparison
-                .differing
-                .as_deref()
-                .map(|differing| Still::of(&mask(new, differing), job));
+            let Some((old, new)) = side(0).zip(side(1)) else { return Ok(None) };
+            let comparison = Comparison::of_pictures(
+                [&old.0, &new.0],
+                [old.1.clone(), new.1.clone()],
+                self.worker,
+            );
+            let frames = comparison.sides.each_ref().map(|side| &side.result.frame);
+            let mut still = |(_, result, kept): (_, RunResult, Option<Still>),
+                             frame: &Arc<Frame>| {
+                match kept.filter(|_| Arc::ptr_eq(frame, &result.frame)) {
+                    Some(still) => Ok(still.used_by(job)),
+                    None => Still::of(frame, job),
+                }
+            };
+            let stills = [still(old, frames[0])?, still(new, frames[1])?];
+            let differing = comparison.differing.as_deref();
+            let mask = differing
+                .filter(|_| comparison.differing_count > 0)
+                .map(|it| Still::of(&mask(frames[1], it), job));
             let figures = comparison
                 .figures()
                 .map(|(name, both)| (name.to_owned(), both.map(|it| it.to_string())));
             Ok(Some(DiffRun {
-                difference: mask.transpose()?.map(|mask| (mask, comparison.differing_count)),
-                stills: [Still::of(old, job)?, Still::of(new, job)?],
+                stills,
+                mask: mask.transpose()?,
+                differing: differing.map(|_| comparison.differing_count),
                 figures: figures.into(),
                 has_estimate: comparison.sides.iter().any(|side| side.is_estimate),
             }))
@@ -222,6 +169,32 @@ impl Site<'_> {
             stage.excerpt.files().map(|(name, key)| (name.clone(), Some(key.clone()))).collect();
         self.published().extend(files);
     }
+}
+
+fn poster(
+    Shot { program, result, animation: moving }: &Shot,
+    job: &mut Job,
+) -> Result<Poster, Diagnostic> {
+    let animation = moving.as_ref().map(|it| job.picture(&it.gif, "gif")).transpose()?;
+    let estimate = if program.machine.times_are_estimates() { " (an estimate)" } else { "" };
+    let mut caption = format!("{}.", program.machine.model());
+    if let Stop::Failed(failure) = &result.stop {
+        caption += &format!(" It stops with {}.", failure.message);
+    }
+    if let Some(time) = result.finish() {
+        caption += &format!(" Last pixel after {time}{estimate}.");
+    }
+    if moving.as_ref().is_some_and(|it| it.is_speeded_up) {
+        caption += " The moving picture is speeded up.";
+    }
+    let words: Vec<&str> =
+        result.text_screen.iter().flat_map(|row| row.split_whitespace()).collect();
+    let description = match result.picture {
+        Some(_) => format!("What {} draws", program.listing.entry.title),
+        None if words.is_empty() => "An empty screen".to_owned(),
+        None => format!("A screen of text: {:.LONGEST_QUOTE$}", words.join(" ")),
+    };
+    Ok(Poster { still: Still::of(&result.frame, job)?, animation, description, caption })
 }
 
 /// Writes the files that the player needs. Without a player, they are not published.

@@ -107,6 +107,10 @@ impl Expr {
         }
     }
 
+    pub fn is_empty_text(&self) -> bool {
+        self.text().is_some_and(|text| text.is_empty())
+    }
+
     pub fn set(&self) -> Option<&SetBits> {
         match &self.kind {
             Kind::Constant(Constant::Set(bits)) => Some(bits),
@@ -166,6 +170,8 @@ pub struct Place {
     pub offset: i32,
     /// It is part of an array, which may be a picture, so stores are reported to the probe.
     pub in_array: bool,
+    /// It is reached through the pointer that a `with` has saved.
+    pub in_with: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -192,7 +198,7 @@ pub enum Base {
 
 impl Place {
     pub fn new(base: Base, offset: i32) -> Self {
-        Self { base, terms: Vec::new(), offset, in_array: false }
+        Self { base, terms: Vec::new(), offset, in_array: false, in_with: false }
     }
 
     /// Its slot, if it takes no code to find.

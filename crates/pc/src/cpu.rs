@@ -4,6 +4,7 @@ use octant_machine::PeriodTime;
 
 use crate::FarPtr;
 use crate::address::Size;
+use crate::timing::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reg {
@@ -144,10 +145,16 @@ pub struct Cpu {
     pub stack_loaded_at: Option<PeriodTime>,
     /// The `rep` instruction that was stopped part way.
     pub repeating_at: Option<FarPtr>,
+    family: Family,
+    /// The flag by which programs tell a 486 from a 386.
+    checks_alignment: bool,
 }
 
-impl Default for Cpu {
-    fn default() -> Self {
+/// In the 32 bits of the flags.
+const ALIGNMENT_CHECK: u32 = 1 << 18;
+
+impl Cpu {
+    pub fn new(family: Family) -> Self {
         let flags = Flags { interrupts: true, ..Flags::default() };
         Self {
             words: [0; 16],
@@ -156,11 +163,11 @@ impl Default for Cpu {
             flags,
             stack_loaded_at: None,
             repeating_at: None,
+            family,
+            checks_alignment: false,
         }
     }
-}
 
-impl Cpu {
     #[inline(always)]
     pub fn word(&self, index: u8) -> u16 {
         self.words[usize::from(index & 15)] as u16
@@ -295,7 +302,17 @@ impl Cpu {
             (flags.backward, 10),
             (flags.overflow, 11),
         ];
-        bits.into_iter().fold(flags.other, |word, (set, bit)| word | u16::from(set) << bit)
+        let stuck = if self.family == Family::I8086 { 0xF000 } else { 0 };
+        bits.into_iter().fold(flags.other | stuck, |word, (set, bit)| word | u16::from(set) << bit)
+    }
+
+    /// As `pushfd` gives them.
+    pub(crate) fn wide_flags(&self) -> u32 {
+        u32::from(self.flags()) | (u32::from(self.checks_alignment) * ALIGNMENT_CHECK)
+    }
+
+    pub(crate) fn set_upper_flags(&mut self, flags: u32) {
+        self.checks_alignment = self.family == Family::I486 && flags & ALIGNMENT_CHECK != 0;
     }
 
     pub fn set_flags(&mut self, word: u16) {
@@ -309,7 +326,7 @@ impl Cpu {
             interrupts: bit(9),
             backward: bit(10),
             overflow: bit(11),
-            other: word & 0x7100,
+            other: word & if self.family < Family::I386 { 0x0100 } else { 0x7100 },
         };
     }
 }

@@ -9,7 +9,6 @@ use octant_machine::{
     StateHasher, Stop, Trace, Variable, VideoMemory,
 };
 
-use crate::fpu::Fpu;
 use crate::{DosError, Pause, Pc};
 
 #[derive(Clone)]
@@ -31,8 +30,6 @@ pub fn load_executable(
         return Err(Diagnostic::error(DiagnosticKind::Unsupported, message));
     }
     let mut pc = Pc::new(setup)?;
-    // A program that was compiled without the emulator refuses to start unless it finds the chip.
-    pc.board.fpu = Fpu::new(true);
     let own_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     pc.dos.load(&mut pc.board, own_name, file).map_err(|error| match error {
         DosError::OUT_OF_MEMORY => {
@@ -70,10 +67,13 @@ impl Executable {
             Err(Pause::Deadline) => return Stop::Deadline,
             Err(Pause::WaitingForKey) => return Stop::WaitingForKey,
             Err(Pause::Exit(0)) => Stop::Ended,
-            Err(Pause::Exit(code)) => failed(
-                FailureKind::Halt(code.into()),
-                format!("the executable ended with exit code {code}"),
-            ),
+            Err(Pause::Exit(code)) => {
+                let mut message = format!("the executable ended with exit code {code}");
+                if self.pc.board.fpu.was_missed {
+                    message += ", after it had looked for a coprocessor, which only the 486dx2 has";
+                }
+                failed(FailureKind::Halt(code.into()), message)
+            }
             Err(Pause::RuntimeError(number)) => failed(
                 FailureKind::Error(number),
                 "the executable has no handler for an arithmetic error".to_owned(),

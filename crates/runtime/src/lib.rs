@@ -9,7 +9,7 @@ macro_rules! routines {
     ($group:ident: $($name:ident),* $(,)?) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(clippy::enum_variant_names)]
-        pub(crate) enum $group { $($name),* }
+        pub enum $group { $($name),* }
 
         impl $group {
             pub(crate) const ALL: &[(&str, Self)] = &[$((stringify!($name), Self::$name)),*];
@@ -36,5 +36,6 @@ mod units;
 pub use fault::Fault;
 pub use library::{Library, Progress};
 pub use native::Native;
+pub use system::sets::Sets as SetRoutine;
 pub use system::{SystemVariables, Termination, result_registers};
 pub use units::{BUILTIN_UNITS, BuiltinUnit, SYSTEM_SOURCE, builtin_unit};

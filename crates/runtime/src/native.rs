@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use octant_pc::FarPtr;
 use octant_pc::map::rom;
 
-use crate::{crt, dos, graph, jmodex, system};
+use crate::{SetRoutine, crt, dos, graph, jmodex, system};
 
 macro_rules! registry {
     ($($unit:literal => $group:ident($routines:ty),)*) => {
@@ -71,6 +71,10 @@ impl Native {
     pub fn is_primitive(self) -> bool {
         use Routine::*;
         matches!(self.0, Control(_) | Strings(_) | Heap(_) | Sets(_) | Numbers(_) | Files(_))
+    }
+
+    pub fn set_routine(self) -> Option<SetRoutine> {
+        if let Routine::Sets(routine) = self.0 { Some(routine) } else { None }
     }
 
     /// A far routine in the ROM, for machine code and procedural variables to call.

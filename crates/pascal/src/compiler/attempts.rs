@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use octant_machine::{Diagnostic, DiagnosticKind, PascalDialect, Setup, Source};
 use octant_pc::Pc;
+use octant_pc::timing::Family;
 use octant_runtime::SystemVariables;
 
 use super::Compiler;
@@ -111,6 +112,8 @@ pub fn compile(source: &Source, setup: &Setup) -> Result<(Program, Pc), Diagnost
     let name = source.name().rsplit('/').next().and_then(|name| name.split(['.', '@']).next());
     pc.dos.name_program(&mut pc.board, &format!("{}.EXE", name.unwrap_or_default()));
     pc.board.fpu.set_up_for_pascal(compiler.uses_coprocessor);
+    // Turbo Pascal knows nothing later than the 386.
+    compiler.preset("Test8086", &[pc.board.model.family.min(Family::I386) as u8]);
     if compiler.uses_coprocessor && pc.board.model.has_fpu {
         compiler.preset("Test8087", &[3]);
     }

@@ -227,6 +227,7 @@ impl Compiler<'_> {
             let (site, check) = (this.add_site(this.here()), this.switch(Switch::StackChecks));
             this.code.bind_with_trap(entry);
             this.code.attribute(site);
+            this.code.is_library = site.is_none();
             this.code.charge(this.code.costs.prologue(this.code.frame.size > 0, check));
             let enter = this.code.position();
             this.code.emit(Op::Nop);

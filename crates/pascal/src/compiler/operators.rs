@@ -271,6 +271,15 @@ impl Compiler<'_> {
             (Infix::Compare(comparison), Some((left, right))) => {
                 Ok(self.truth(comparison.holds(left.cmp(&right))))
             }
+            (Infix::Compare(comparison), None)
+                if right.is_empty_text() && left.is_variable() && self.types.is_string(left.ty) =>
+            {
+                Ok(self.compare_ordinals(
+                    comparison,
+                    self.part(left, 0, TypeId::BYTE),
+                    self.literal(0),
+                ))
+            }
             (Infix::Compare(comparison), None) => {
                 let order = self.library("CompareStrings", vec![left, right])?;
                 Ok(self.compare_ordinals(comparison, order, self.literal(0)))
@@ -278,7 +287,7 @@ impl Compiler<'_> {
             (_, Some((left, right))) => {
                 Ok(self.text(left.into_iter().chain(right).take(u16::MAX.into()).collect()))
             }
-            (_, None) if self.types.family(right.ty).is_some() => {
+            (_, None) if self.types.family(right.ty).is_some() && !right.is_constant() => {
                 self.library("JoinChar", vec![left, right])
             }
             (_, None) => self.library("JoinStrings", vec![left, right]),

@@ -1,15 +1,14 @@
 //! The standard procedures that no declaration could describe, apart from those for files.
 
-use octant_runtime::arithmetic::{Operator, SetBits};
+use octant_runtime::arithmetic::Operator;
 
 use super::directives::Switch;
-use super::operators::Infix;
 use super::routines::RoutineKind;
 use super::standard::{StandardProcedure, StandardProcedure as P};
 use super::symbols::Meaning;
 use super::{Compiler, Result};
 use crate::lexer::Symbol;
-use crate::tree::{Constant, Expr, Kind};
+use crate::tree::Expr;
 use crate::types::{TypeId, TypeKind};
 
 impl Compiler<'_> {
@@ -71,17 +70,15 @@ impl Compiler<'_> {
     fn change_set(&mut self, operator: Operator) -> Result<()> {
         let at = self.here();
         let set = self.variable_reference()?;
-        let TypeKind::Set { member, .. } = self.types.kind(set.ty) else {
+        let TypeKind::Set { member, first } = self.types.kind(set.ty) else {
             return self.mismatch("a set", set.ty, at);
         };
-        let set = self.pinned(set);
         self.expect(Symbol::Comma)?;
         let element = self.expression_for(member)?;
-        let empty =
-            self.node(Kind::Constant(Constant::Set(SetBits::default().into())), TypeId::EMPTY_SET);
-        let single = self.library("SetWith", vec![empty, self.convert(element, TypeId::BYTE)])?;
-        let changed = self.set_operation(Infix::Operator(operator), set.clone(), single)?;
-        self.store(set, changed)
+        let (element, includes) =
+            (self.convert(element, TypeId::BYTE), self.truth(operator == Operator::Add));
+        let size = self.literal(self.types.size(set.ty));
+        self.call_library("ChangeMember", vec![set, element, includes, self.literal(first), size])
     }
 
     /// A variable that can be used again without working out where it is.

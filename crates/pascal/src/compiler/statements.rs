@@ -155,6 +155,13 @@ impl Compiler<'_> {
     pub(super) fn copy_block(&mut self, target: Expr, value: Expr) -> Result<()> {
         let size = self.types.size(target.ty);
         match self.types.kind(target.ty) {
+            TypeKind::String | TypeKind::OpenString if value.is_empty_text() => {
+                self.code.assign(
+                    &self.part(target, 0, TypeId::BYTE),
+                    &self.ordinal_constant(0, TypeId::BYTE),
+                );
+                Ok(())
+            }
             TypeKind::String | TypeKind::OpenString => {
                 self.call_library("StoreString", vec![value, target])
             }
@@ -286,7 +293,10 @@ impl Compiler<'_> {
             Kind::Variable(place) if place.slot().is_some() => place.clone(),
             _ => {
                 let address = self.address_of(record, TypeId::POINTER);
-                Place::new(Base::Pointer(Box::new(self.saved(&address))), 0)
+                Place {
+                    in_with: true,
+                    ..Place::new(Base::Pointer(Box::new(self.saved(&address))), 0)
+                }
             }
         };
         self.visible.push(Visible::With(ty, place));

@@ -22,6 +22,12 @@ impl Cost {
         Self { arithmetic: self.total, ..self }
     }
 
+    /// Borland wrote its units in assembler, and those here are Pascal. The share is fitted to the
+    /// real `Write`, `New` and constructors.
+    pub fn in_assembler(self) -> Self {
+        Self { total: self.total / 16 * 5, arithmetic: self.arithmetic / 16 * 5 }
+    }
+
     pub(super) fn when(self, holds: bool) -> Self {
         self * u32::from(holds)
     }

@@ -2,32 +2,27 @@
 //!
 //! Nothing here generates that code. Each rule lists the instructions that the compiler is known
 //! to use for a construct under `{$G-}`, and asks the model's table for their time. The routines
-//! that such code calls have times measured under 86Box, or else counts that are estimates.
+//! that such code calls are charged the instructions that they ran on Octant's processor.
 
 mod cost;
+pub mod longs;
 pub mod reals;
+mod sets;
+mod statements;
 
 use std::ops::Add;
 
-use octant_pc::Size;
-use octant_pc::timing::{Access, Addressing, FloatWork, Form, Instruction, Measured, Model};
+use octant_pc::timing::{Access, Addressing, FloatWork, Form, Instruction, Mix, Model};
+use octant_pc::{Size, mix};
+use octant_runtime::Fault;
 use octant_runtime::arithmetic::{Function, Operator, is_member};
 
 pub use self::cost::Cost;
 use crate::tree::{Base, Call, Callee, Constant, Expr, Kind, Place};
 use crate::types::Repr;
 
-// Rows of `86box_statements.tsv`, less their loads and stores. From the 386 on, these routines
-// use 32-bit instructions.
-const LONG_MULTIPLY: Measured = Measured::micros(12.8, 6.95, 3.9);
-const LONG_DIVIDE: Measured = Measured::micros(15.9, 8.1, 4.6);
-const LONG_SHIFT: Measured = Measured::micros(8.2, 3.7, 1.6);
-const LONG_SHIFT_BIT: Measured = Measured::micros(1.3, 0.0, 0.0);
-const STACK_CHECK: Measured = Measured::micros(6.33, 4.24, 1.6);
-
-// Estimates, in instructions.
-const RANGE_CHECK: u32 = 16;
-const SET_MEMBER: u32 = 14;
+const STACK_CHECK: Mix = mix!(2 Register, 2.5 Constant, 1 Memory, 3 Branch, 2 Far);
+const RANGE_CHECK: Mix = mix!(3 Short, 3 Register, 2 Constant, 6 Memory, 6 Branch, 2 Far);
 /// The bits that a shift by a variable is taken to have.
 const USUAL_SHIFT: u32 = 4;
 
@@ -49,6 +44,14 @@ fn is_simple(value: &Expr) -> bool {
     value.is_constant() || in_memory(value).is_some_and(|place| place.slot().is_some())
 }
 
+/// A `Single` or a `Double`, or a constant that fits one.
+fn is_float_operand(value: &Expr) -> bool {
+    match &value.kind {
+        Kind::Convert(inner) => inner.is_variable() && inner.repr.is_float(),
+        _ => value.real().is_some_and(|it| it.parts().0.trailing_zeros() >= 40),
+    }
+}
+
 fn words(repr: Repr) -> u32 {
     repr.size().div_ceil(2).into()
 }
@@ -63,8 +66,12 @@ impl Costs {
         Cost::nanos(self.0.instruction(Instruction::new(form, length)))
     }
 
-    fn measured(self, time: Measured) -> Cost {
-        Cost::nanos(self.0.time(time))
+    fn routine(self, mix: Mix) -> Cost {
+        Cost::nanos(self.0.time(mix))
+    }
+
+    fn long_routine(self, mixes: [Mix; 2]) -> Cost {
+        Cost::nanos(longs::time(self.0, mixes)).all_arithmetic()
     }
 
     fn instructions(self, count: u32) -> Cost {
@@ -159,7 +166,9 @@ impl Costs {
                     }
                     None => self.load(pointer) + moving + self.plain(Form::LoadSegment, 2),
                 };
-                cost + loading + indexed
+                // Within a `with`, ES:DI is mostly still there from the last use.
+                let is_kept = place.in_with && place.terms.is_empty();
+                cost + if is_kept { Cost::nanos(loading.total / 5) } else { loading } + indexed
             }
             Base::Memory(segment) => {
                 let offset = self.plain(Form::Move, 3).when(place.terms.is_empty());
@@ -196,7 +205,11 @@ impl Costs {
 
     /// Loading both operands, for a routine or the coprocessor.
     fn both(self, operands: &[Expr; 2]) -> Cost {
-        self.load(&operands[0]) + self.load(&operands[1]) + self.spill(operands)
+        let cost = self.load(&operands[0]) + self.load(&operands[1]) + self.spill(operands);
+        // The coprocessor takes such an operand from memory, with no instruction to load it.
+        let is_taken = operands[1].repr.is_float() && is_float_operand(&operands[1]);
+        let saved = self.0.float(FloatWork::Load) - self.0.float(FloatWork::Operand);
+        Cost { total: cost.total.saturating_sub(u32::from(is_taken) * saved), ..cost }
     }
 
     /// Loading the left operand, and applying an instruction with the right one.
@@ -211,14 +224,14 @@ impl Costs {
         use Operator::*;
         let [left, right] = operands;
         let bits = right.ordinal().map_or(USUAL_SHIFT, |count| count as u32 & 31);
-        let routine = |time| self.both(operands) + self.measured(time).all_arithmetic();
+        let routine = |time| self.both(operands) + self.long_routine(time);
         let is_long = left.repr == Repr::Long;
         let constant = self.plain(Form::Move, 2).when(right.is_constant() || left.is_constant());
         match operator {
-            Multiply if is_long => routine(LONG_MULTIPLY),
-            Divide | Remainder if is_long => routine(LONG_DIVIDE),
+            Multiply if is_long => routine(longs::MULTIPLY),
+            Divide | Remainder if is_long => routine(longs::DIVIDE),
             ShiftLeft | ShiftRight if is_long => {
-                routine(LONG_SHIFT) + self.measured(LONG_SHIFT_BIT) * bits
+                routine(longs::SHIFT) + self.long_routine(longs::SHIFT_BIT) * bits
             }
             Multiply
                 if let Some((factor, other)) =
@@ -230,6 +243,16 @@ impl Costs {
                     }) =>
             {
                 self.load(other) + self.shift(factor.ilog2()).all_arithmetic()
+            }
+            Multiply if let Some(factor @ (3 | 6)) = right.ordinal() => {
+                self.load(left) + self.scaling(factor as u16).all_arithmetic()
+            }
+            Divide
+                if left.repr == Repr::Word
+                    && let Some(divisor) = right.ordinal()
+                    && divisor.count_ones() == 1 =>
+            {
+                self.load(left) + self.shift(divisor.trailing_zeros()).all_arithmetic()
             }
             Multiply => self.combine(Form::Multiply16, operands) + constant,
             Divide | Remainder => {
@@ -262,6 +285,7 @@ impl Costs {
             }
             Kind::Constant(_) if value.repr.is_float() => {
                 Cost::nanos(self.0.float(FloatWork::Load))
+                    + self.routine(const { mix!(1 Short, 1 Memory) })
             }
             Kind::Constant(_) | Kind::StackPointer => self.plain(Form::Move, 3) * words(value.repr),
             Kind::Variable(place) => {
@@ -278,16 +302,37 @@ impl Costs {
                     + u32::from(inner.repr.size() < 4 && value.repr.size() >= 4);
                 own() + (self.plain(Form::Arithmetic, 2) * steps).when(widens)
             }
-            Kind::Checked { .. } => own() + self.instructions(RANGE_CHECK),
+            // Under `{$Q+}` it is the usual instruction on words, and a `jno`.
+            Kind::Checked { value, fault: Fault::ArithmeticOverflow, .. }
+                if let Kind::Binary { operator, operands, .. } = &value.kind =>
+            {
+                let narrow = |operand: &Expr| match &operand.kind {
+                    Kind::Convert(inner) => self.load(inner),
+                    _ => Cost::FREE,
+                };
+                let form = if *operator == Operator::Multiply {
+                    Form::Multiply16
+                } else {
+                    Form::Arithmetic
+                };
+                narrow(&operands[0])
+                    + narrow(&operands[1])
+                    + self.plain(form, 2).all_arithmetic()
+                    + self.plain(Form::Jump, 2)
+            }
+            Kind::Checked { .. } => own() + self.routine(RANGE_CHECK),
             Kind::Binary { operands, .. } if matches!(value.repr, Repr::Real(_)) => {
                 self.both(operands)
             }
-            Kind::Binary { operator, operands, .. } => self.integer_operator(*operator, operands),
+            Kind::Binary { operator, operands, checked } => {
+                self.integer_operator(*operator, operands)
+                    + self.plain(Form::Jump, 2).when(*checked)
+            }
             Kind::Function(function, _) if !matches!(value.repr, Repr::Real(_)) => {
                 own()
                     + match (function, value.repr) {
                         (Function::Abs, _) => self.plain(Form::Arithmetic, 2) * 3,
-                        (_, Repr::Long) => self.measured(LONG_MULTIPLY),
+                        (_, Repr::Long) => self.long_routine(longs::MULTIPLY),
                         _ => self.plain(Form::Multiply16, 2),
                     }
                     .all_arithmetic()
@@ -307,7 +352,13 @@ impl Costs {
                 });
                 self.load(&operands[0]) + self.case_test() * (ends.count() as u32 / 2)
             }
-            Kind::Member { .. } => own() + self.instructions(SET_MEMBER),
+            Kind::Member { operands, first: 0 } if operands[1].repr.size() <= 2 => {
+                self.load(&operands[0])
+                    + self.shift(USUAL_SHIFT)
+                    + self.with_operand(Form::Arithmetic, &operands[1])
+            }
+            Kind::Member { .. } => own() + self.routine(sets::MEMBER),
+            Kind::Call(call) if let Some(cost) = self.set_call(call) => cost,
             Kind::Call(call) => {
                 self.call(call) + self.push_address().when(matches!(value.repr, Repr::Block(1..)))
             }
@@ -342,123 +393,5 @@ impl Costs {
                 // These charge for themselves.
                 Callee::Native(_) | Callee::Inline(_) => Cost::FREE,
             }
-    }
-
-    /// A conditional jump that is not taken.
-    pub fn branch(self) -> Cost {
-        self.plain(Form::Branch, 2)
-    }
-
-    /// What any jump of the bytecode takes more when it is taken.
-    pub fn taken(self) -> u32 {
-        self.0.taken(Form::Branch)
-    }
-
-    /// `cmp` of a value with a small constant.
-    fn compare_with_constant(self, value: &Expr) -> Cost {
-        match in_memory(value) {
-            Some(place) => {
-                self.address(place)
-                    + self.access(Form::Arithmetic, Access::Read, place, value.repr, 1)
-            }
-            None => self.load(value) + self.plain(Form::Arithmetic, 3),
-        }
-    }
-
-    /// One test of a condition, with its jump.
-    pub fn test(self, condition: &Expr) -> Cost {
-        self.branch()
-            + match &condition.kind {
-                Kind::Compare(_, operands) => match (&**operands, operands[0].repr) {
-                    (_, Repr::Real(_)) => self.both(operands),
-                    (_, Repr::Long) => {
-                        Cost::nanos(self.combine(Form::Arithmetic, operands).total) + self.branch()
-                    }
-                    ([left, right], _) if right.is_constant() => self.compare_with_constant(left),
-                    _ => Cost::nanos(self.combine(Form::Arithmetic, operands).total),
-                },
-                _ => self.compare_with_constant(condition),
-            }
-    }
-
-    /// The end of a `for` pass: compare, jump and increment.
-    pub fn for_pass(self, variable: &Place, repr: Repr, limit: &Expr) -> Cost {
-        let comparing = match limit.is_constant() {
-            true => self.access(Form::Arithmetic, Access::Read, variable, repr, 1),
-            false => {
-                self.transfer(variable, repr, Access::Read)
-                    + self.with_operand(Form::Arithmetic, limit)
-            }
-        };
-        comparing + self.branch() + self.access(Form::Update, Access::Update, variable, repr, 0)
-    }
-
-    /// Compare and jump, for one bound of a `case` label.
-    pub fn case_test(self) -> Cost {
-        self.plain(Form::Arithmetic, 3) + self.branch()
-    }
-
-    pub fn assignment(self, target: &Expr, value: &Expr) -> Cost {
-        let repr = target.repr;
-        match &target.kind {
-            // A constant is stored directly, except that zero goes through AX.
-            Kind::Variable(place)
-                if value.is_constant()
-                    && !repr.is_float()
-                    && (value.ordinal() != Some(0) || repr.size() == 1) =>
-            {
-                self.address(place)
-                    + self.access(Form::Move, Access::Write, place, repr, repr.size().min(2) as i8)
-                        * words(repr)
-            }
-            Kind::Variable(place) => {
-                let aside = self.plain(Form::Move, 2).when(
-                    !is_simple(value) && place.terms.iter().any(|term| !is_simple(&term.index)),
-                );
-                self.load(value)
-                    + aside
-                    + self.address(place)
-                    + self.transfer(place, repr, Access::Write)
-            }
-            _ => target
-                .kind
-                .operands()
-                .fold(self.load(value) + self.plain(Form::Out, 1), |sum, port| {
-                    sum + self.load(port)
-                }),
-        }
-    }
-
-    /// `Inc` or `Dec`, which work on memory.
-    pub fn increment(self, place: &Place, repr: Repr, amount: &Expr) -> Cost {
-        let immediate = amount.ordinal().map_or(0, |amount| i8::from(amount != 1));
-        let updates =
-            self.access(Form::Update, Access::Update, place, repr, immediate) * words(repr);
-        self.load(amount).when(!amount.is_constant())
-            + self.address(place)
-            + updates.all_arithmetic()
-    }
-
-    /// `push bp; mov bp,sp`, the stack check and `sub sp`.
-    pub fn prologue(self, has_locals: bool, checks_stack: bool) -> Cost {
-        self.plain(Form::Push, 1)
-            + self.plain(Form::Move, 2)
-            + self.plain(Form::Arithmetic, 3).when(has_locals)
-            + self.measured(STACK_CHECK).when(checks_stack)
-    }
-
-    /// `mov sp,bp; pop bp; ret`.
-    pub fn epilogue(self, has_locals: bool, far: bool) -> Cost {
-        self.plain(Form::Move, 2).when(has_locals)
-            + self.plain(Form::Pop, 1)
-            + self.plain(if far { Form::ReturnFar } else { Form::Return }, 3)
-    }
-
-    /// What an `interrupt` procedure does besides: saving and restoring eight registers, setting DS
-    /// and `iret`.
-    pub fn interrupt_frame(self) -> Cost {
-        (self.plain(Form::Push, 1) + self.plain(Form::Pop, 1)) * 8
-            + self.instructions(2)
-            + self.plain(Form::InterruptReturn, 1)
     }
 }

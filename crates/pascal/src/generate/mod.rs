@@ -44,6 +44,8 @@ pub struct Generator {
     pub segment: SegmentId,
     pub frame: Frame,
     pub costs: Costs,
+    /// The routine in hand is a built-in unit's.
+    pub is_library: bool,
     code: Vec<Instruction>,
     numbers: FxHashMap<[u8; 10], Slot>,
     addresses: FxHashMap<(Anchor, u16), Slot>,
@@ -62,6 +64,7 @@ impl Generator {
     pub fn new(costs: Costs) -> Self {
         Self {
             costs,
+            is_library: false,
             image: Image::default(),
             segment: SegmentId::DATA,
             frame: Frame::default(),
@@ -96,7 +99,7 @@ impl Generator {
     }
 
     pub fn charge(&mut self, cost: Cost) {
-        self.cost = self.cost + cost;
+        self.cost = self.cost + if self.is_library { cost.in_assembler() } else { cost };
     }
 
     /// Gives what is pending an instruction of its own, before other code can jump in.

@@ -8,6 +8,7 @@ use octant_runtime::{Fault, Progress, arithmetic};
 use super::memory::{Memory, frame_of};
 use super::{Call, Exit, State, threaded};
 use crate::bytecode::{Op, Role, Step, ThreeOperands};
+use crate::costs::longs;
 use crate::layout::STACK_RESERVE;
 use crate::program::Program;
 
@@ -205,10 +206,15 @@ pub(super) fn interpret<P: Probe>(
                 }
                 Op::Add32(slots) => binary!(get32, set32, slots, i32::wrapping_add),
                 Op::Subtract32(slots) => binary!(get32, set32, slots, i32::wrapping_sub),
-                Op::Long(operator, ThreeOperands(to, left, right)) => {
+                Op::Long(operator, ThreeOperands(to, first, right)) => {
+                    let more = longs::wide_division(memory.pc.board.model, memory.get32(right));
+                    if let Some(nanos) = more.filter(|_| operator.divides()) {
+                        left -= i64::from(nanos);
+                        arithmetic += u64::from(nanos);
+                    }
                     memory.pc.board.counters.divides +=
                         u64::from(instruction.counted && operator.divides());
-                    match arithmetic::long(operator, memory.get32(left), memory.get32(right)) {
+                    match arithmetic::long(operator, memory.get32(first), memory.get32(right)) {
                         Ok(result) => memory.set32(to, result),
                         Err(fault) => break 'exit fault.into(),
                     }

@@ -28,7 +28,7 @@ impl Memory<'_> {
 
     #[inline(never)]
     pub(super) fn compare_floats<P: Probe>(mut self, test: Test, probe: &mut P) -> Ordering {
-        self.calculate(self.pc.board.model.float(FloatWork::Compare), probe);
+        self.calculate(costs::float_comparison(self.pc.board.model), probe);
         self.get_float(test.left).compare(self.get_float(test.right)).unwrap_or(Ordering::Less)
     }
 
@@ -96,7 +96,7 @@ impl Memory<'_> {
                     to,
                     truncate(if round { value + 0.5_f64.copysign(value) } else { value })?,
                 );
-                model.time(if round { costs::ROUND } else { costs::TRUNC })
+                model.time(costs::TO_LONG)
             }
             Op::Float(operator, ThreeOperands(to, left, right)) => {
                 self.pc.board.counters.divides += u64::from(counted && operator.divides());
@@ -125,11 +125,7 @@ impl Memory<'_> {
                 let value = self.get_float(from);
                 let long = arithmetic::float_to_long(&mut self.pc.board.fpu.alu, value, round)?;
                 self.set32(to, long);
-                if round {
-                    model.float(FloatWork::ToInteger)
-                } else {
-                    costs::float_truncation(model)
-                }
+                costs::float_to_long(model, round)
             }
             Op::Reformat { to, from, old, new } => {
                 use RealFormat::{Double, Extended, Single};
@@ -142,7 +138,11 @@ impl Memory<'_> {
                     _ => self.reformat(to, from, old, new),
                 }?;
                 // Between the 8087's own formats the load or the store converts.
-                if [old, new].contains(&RealFormat::Real) { costs::from_long(model, 1) } else { 0 }
+                if [old, new].contains(&RealFormat::Real) {
+                    costs::real_conversion(model)
+                } else {
+                    0
+                }
             }
             _ => unreachable!("the hot loop and `other` have taken the rest"),
         };

@@ -1,13 +1,6 @@
 //! The 8087 beyond the measured cases, against mathematics.
 
-use octant_machine::{Setup, Source};
-
 use crate::support::*;
-
-fn on_a_486dx(text: &str) -> String {
-    let setup = Setup { model: Some("486dx2".into()), ..Setup::default() };
-    finish(octant_pascal::load(&Source::new("TEST.PAS", text), &setup).unwrap(), "")
-}
 
 #[test]
 fn a_real_chip_rounds_correctly_where_the_emulator_does_not() {
@@ -17,7 +10,7 @@ fn a_real_chip_rounds_correctly_where_the_emulator_does_not() {
           e := 1; bits := 0; repeat e := e / 2; Inc(bits) until 1 + e = 1;
           e := 2; e := Sqrt(e); d := 1e-310; Write(Test8087, ' ', bits, ' ', Mem[Seg(e):Ofs(e)], ' ', d > 0)
         end.";
-    assert_eq!(on_a_486dx(program), "3 64 132 TRUE");
+    assert_eq!(ended_on("486dx2", program).output(), "3 64 132 TRUE");
 }
 
 #[test]
@@ -35,7 +28,7 @@ fn the_387s_instructions_decimal_stores_and_the_saved_state() {
         end.";
     // 47 is 5 times 8, and 1.75 times 2^2. The quotient's bits go to C0, C3 and C1.
     let expected = "0.87758256189037272 0.47942553860420300\nTRUETRUE128 -1235\n768 1.75 2";
-    assert_eq!(on_a_486dx(program), expected);
+    assert_eq!(ended_on("486dx2", program).output(), expected);
 }
 
 #[test]

@@ -1,19 +1,12 @@
 //! Period time against Turbo Pascal's own code under 86Box, and against real machines.
 
-use std::sync::Arc;
-
-use octant_machine::{MemoryFolder, Setup, Source, Stop};
-
 use crate::support::*;
 
 const EMULATED_BY_86BOX: [&str; 3] = ["286", "386sx", "486sx"];
 
 /// The rows `name<tab>figure` that a program prints.
 fn figures(program: &str, model: &str) -> Vec<(String, f64)> {
-    let folder = Arc::new(MemoryFolder::default().with("PIT.INC", reference("clocks/PIT.INC")));
-    let setup = Setup { folder, model: Some(model.into()), ..Setup::default() };
-    let mut machine = octant_pascal::load(&Source::new("TEST.PAS", program), &setup).unwrap();
-    assert_eq!(machine.run_until(AN_HOUR), Stop::Ended);
+    let machine = ended_on(model, program);
     let row = |line: &str| {
         let (name, figure) = line.rsplit_once(['\t', '|'])?;
         Some((name.to_owned(), figure.parse().unwrap()))
@@ -60,6 +53,21 @@ fn library_calls_take_what_they_took_under_86box() {
     compare(&program, "clocks/86box_jobs.tsv", wanted, 0.2);
 }
 
+#[test]
+fn whole_programs_take_what_the_real_compilers_executables_take() {
+    let table = reference("whole/milliseconds.tsv");
+    let models: Vec<_> = table.lines().next().unwrap().split('\t').skip(1).collect();
+    for [name, times @ ..] in rows::<7>("whole/milliseconds.tsv") {
+        let program = reference(&format!("whole/{name}.pas"));
+        for (model, time) in models.iter().zip(times) {
+            let ours = ended_on(model, &program).now().as_secs_f64() * 1e3;
+            let error = ours / time.parse::<f64>().unwrap() - 1.0;
+            println!("{error:+.2} {name} on the {model}");
+            assert!(error.abs() < 0.25, "{name} on the {model}: {ours:.1} ms for {time}");
+        }
+    }
+}
+
 /// Abrash's loops, as bytes, since the assembler would choose shorter forms.
 #[test]
 fn the_8088_takes_what_abrash_measured() {
@@ -84,11 +92,7 @@ fn the_8088_takes_what_abrash_measured() {
                 "var w: Word; a: array[0..999] of Word; begin asm {} end end.",
                 code.repeat(copies)
             );
-            let setup = Setup { model: Some("8088".into()), ..Setup::default() };
-            let mut machine =
-                octant_pascal::load(&Source::new("TEST.PAS", &program), &setup).unwrap();
-            assert_eq!(machine.run_until(AN_HOUR), Stop::Ended);
-            machine.now().as_secs_f64()
+            ended_on("8088", &program).now().as_secs_f64()
         };
         let ours = (seconds(101) - seconds(1)) * 1e4 / items;
         let row = measured.iter().find(|row| row[0] == "8088-4.77" && row[1] == name).unwrap();

@@ -46,10 +46,19 @@ fn an_executable_can_use_the_8087() {
 }
 
 #[test]
-fn an_executable_that_tests_for_a_coprocessor_finds_one() {
-    // fninit; fnstcw [200h]; mov al,[201h]; add al,'0'; int 29h; ret
-    let file = b"\xDB\xE3\xD9\x3E\x00\x02\xA0\x01\x02\x04\x30\xCD\x29\xC3";
-    assert_eq!(finish(try_executable(file).unwrap(), ""), "3");
+fn an_executable_finds_a_coprocessor_only_where_there_is_one() {
+    // fninit; fnstcw [200h]; mov al,[201h]; xor al,3; mov ah,4Ch; int 21h
+    let file = b"\xDB\xE3\xD9\x3E\x00\x02\xA0\x01\x02\x34\x03\xB4\x4C\xCD\x21";
+    let stop = |model: &str| {
+        let setup = Setup { model: Some(model.into()), ..Setup::default() };
+        let machine =
+            octant_pascal::load_executable(&Source::new("A.PAS", ""), "A.COM", file, &setup);
+        machine.unwrap().run_until(AN_HOUR)
+    };
+    assert_eq!(stop("486dx2"), Stop::Ended);
+    assert!(
+        matches!(stop("486sx"), Stop::Failed(it) if it.message.contains("only the 486dx2 has"))
+    );
 }
 
 #[test]

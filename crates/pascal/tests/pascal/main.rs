@@ -13,5 +13,6 @@ mod programs;
 mod properties;
 mod support;
 mod system;
+mod topbench;
 mod turbo3;
 mod units;

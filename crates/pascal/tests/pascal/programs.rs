@@ -10,14 +10,6 @@ use crate::support::*;
 /// The programs that set colours of their own.
 const WITH_PALETTES: [&str; 3] = ["jlines", "jpages", "m13pal"];
 
-/// Where the last bit of the emulator's functions has not been derived: what it printed, and what
-/// is printed here, for cos 3.25, e^77.7 and `Trunc(100 * Sin(Pi / 6))`.
-const LAST_BITS: [(&str, &str); 3] = [
-    ("-9.94129676080546220E", "-9.94129676080546219E"),
-    ("5.55496393763977116E", "5.55496393763977118E"),
-    ("\n100 49 50", "\n100 50 50"),
-];
-
 fn without_error_address(text: &str) -> Vec<&str> {
     let lines = text.trim_end().lines();
     let is_error = |(start, _): &(&str, &str)| start.contains("Runtime error");
@@ -40,9 +32,7 @@ fn check(folder: &str, name: &str, mode: &str, exit_code: &str, keys: &str) {
         stop => panic!("{name}: {stop:?}"),
     };
     assert_eq!(code.to_string(), exit_code, "{name}");
-    let measured = reference(&file("out"));
-    let expected =
-        LAST_BITS.iter().fold(measured, |text, (theirs, ours)| text.replace(theirs, ours));
+    let expected = reference(&file("out"));
     assert_eq!(
         without_error_address(&machine.output()),
         without_error_address(&expected),

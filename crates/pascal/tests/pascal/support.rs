@@ -65,3 +65,12 @@ pub fn rows<const N: usize>(name: &str) -> Vec<[String; N]> {
     };
     reference(name).lines().skip(1).map(columns).collect()
 }
+
+/// A program that has run to its end on a model, with the reference's `PIT.INC` at hand.
+pub fn ended_on(model: &str, text: &str) -> Box<dyn Machine> {
+    let folder = Arc::new(MemoryFolder::default().with("PIT.INC", reference("clocks/PIT.INC")));
+    let setup = Setup { folder, model: Some(model.into()), ..Setup::default() };
+    let mut machine = octant_pascal::load(&Source::new("TEST.PAS", text), &setup).unwrap();
+    assert_eq!(machine.run_until(AN_HOUR), Stop::Ended);
+    machine
+}

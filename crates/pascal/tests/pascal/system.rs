@@ -101,3 +101,27 @@ fn an_index_past_an_array_can_overwrite_the_loops_own_counter() {
         begin n := 0; for i := 0 to 300 do begin a[i] := 250; if i > 11 then Break; Inc(n) end; Write(i, ' ', n) end.";
     assert_eq!(printed(program), "250 10");
 }
+
+#[test]
+fn each_model_answers_the_usual_tests_for_its_processor() {
+    let program = "var top, moved, shifted, align: Word;
+        begin
+          asm
+            pushf; mov ax, 7000h; push ax; popf; pushf; pop ax; popf; mov cl, 12; shr ax, cl; mov top, ax
+            push sp; pop ax; sub ax, sp; neg ax; mov moved, ax
+            mov ax, 8; mov cl, 33; shr ax, cl; mov shifted, ax
+          end;
+          if Test8086 = 2 then asm
+            pushf; push 4; pushf; db 66h; popf; db 66h; pushf; pop ax; pop align; popf
+          end;
+          Write(Test8086, ' ', top, ' ', moved, ' ', shifted, ' ', align)
+        end.";
+    for (model, expected) in [
+        ("8088", "0 15 2 0 0"),
+        ("286", "1 0 0 4 0"),
+        ("386sx", "2 7 0 4 0"),
+        ("486sx", "2 7 0 4 4"),
+    ] {
+        assert_eq!(ended_on(model, program).output(), expected);
+    }
+}

@@ -6,7 +6,7 @@ use super::Board;
 use crate::address::{Size, whole_byte};
 use crate::cpu::{Reg, Seg};
 use crate::map::{FIRMWARE_DATA_END, RAM_END, RAM_SIZE, VIDEO_END, data};
-use crate::timing::Repeated;
+use crate::timing::{self, Repeated};
 use crate::vga::{Mix, Surface};
 use crate::{ADDRESS_MASK, FarPtr, vga};
 
@@ -181,6 +181,12 @@ impl Board {
             self.counters.pixels += u64::from(pixels);
             self.counters.last_pixel_at = self.clock.now();
         }
+    }
+
+    /// Charges for code that is counted and not run.
+    #[inline]
+    pub fn spend(&mut self, mix: timing::Mix, times: u32) {
+        self.clock.spend(self.model.time(mix) * times);
     }
 
     #[inline(always)]

@@ -55,7 +55,7 @@ pub struct Board {
 impl Board {
     pub(crate) fn new(model: &'static Model, time_of_day: PeriodTime) -> Self {
         Self {
-            cpu: Cpu::default(),
+            cpu: Cpu::new(model.family),
             fpu: Fpu::new(model.has_fpu),
             clock: Clock::new(model),
             counters: Counters::default(),

@@ -34,7 +34,7 @@ pub struct Alu {
     pub(crate) control: u16,
     /// The exception flags of the status word.
     pub(crate) raised: u16,
-    /// Borland's emulator was measured to round some things otherwise than the chip.
+    /// Borland's emulator rounds some things otherwise than the chip.
     pub(super) is_emulator: bool,
 }
 
@@ -150,13 +150,14 @@ impl Alu {
 
     #[inline]
     pub fn multiply(&mut self, left: Extended, right: Extended) -> Extended {
-        self.usually(usual::multiply(left, right))
+        self.usually(usual::multiply(left, right, self.is_emulator))
             .unwrap_or_else(|| self.finish(left.unpack().mul_r(right.unpack(), self.rounding())))
     }
 
     #[inline]
     pub fn divide(&mut self, left: Extended, right: Extended) -> Extended {
-        self.finish(left.unpack().div_r(right.unpack(), self.rounding()))
+        self.usually(usual::divide(left, right, self.is_emulator))
+            .unwrap_or_else(|| self.finish(left.unpack().div_r(right.unpack(), self.rounding())))
     }
 
     #[inline]
@@ -170,6 +171,9 @@ impl Alu {
 
     /// The library has no square root. The integer one gives 64 bits, and its remainder the next.
     pub fn sqrt(&mut self, value: Extended) -> Extended {
+        if let Some(root) = self.emulated_sqrt(value) {
+            return root;
+        }
         if value.is_zero() || value == Extended::INFINITY {
             return value;
         }
@@ -184,14 +188,7 @@ impl Alu {
         let rest = square - root * root;
         let bits = root << 2 | u128::from(rest > root) << 1 | u128::from(rest != 0);
         let rounded = X87DoubleExtended::from_u128_r(bits, self.rounding());
-        let root = self.finish(rounded.map(|root| root.scalbn((power - shift) / 2 - 2)));
-        if !self.is_emulator {
-            return root;
-        }
-        // The emulator's roots are often a unit too high, as after a step of Newton's method.
-        let quotient = self.divide(value, root);
-        let sum = self.add(quotient, root);
-        self.multiply(sum, Extended::HALF)
+        self.finish(rounded.map(|root| root.scalbn((power - shift) / 2 - 2)))
     }
 
     /// A whole number, by the rounding mode or else towards zero.

@@ -97,30 +97,6 @@ impl Extended {
         value.is_finite().then(|| Self::pack(value))
     }
 
-    /// The first 18 decimal digits of a finite number, rounded, and the power of ten of the first.
-    pub fn decimal(self) -> (u64, i32) {
-        const LEAST: u64 = 10u64.pow(17);
-        if self.is_zero() {
-            return (0, 0);
-        }
-        let magnitude = self.abs().widen();
-        let scaled = |power: i32| {
-            // In two steps, since 10^4950 is beyond even the wider format.
-            let steps = [power / 2, power - power / 2];
-            let value = steps.into_iter().fold(magnitude, |value, step| {
-                let factor = power_of_ten(step.unsigned_abs());
-                if step < 0 { (value / factor).value } else { (value * factor).value }
-            });
-            value.to_u128_r(64, Round::NearestTiesToEven, &mut false).value as u64
-        };
-        // This is the power of ten, or one too low.
-        let power = libm::floor(f64::from(magnitude.ilogb()) * std::f64::consts::LOG10_2) as i32;
-        match scaled(17 - power) {
-            digits if digits < 10 * LEAST => (digits, power),
-            _ => (scaled(16 - power), power + 1),
-        }
-    }
-
     /// True of minus zero too.
     #[inline]
     pub fn is_negative(self) -> bool {
@@ -175,12 +151,4 @@ impl Neg for Extended {
     fn neg(self) -> Self {
         Self(self.0 ^ SIGN)
     }
-}
-
-fn power_of_ten(power: u32) -> Quad {
-    let [one, ten] = [1, 10].map(|number| Quad::from_u128(number).value);
-    (0..u32::BITS - power.leading_zeros()).rev().fold(one, |product, bit| {
-        let square = (product * product).value;
-        if power >> bit & 1 != 0 { (square * ten).value } else { square }
-    })
 }

@@ -1,10 +1,10 @@
 //! The transcendental functions: series in 113 bits, good to about 75, rounded once to 64.
-//! A chip's own last bit may differ.
+//! A chip's own last bit may differ. In their usual ranges Borland's emulator has its own.
 
 use rustc_apfloat::ieee::{Double, Quad};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
-use super::{Alu, Exception, Extended};
+use super::{Alu, Exception, Extended, emulated};
 
 const LN_2: u128 = 0x3FFE_62E4_2FEF_A39E_F357_93C7_6730_07E6;
 const HALF_PI: u128 = 0x3FFF_921F_B544_42D1_8469_898C_C517_01B8;
@@ -81,6 +81,9 @@ impl Alu {
     }
 
     fn circular(&mut self, angle: Extended, quarters: i128) -> Extended {
+        if let Some(value) = self.emulated_sine(angle, quarters == 1) {
+            return value;
+        }
         if !angle.is_finite() {
             return self.invalid();
         }
@@ -106,6 +109,11 @@ impl Alu {
 
     /// The angle of the point (x, y): a double's answer, and what is left after turning back by it.
     pub fn arctan(&mut self, y: Extended, x: Extended) -> Extended {
+        if x == Extended::ONE
+            && let Some(angle) = self.emulated_arctan(y)
+        {
+            return angle;
+        }
         if y.is_nan() || x.is_nan() {
             return self.invalid();
         }
@@ -135,13 +143,15 @@ impl Alu {
     }
 
     pub fn exp(&mut self, x: Extended) -> Extended {
-        // The emulator's log2(e) is cut off, not rounded, which shows in large powers.
-        self.power(x, Extended(Extended::LOG2_E.0 - u128::from(self.is_emulator)))
+        self.power(x, if self.is_emulator { emulated::LOG2_E } else { Extended::LOG2_E })
     }
 
     /// 2^(x * factor), in the steps in which a program gets it from the chip.
     pub(crate) fn power(&mut self, x: Extended, factor: Extended) -> Extended {
         let power = self.multiply(x, factor);
+        if let Some(value) = self.emulated_power(power) {
+            return value;
+        }
         let whole = self.whole(power, false);
         let fraction = self.subtract(power, whole);
         let less_one = self.power_minus_one(fraction);
@@ -151,7 +161,10 @@ impl Alu {
 
     /// y * log2(x).
     pub fn log(&mut self, y: Extended, x: Extended) -> Extended {
-        self.wide_log(y, x.widen())
+        match self.emulated_log(x) {
+            Some(log) => self.multiply(log, y),
+            None => self.wide_log(y, x.widen()),
+        }
     }
 
     /// y * log2(1 + x).

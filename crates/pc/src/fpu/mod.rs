@@ -4,6 +4,8 @@
 //! stack.
 
 mod alu;
+mod decimal;
+mod emulated;
 mod extended;
 mod functions;
 mod state;

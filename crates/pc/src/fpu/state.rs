@@ -24,16 +24,22 @@ pub struct Fpu {
     pub(crate) condition: u16,
     /// On a PC without the chip, nothing answers a test for one until the emulator is in use.
     pub(crate) answers: bool,
+    /// Whether such a test has gone unanswered.
+    pub(crate) was_missed: bool,
 }
 
 impl Fpu {
     pub fn new(is_fitted: bool) -> Self {
         let alu = Alu { control: Alu::RESET_CONTROL, raised: 0, is_emulator: !is_fitted };
-        Self { alu, stack: [None; 8], top: 0, condition: 0, answers: is_fitted }
+        Self { alu, stack: [None; 8], top: 0, condition: 0, answers: is_fitted, was_missed: false }
     }
 
     pub(crate) fn reset(&mut self) {
-        *self = Self { answers: self.answers, ..Self::new(!self.alu.is_emulator) };
+        *self = Self {
+            answers: self.answers,
+            was_missed: self.was_missed,
+            ..Self::new(!self.alu.is_emulator)
+        };
     }
 
     /// What the start of a Turbo Pascal program does. Only one with `{$N+}` has the emulator.

@@ -1,8 +1,8 @@
 //! The usual case of the commonest operations: normal numbers, rounded to the nearest. Each gives
 //! `None` for anything else, which the library then does.
 
-use super::Extended;
 use super::extended::BIAS;
+use super::{Extended, emulated};
 
 const LARGEST_EXPONENT: i32 = 0x7FFE;
 
@@ -27,21 +27,48 @@ fn rounded(negative: bool, wide: u128, exponent: i32, ties_away: bool) -> Option
 }
 
 #[inline(always)]
-pub(super) fn add(left: Extended, right: Extended, ties_away: bool) -> Option<(Extended, bool)> {
+pub(super) fn add(left: Extended, right: Extended, is_emulator: bool) -> Option<(Extended, bool)> {
     let (large, small) = if left.abs().0 >= right.abs().0 { (left, right) } else { (right, left) };
     let ((first, exponent), (second, lower)) = (normal(large)?, normal(small)?);
     let first = u128::from(first) << 63;
     let second = u128::from(second) << u32::try_from(63 - (exponent - lower)).ok()?;
+    // The emulator keeps eight bits below the larger number's last.
+    let second = if is_emulator { second >> 55 << 55 } else { second };
     let wide =
         if large.is_negative() == small.is_negative() { first + second } else { first - second };
-    rounded(large.is_negative(), wide, exponent + 1, ties_away)
+    rounded(large.is_negative(), wide, exponent + 1, is_emulator)
 }
 
 #[inline(always)]
-pub(super) fn multiply(left: Extended, right: Extended) -> Option<(Extended, bool)> {
+pub(super) fn multiply(
+    left: Extended,
+    right: Extended,
+    is_emulator: bool,
+) -> Option<(Extended, bool)> {
     let ((first, one), (second, other)) = (normal(left)?, normal(right)?);
-    let wide = u128::from(first) * u128::from(second);
-    rounded(left.is_negative() != right.is_negative(), wide, one + other - BIAS + 1, false)
+    let wide = if is_emulator {
+        emulated::product(first, second)
+    } else {
+        u128::from(first) * u128::from(second)
+    };
+    rounded(left.is_negative() != right.is_negative(), wide, one + other - BIAS + 1, is_emulator)
+}
+
+#[inline(always)]
+pub(super) fn divide(
+    left: Extended,
+    right: Extended,
+    is_emulator: bool,
+) -> Option<(Extended, bool)> {
+    let ((first, one), (second, other)) = (normal(left)?, normal(right)?);
+    let wide = if is_emulator {
+        emulated::quotient(first, second)
+    } else {
+        let (dividend, divisor) = (u128::from(first) << 64, u128::from(second));
+        let rest = (dividend % divisor) << 8;
+        (dividend / divisor) << 8 | (rest / divisor) | u128::from(!rest.is_multiple_of(divisor))
+    };
+    rounded(left.is_negative() != right.is_negative(), wide, one - other + BIAS + 55, is_emulator)
 }
 
 /// From a single or a double, which has so many bits of each kind.
@@ -73,7 +100,7 @@ pub(super) fn narrow(value: Extended, fraction: u32, exponent: u32) -> Option<(u
 mod tests {
     use proptest::prelude::*;
     use rustc_apfloat::ieee::{Double, Single};
-    use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
+    use rustc_apfloat::{Float, FloatConvert, Status, StatusAnd};
 
     use super::*;
 
@@ -100,11 +127,10 @@ mod tests {
         #[test]
         fn each_agrees_with_the_library(left in number(), right in number()) {
             let (a, b) = (left.unpack(), right.unpack());
-            let sum = |rounding| outcome(a.add_r(b, rounding));
             let pairs = [
-                (add(left, right, false), sum(Round::NearestTiesToEven)),
-                (add(left, right, true), sum(Round::NearestTiesToAway)),
-                (multiply(left, right), outcome(a * b)),
+                (add(left, right, false), outcome(a + b)),
+                (multiply(left, right, false), outcome(a * b)),
+                (divide(left, right, false), outcome(a / b)),
             ];
             for (quick, expected) in pairs {
                 prop_assert!(quick.is_none_or(|(value, lost)| (value.0, lost) == expected));

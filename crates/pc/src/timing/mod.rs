@@ -4,11 +4,15 @@
 //! whose clocks are the manuals' (`table`), and the bus, which carries the instruction's bytes and
 //! its data (`models`). Video memory and ports add time of their own.
 
+mod float;
+mod mix;
 mod models;
 mod table;
 
+pub use float::FloatWork;
+pub use mix::{Class, Mix};
 pub use models::{MODELS, Model, Video};
-pub use table::{FloatWork, Form, Repeated};
+pub use table::{Family, Form, Repeated};
 
 use crate::address::Size;
 
@@ -52,43 +56,33 @@ impl Instruction {
     }
 }
 
-/// The nanoseconds that a piece of Borland's code took on 86Box's 286, 386SX and 486SX.
-#[derive(Clone, Copy, Debug)]
-pub struct Measured([u32; 3]);
-
-impl Measured {
-    pub const fn micros(i286: f64, i386sx: f64, i486sx: f64) -> Self {
-        Self([(i286 * 1e3) as u32, (i386sx * 1e3) as u32, (i486sx * 1e3) as u32])
-    }
-}
-
 impl Model {
     #[inline]
-    fn nanos(&self, tenths_of_clocks: u32) -> u32 {
+    const fn nanos(&self, tenths_of_clocks: u32) -> u32 {
         (tenths_of_clocks * self.clock_picos + 5000) / 10_000
     }
 
     /// Bus cycles for one operand.
     #[inline]
-    fn cycles(&self, size: Size) -> u32 {
+    const fn cycles(&self, size: Size) -> u32 {
         size.bytes().div_ceil(self.bus.width)
     }
 
     /// Nanoseconds for an instruction. For a conditional jump that is when it is not taken.
-    pub fn instruction(&self, instruction: Instruction) -> u32 {
+    pub const fn instruction(&self, instruction: Instruction) -> u32 {
         let Instruction { form, length, size, access, addressing, prefixes, misaligned } =
             instruction;
         let (bus, row, family) = (&self.bus, form.row(), self.family as usize);
-        let reads = u32::from(matches!(access, Access::Read | Access::Update)) + row.reads;
-        let writes = u32::from(matches!(access, Access::Write | Access::Update)) + row.writes;
+        let reads = matches!(access, Access::Read | Access::Update) as u32 + row.reads;
+        let writes = matches!(access, Access::Write | Access::Update) as u32 + row.writes;
         let accesses = reads + writes;
-        let is_split = misaligned && size != Size::Byte;
-        let splitting = u32::from(is_split) * accesses * bus.misaligned;
+        let is_split = misaligned && !matches!(size, Size::Byte);
+        let splitting = is_split as u32 * accesses * bus.misaligned;
 
-        let clocks = if access == Access::None { row.register } else { row.memory };
-        let mut execution = 10 * u32::from(clocks[family])
+        let clocks = if matches!(access, Access::None) { row.register } else { row.memory };
+        let mut execution = 10 * clocks[family] as u32
             + 10 * table::address_clocks(addressing)[family]
-            + u32::from(prefixes) * self.prefix
+            + prefixes as u32 * self.prefix
             + (self.cycles(size) - 1) * accesses * bus.cycle
             + writes * bus.write
             + splitting;
@@ -98,8 +92,9 @@ impl Model {
             execution -= bus.prefetched;
         }
         let transfers =
-            u32::from(length) * bus.fetch + accesses * self.cycles(size) * bus.cycle + splitting;
-        self.nanos(execution.max(transfers) + u32::from(length) * bus.cache_miss)
+            length as u32 * bus.fetch + accesses * self.cycles(size) * bus.cycle + splitting;
+        let slower = if execution > transfers { execution } else { transfers };
+        self.nanos(slower + length as u32 * bus.cache_miss)
     }
 
     /// What a conditional jump of this form takes more when it is taken.
@@ -112,14 +107,14 @@ impl Model {
 
     /// What each bit of its count adds to a shift or rotation.
     #[inline]
-    pub fn shifted_bit(&self) -> u32 {
+    pub const fn shifted_bit(&self) -> u32 {
         self.nanos(10 * table::SHIFTED_BIT[self.family as usize])
     }
 
     /// One element of a string instruction under `rep`, at even addresses in RAM.
     #[inline]
-    pub fn repeated(&self, kind: Repeated, size: Size) -> u32 {
-        let accesses = 1 + u32::from(matches!(kind, Repeated::Move | Repeated::Compare));
+    pub const fn repeated(&self, kind: Repeated, size: Size) -> u32 {
+        let accesses = 1 + matches!(kind, Repeated::Move | Repeated::Compare) as u32;
         self.nanos(
             self.repeated[kind as usize] + (self.cycles(size) - 1) * accesses * self.bus.cycle,
         )
@@ -131,21 +126,8 @@ impl Model {
         if size == Size::Byte { 0 } else { self.nanos(self.bus.misaligned) }
     }
 
-    #[inline]
-    pub fn time(&self, Measured(nanos): Measured) -> u32 {
-        let (column, thousandths) = self.from_86box;
-        (u64::from(nanos[column]) * u64::from(thousandths) / 1000) as u32
-    }
-
-    /// An operation of the coprocessor or, without one, of Borland's emulator.
-    #[inline]
-    pub fn float(&self, work: FloatWork) -> u32 {
-        let (clocks, instructions) = work.row();
-        if self.has_fpu { self.nanos(10 * clocks) } else { instructions * self.instruction_nanos }
-    }
-
     /// A whole `out dx,al`, for routines that are not run instruction by instruction.
-    pub fn port_write(&self) -> u32 {
+    pub const fn port_write(&self) -> u32 {
         self.instruction(Instruction::new(Form::Out, 1)) + crate::costs::PORT_NANOS
     }
 }

@@ -6,6 +6,7 @@
 
 use super::table::Family;
 use crate::address::Size;
+use crate::costs::PORT_NANOS;
 
 #[derive(Debug)]
 pub struct Model {
@@ -16,7 +17,7 @@ pub struct Model {
     /// The mean for library code that is counted and not run: 86Box's times for the routines of
     /// `Real`, over the instructions that they take.
     pub instruction_nanos: u32,
-    pub(super) family: Family,
+    pub family: Family,
     pub(super) clock_picos: u32,
     pub(super) bus: Bus,
     /// Tenths of a clock for a segment or size prefix.
@@ -24,9 +25,18 @@ pub struct Model {
     /// Tenths of a clock for a byte of each kind of [`Repeated`](super::Repeated):
     /// `manual_rep_clocks.tsv` and the manuals, with the model's wait states.
     pub(super) repeated: [u32; 5],
-    /// Which of 86Box's machines a [`Measured`](super::Measured) time is taken from, and how many
-    /// thousandths of it. The factor is the ratio of their TOPBENCH times, or of their clocks.
-    pub(super) from_86box: (usize, u32),
+    /// Its place in [`MODELS`].
+    pub(super) column: usize,
+    pub(super) library: Library,
+}
+
+/// How a [`Mix`](super::Mix) leans from the table towards 86Box, on the models that were measured there.
+#[derive(Debug)]
+pub(super) struct Library {
+    /// 86Box's 386SX takes a fifth more than the table gives, and the estimate lies halfway.
+    pub percent: u32,
+    /// What the bus adds to a port's instruction. In 86Box it adds nothing.
+    pub port_nanos: u32,
 }
 
 /// All but the width are in tenths of a clock.
@@ -62,13 +72,13 @@ pub struct Video {
 
 impl Video {
     #[inline(always)]
-    pub fn write(&self, size: Size) -> u32 {
-        self.write[usize::from(size != Size::Byte)] * size.bus_cycles()
+    pub const fn write(&self, size: Size) -> u32 {
+        self.write[!matches!(size, Size::Byte) as usize] * size.bus_cycles()
     }
 
     #[inline(always)]
-    pub fn read(&self, size: Size) -> u32 {
-        self.read[usize::from(size != Size::Byte)] * size.bus_cycles()
+    pub const fn read(&self, size: Size) -> u32 {
+        self.read[!matches!(size, Size::Byte) as usize] * size.bus_cycles()
     }
 }
 
@@ -95,7 +105,8 @@ pub static MODELS: [Model; 6] = [
         repeated: [44, 50, 50, 90, 105],
         video: Video { write: [340, 660], read: [580, 1100] },
         instruction_nanos: 300,
-        from_86box: (1, 900),
+        column: 0,
+        library: Library { percent: 110, port_nanos: 300 },
     },
     // Four clocks a byte, and 8% more for refreshing memory.
     Model {
@@ -118,7 +129,8 @@ pub static MODELS: [Model; 6] = [
         repeated: [175, 105, 135, 160, 230],
         video: Video { write: [1000, 2000], read: [1300, 2600] },
         instruction_nanos: 3700,
-        from_86box: (0, 7300),
+        column: 1,
+        library: Library { percent: 100, port_nanos: PORT_NANOS },
     },
     // One wait state.
     Model {
@@ -141,7 +153,8 @@ pub static MODELS: [Model; 6] = [
         repeated: [47, 45, 50, 90, 110],
         video: Video { write: [440, 900], read: [800, 1450] },
         instruction_nanos: 530,
-        from_86box: (0, 1040),
+        column: 2,
+        library: Library { percent: 100, port_nanos: 300 },
     },
     // A 32-bit bus, and a cache on the board.
     Model {
@@ -164,7 +177,8 @@ pub static MODELS: [Model; 6] = [
         repeated: [45, 52, 50, 80, 95],
         video: Video { write: [330, 620], read: [550, 750] },
         instruction_nanos: 120,
-        from_86box: (1, 410),
+        column: 3,
+        library: Library { percent: 100, port_nanos: PORT_NANOS },
     },
     // Code and data come from the cache on the chip.
     Model {
@@ -187,7 +201,8 @@ pub static MODELS: [Model; 6] = [
         repeated: [30, 40, 40, 50, 70],
         video: Video { write: [330, 620], read: [550, 750] },
         instruction_nanos: 125,
-        from_86box: (2, 1000),
+        column: 4,
+        library: Library { percent: 100, port_nanos: 0 },
     },
     // The bus runs at half the processor's clock, so writes and cache misses show.
     Model {
@@ -210,6 +225,7 @@ pub static MODELS: [Model; 6] = [
         repeated: [40, 45, 40, 50, 70],
         video: Video { write: [220, 260], read: [380, 460] },
         instruction_nanos: 55,
-        from_86box: (2, 440),
+        column: 5,
+        library: Library { percent: 100, port_nanos: PORT_NANOS },
     },
 ];

@@ -6,9 +6,9 @@
 
 use super::Addressing;
 
-/// The column of a processor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Family {
+/// A generation of processors, which is a column of the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
     I8086,
     I286,
     I386,
@@ -118,7 +118,8 @@ impl Form {
             Self::Update => ([3, 2, 2, 1], [16, 7, 7, 3], 0, 0),
             Self::ShiftOnce => ([2, 2, 3, 3], [15, 7, 7, 4], 0, 0),
             Self::Shift => ([8, 5, 3, 3], [20, 8, 7, 4], 0, 0),
-            Self::RotateCarryOnce => ([2, 2, 9, 3], [15, 7, 10, 4], 0, 0),
+            // The manual gives the 486 three clocks, but 86Box's times for `Real` need about ten.
+            Self::RotateCarryOnce => ([2, 2, 9, 8], [15, 7, 10, 4], 0, 0),
             Self::RotateCarry => ([8, 5, 9, 19], [20, 8, 10, 20], 0, 0),
             Self::Multiply8 => ([80, 13, 12, 15], [86, 16, 15, 15], 0, 0),
             Self::Multiply16 => ([128, 21, 15, 20], [134, 24, 18, 20], 0, 0),
@@ -167,7 +168,7 @@ impl Form {
     }
 
     /// Whether it empties the prefetch queue.
-    pub(super) fn is_jump(self) -> bool {
+    pub(super) const fn is_jump(self) -> bool {
         use Form::*;
         matches!(
             self,
@@ -184,7 +185,7 @@ impl Form {
     }
 
     /// Whether the prefetch queue fills while it runs.
-    pub(super) fn is_slow(self) -> bool {
+    pub(super) const fn is_slow(self) -> bool {
         use Form::*;
         matches!(self, Multiply8 | Multiply16 | Multiply32 | Divide8 | Divide16 | Divide32)
     }
@@ -210,44 +211,4 @@ pub enum Repeated {
     Load,
     Scan,
     Compare,
-}
-
-/// Operations on the coprocessor's numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FloatWork {
-    /// Also anything that only moves numbers, or changes a sign or a control bit.
-    Load,
-    Store,
-    FromInteger,
-    ToInteger,
-    Add,
-    Multiply,
-    Divide,
-    Compare,
-    Sqrt,
-    /// A sine, cosine or tangent.
-    Trigonometry,
-    /// A logarithm, a power or an arctangent.
-    Logarithm,
-}
-
-impl FloatWork {
-    /// The 486's clocks, as means from its manual, and the time of Borland's emulator in mean
-    /// instructions. That was timed by running the emulator itself on this table's 386SX.
-    #[inline]
-    pub(super) const fn row(self) -> (u32, u32) {
-        match self {
-            Self::Load => (4, 110),
-            Self::Store => (8, 130),
-            Self::FromInteger => (14, 145),
-            Self::ToInteger => (33, 135),
-            Self::Add => (10, 115),
-            Self::Multiply => (16, 180),
-            Self::Divide => (73, 235),
-            Self::Compare => (12, 130),
-            Self::Sqrt => (85, 500),
-            Self::Trigonometry => (290, 1450),
-            Self::Logarithm => (350, 2500),
-        }
-    }
 }

@@ -10,7 +10,7 @@ use crate::address::Size;
 use crate::board::Board;
 use crate::cpu::{Flags, Half, Reg, Seg, Slot};
 use crate::map::vector;
-use crate::timing::Repeated;
+use crate::timing::{Family, Repeated};
 use crate::vga::STATUS_PORT;
 
 #[inline(never)]
@@ -79,10 +79,18 @@ fn shift<P: Probe>(
     op: &Op,
     size: Size,
     probe: &mut P,
-    with: impl FnOnce(&mut Flags, u32, u32) -> u32,
+    with: impl Fn(&mut Flags, u32, u32) -> u32,
 ) {
-    let count = (u32::from(board.cpu.word(op.second.slot.index)) | op.immediate) & 31;
+    let whole = u32::from(board.cpu.word(op.second.slot.index) as u8) | op.immediate;
+    let count = whole & 31;
     if op.second.slot != Slot::ZERO {
+        // Later processors take only five bits of CL.
+        if whole > count && board.model.family == Family::I8086 {
+            board.clock.spend(whole * board.model.shifted_bit());
+            return update(board, op, size, probe, |flags, a| {
+                (0..whole).fold(a, |a, _| with(flags, a, 1))
+            });
+        }
         board.clock.spend(count * board.model.shifted_bit());
     }
     if count != 0 {
@@ -176,7 +184,9 @@ fn execute<P: Probe>(board: &mut Board, op: &Op, size: Size, place: FarPtr, prob
         }
         Kind::Push => {
             let value = operands::second(board, op, size);
-            board.push_sized(value, size);
+            // The 8086 moves SP before it reads it.
+            let is_moved = op.pushes_sp() && board.model.family == Family::I8086;
+            board.push_sized(value.wrapping_sub(2 * u32::from(is_moved)), size);
         }
         Kind::Pop => {
             let value = board.pop_sized(size);

@@ -4,7 +4,7 @@ use iced_x86::ConditionCode;
 
 use super::alu::Rotation;
 use crate::address::Size;
-use crate::cpu::Slot;
+use crate::cpu::{Reg, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -117,6 +117,12 @@ pub(super) struct Op {
     /// Nanoseconds, and how many more if it is a conditional jump that is taken.
     pub cost: u32,
     pub taken_cost: u32,
+}
+
+impl Op {
+    pub fn pushes_sp(&self) -> bool {
+        self.kind == Kind::Push && !self.second.in_memory && self.second.slot == Reg::Sp.into()
+    }
 }
 
 pub(super) fn is_prefix(byte: u8) -> bool {

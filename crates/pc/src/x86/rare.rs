@@ -43,10 +43,13 @@ pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, 
             board.cpu.set_flags(board.cpu.flags() & 0xFF00 | u16::from(board.cpu.half(Half::Ah)))
         }
         M::Salc => board.cpu.set_half(Half::Al, u8::from(board.cpu.flags.carry).wrapping_neg()),
-        M::Pushf | M::Pushfd => board.push_sized(board.cpu.flags().into(), size),
+        M::Pushf | M::Pushfd => board.push_sized(board.cpu.wide_flags(), size),
         M::Popf | M::Popfd => {
             let flags = board.pop_sized(size);
             board.cpu.set_flags(flags as u16);
+            if size == Size::Dword {
+                board.cpu.set_upper_flags(flags);
+            }
             board.unmask();
         }
         M::Pusha | M::Pushad => board.push_all(size),

@@ -36,7 +36,8 @@ fn work(opcode: u8, modrm: u8) -> FloatWork {
         }
         (0xDB | 0xDF, 0, ..0xC0) | (0xDF, 4 | 5, ..0xC0) => FloatWork::FromInteger,
         (0xD9 | 0xDD, 2 | 3, ..0xC0) | (0xDB, 7, ..0xC0) => FloatWork::Store,
-        _ => FloatWork::Load,
+        (.., ..0xC0) => FloatWork::Load,
+        _ => FloatWork::Control,
     }
 }
 
@@ -120,7 +121,13 @@ pub fn execute<P: Probe>(
     let work = work(opcode, modrm);
     board.fpu.answers |= !is_control(opcode, modrm);
     if board.fpu.answers {
-        board.clock.spend(board.model.float(work));
+        let reads_operand = operand.is_some() && opcode & 1 == 0;
+        board.clock.spend(
+            board.model.float(work)
+                + u32::from(reads_operand) * board.model.float(FloatWork::Operand),
+        );
+    } else {
+        board.fpu.was_missed = true;
     }
     board.counters.divides += u64::from(work == FloatWork::Divide);
     board.counters.square_roots += u64::from(work == FloatWork::Sqrt);

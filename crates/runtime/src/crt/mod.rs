@@ -71,10 +71,16 @@ impl Crt {
         routine: Routine,
         probe: &mut P,
     ) -> Option<Task> {
-        match routine {
-            Routine::KeyPressed => board.clock.spend(board.model.time(costs::KEY_PRESSED)),
-            _ => board.clock.charge(costs::SIMPLE_CALL),
-        }
+        let cost = match routine {
+            Routine::KeyPressed => costs::KEY_PRESSED,
+            Routine::TextColor
+            | Routine::TextBackground
+            | Routine::LowVideo
+            | Routine::HighVideo
+            | Routine::NormVideo => costs::SETTING,
+            _ => costs::SERVICE_CALL,
+        };
+        board.spend(cost, 1);
         match routine {
             Routine::Start => {
                 let [direct_video, last_mode, text_attr, wind_min, wind_max] =
@@ -105,7 +111,7 @@ impl Crt {
         let (window, attribute) = (window_of(board, crt), board.peek8(crt.text_attr));
         let direct = board.peek8(crt.direct_video) != 0;
         for &character in text {
-            board.clock.spend(board.model.time(costs::CRT_CHARACTER));
+            board.spend(costs::CRT_CHARACTER, 1);
             bios::type_in_window(
                 board,
                 0,

@@ -11,8 +11,8 @@ routines!(Routine: Intr, GetTime, GetIntVec, SetIntVec);
 
 pub(super) fn call<P: Probe>(board: &mut Board, routine: Routine, probe: &mut P) -> Option<Task> {
     match routine {
-        Routine::GetTime => board.clock.spend(board.model.time(costs::GET_TIME)),
-        _ => board.clock.charge(costs::SIMPLE_CALL),
+        Routine::GetTime => board.spend(costs::GET_TIME, 1),
+        _ => board.spend(costs::SERVICE_CALL, 1),
     }
     match routine {
         Routine::Intr => {

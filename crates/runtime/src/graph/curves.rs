@@ -154,7 +154,10 @@ impl Pen {
         for row in points.chunk_by(|a, b| a[1] == b[1]) {
             let [x, y] = row[row.len() - 1];
             for [right, y] in [[x, y], [x, -y]].map(|offset| arc.place(offset)) {
-                self.charge(costs::ELLIPSE_ROW, row.len() as u32);
+                let repeats = row.len() as u32 - 1;
+                self.charge(costs::ELLIPSE_ROW, repeats + 1);
+                self.charge(costs::ROW, repeats);
+                self.charge(costs::FILL_BYTE, repeats * x.min(320) as u32 / 4);
                 self.fill_row(y, right - 2 * x..=right);
             }
         }

@@ -90,7 +90,11 @@ impl Pen {
         let delta = [to[0] - from[0], to[1] - from[1]];
         let major = usize::from(delta[1].abs() > delta[0].abs());
         let (minor, long, short) = (1 - major, delta[major].abs(), delta[1 - major].abs());
-        let cost = costs::LINE_PIXELS[if short == 0 { major } else { 2 }];
+        let cost = match (short, major) {
+            (0, 0) => costs::LEVEL_PIXEL,
+            (0, _) => costs::UPRIGHT_PIXEL,
+            _ => costs::SLOPING_PIXEL,
+        };
         let (ink, nanos) = (self.ink(), self.nanos(cost));
         if delta[1] == 0 && pattern == SOLID {
             return self.run([from[0].min(to[0]), from[1]], long + 1, ink, mix, nanos);

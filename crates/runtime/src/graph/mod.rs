@@ -175,7 +175,9 @@ impl State {
             // Its arguments are still on the stack, so it must not return.
             return Some(Task::ReadKey);
         }
-        board.clock.spend(board.model.time(costs::CALL));
+        let is_query = matches!(routine, GetMaxX | GetMaxY | GetX | GetY | GetColor | GetBkColor);
+        board.spend(if is_query { costs::QUERY } else { costs::CALL }, 1);
+        board.spend(costs::FILL_STYLE, matches!(routine, SetFillStyle | SetFillPattern).into());
         let outcome = match routine {
             PutPixel => return self.put_pixel(board, probe),
             GraphResult => {

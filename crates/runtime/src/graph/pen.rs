@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use octant_pc::Board;
-use octant_pc::timing::{Measured, Model};
+use octant_pc::timing::{self, Model};
 use octant_pc::vga::{Mix, Packing, Surface};
 
 use super::Point;
@@ -55,12 +55,12 @@ impl Pen {
         Some(Task::Graph(Job { surface: self.surface, runs: self.runs, image }))
     }
 
-    pub fn nanos(&self, cost: Measured) -> u32 {
+    pub fn nanos(&self, cost: timing::Mix) -> u32 {
         self.model.time(cost)
     }
 
     /// A pixel's share of a cost that is for eight. With 256 colours each is simply a byte.
-    pub fn eighth(&self, cost: Measured) -> u32 {
+    pub fn eighth(&self, cost: timing::Mix) -> u32 {
         if self.surface.packing == Packing::Bytes {
             self.nanos(costs::FILL_BYTE)
         } else {
@@ -69,7 +69,7 @@ impl Pen {
     }
 
     /// Charges for work that draws nothing.
-    pub fn charge(&mut self, cost: Measured, times: u32) {
+    pub fn charge(&mut self, cost: timing::Mix, times: u32) {
         self.wait(times.saturating_mul(self.nanos(cost)));
     }
 

@@ -1,6 +1,6 @@
 //! Reals to and from decimal text.
 
-use super::{Extended, LEADING_ONE, PRECISION, Real};
+use super::{Alu, Extended, LEADING_ONE, PRECISION, Real};
 use crate::fault::Fault;
 
 /// How a real is to be written: `:width`, or `:width:decimals`.
@@ -97,14 +97,14 @@ impl Real {
 }
 
 /// As `Write` shows a real under `{$N+}`, before padding.
-pub fn float_text(value: Extended, notation: Notation) -> String {
+pub fn float_text(alu: Alu, value: Extended, notation: Notation) -> String {
     /// From this power of ten up, decimals are not given even if they are asked for.
     const LONGEST_FIXED: i32 = 36;
     if !value.is_finite() {
         let infinity = if value.is_negative() { "-INF" } else { "INF" };
         return if value.is_nan() { "NAN" } else { infinity }.to_owned();
     }
-    let (digits, exponent) = value.decimal();
+    let (digits, exponent) = alu.digits(value);
     let digits = format!("{digits:018}0").bytes().map(|digit| digit - b'0').collect();
     let notation = match notation {
         Notation::Fixed { .. } if exponent >= LONGEST_FIXED => {

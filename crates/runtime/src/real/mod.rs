@@ -124,7 +124,7 @@ impl Real {
     }
 
     #[inline]
-    fn is_negative(self) -> bool {
+    pub fn is_negative(self) -> bool {
         self.0 & SIGN != 0 && !self.is_zero()
     }
 

@@ -15,7 +15,7 @@ routines!(Routine: Move, FillChar, ReadHandle);
 const SHORT_BLOCK: u32 = 256;
 
 pub(crate) fn call<P: Probe>(board: &mut Board, routine: Routine, probe: &mut P) -> Option<Task> {
-    let (block, instructions) = match routine {
+    let (block, cost) = match routine {
         Routine::Move => {
             let count = board.pop();
             let [from, to] = pointer_arguments(board);
@@ -30,7 +30,7 @@ pub(crate) fn call<P: Probe>(board: &mut Board, routine: Routine, probe: &mut P)
             return Some(Task::Read { handle: board.pop(), to, count });
         }
     };
-    board.clock.charge(instructions);
+    board.spend(cost, 1);
     if block.count > SHORT_BLOCK || block.to.linear() >= RAM_END {
         return Some(Task::Block(block));
     }

@@ -3,7 +3,6 @@
 use std::io::SeekFrom;
 
 use octant_machine::Probe;
-use octant_pc::costs::firmware;
 use octant_pc::{Access, DosError};
 
 use super::Runtime;
@@ -15,8 +14,9 @@ const INVALID_ACCESS: DosError = DosError(12);
 
 impl<P: Probe> Runtime<'_, P> {
     pub(crate) fn files(&mut self, routine: Files) {
-        let is_quick = matches!(routine, Files::WriteHandle | Files::IsDevice);
-        self.pc.board.clock.charge(if is_quick { costs::RUNTIME_CALL } else { costs::DOS_CALL });
+        if !matches!(routine, Files::WriteHandle | Files::IsDevice) {
+            self.pc.board.clock.charge(costs::DOS_CALL);
+        }
         if routine == Files::CurrentDirectory {
             return self.return_string(&self.pc.dos.files.disk.current_dir());
         }
@@ -46,14 +46,16 @@ impl<P: Probe> Runtime<'_, P> {
             Files::WriteHandle => {
                 let (count, from, handle) =
                     (self.pc.board.pop(), self.pc.board.pop_far(), self.pc.board.pop());
-                let bytes = self.read(from, count);
+                let mut bytes = vec![0; count.into()];
+                self.read(from, &mut bytes);
                 if handle == crt::HANDLE {
                     let board = &mut self.pc.board;
                     board.idle.note_activity();
-                    board.clock.charge(firmware::SERVICE + u32::from(count));
+                    board.spend(costs::CRT_CURSOR, 1);
                     self.crt.write(board, &bytes, self.probe);
                     return Ok(count.into());
                 }
+                self.pc.board.clock.charge(costs::DOS_CALL);
                 self.pc
                     .dos
                     .write_file(&mut self.pc.board, handle, &bytes, self.probe)

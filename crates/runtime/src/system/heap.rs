@@ -24,7 +24,7 @@ fn linear(pointer: u32) -> u32 {
 impl<P: Probe> Runtime<'_, P> {
     pub(crate) fn heap(&mut self, routine: Heap) {
         let board = &mut self.pc.board;
-        board.clock.charge(costs::HEAP_CALL);
+        board.spend(costs::HEAP_CALL, 1);
         let bound = linear(board.pop_far().into());
         let (top, list) = (board.pop_far().linear(), board.pop_far().linear());
         let size = u32::from(board.pop()).next_multiple_of(8);
@@ -57,7 +57,7 @@ impl<P: Probe> Runtime<'_, P> {
                 self.set_pointer_at(link, normalised(end));
                 return Some(block);
             }
-            self.pc.board.clock.charge(costs::FREE_BLOCK);
+            self.pc.board.spend(costs::FREE_BLOCK, 1);
             if let Some(spare) = linear(self.pointer_at(start + SIZE_FIELD)).checked_sub(size) {
                 let next = self.pointer_at(start);
                 self.set_pointer_at(link, if spare > 0 { normalised(end) } else { next });
@@ -87,7 +87,7 @@ impl<P: Probe> Runtime<'_, P> {
         let mut steps = 0..MOST_FREE_BLOCKS;
         while linear(self.pointer_at(link)) < block {
             steps.next()?;
-            self.pc.board.clock.charge(costs::FREE_BLOCK);
+            self.pc.board.spend(costs::FREE_BLOCK, 1);
             (earlier_link, link) = (Some(link), linear(self.pointer_at(link)));
         }
         let mut next = self.pointer_at(link);

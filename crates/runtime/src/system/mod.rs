@@ -51,7 +51,7 @@ pub(crate) struct Runtime<'a, P> {
 
 impl<P: Probe> Runtime<'_, P> {
     pub(crate) fn control(&mut self, routine: Control) -> Result<(), Termination> {
-        self.pc.board.clock.charge(costs::IO_CHECK);
+        self.pc.board.spend(costs::IO_CHECK, 1);
         Err(match routine {
             Control::CheckIo => match self.pc.board.read16(self.system.in_out_result) {
                 0 => return Ok(()),
@@ -61,6 +61,13 @@ impl<P: Probe> Runtime<'_, P> {
             Control::EndProgram => Termination::Halt(self.pc.board.pop()),
             Control::Finish => Termination::Finished,
         })
+    }
+
+    /// Charges for so many of the library's string routines, which together take `bytes`.
+    #[inline]
+    fn charge_copies(&mut self, calls: u32, bytes: usize) {
+        self.pc.board.spend(costs::STRING_CALL, calls);
+        self.pc.board.spend(costs::BYTE, bytes as u32);
     }
 
     fn pop_integer(&mut self) -> i32 {
@@ -75,15 +82,18 @@ impl<P: Probe> Runtime<'_, P> {
         bytes
     }
 
-    fn read(&mut self, from: FarPtr, count: u16) -> Vec<u8> {
-        if let Some(bytes) = self.pc.board.plain_ram(from, count.into()) {
-            return bytes.to_vec();
+    #[inline]
+    fn read(&mut self, from: FarPtr, bytes: &mut [u8]) {
+        if let Some(place) = self.pc.board.plain_ram(from, bytes.len()) {
+            return bytes.copy_from_slice(place);
         }
-        (0..count).map(|at| self.pc.board.read8(from.plus(at).linear())).collect()
+        for (at, byte) in (0..=u16::MAX).zip(bytes) {
+            *byte = self.pc.board.read8(from.plus(at).linear());
+        }
     }
 
+    #[inline]
     fn write(&mut self, to: FarPtr, bytes: &[u8]) {
-        self.pc.board.clock.charge(bytes.len() as u32);
         if !P::ON
             && let Some(place) = self.pc.board.plain_ram(to, bytes.len())
         {
@@ -94,32 +104,11 @@ impl<P: Probe> Runtime<'_, P> {
         }
     }
 
-    fn read_string(&mut self, from: FarPtr) -> Vec<u8> {
-        let length = self.pc.board.read8(from.linear());
-        self.read(from.plus(1), length.into())
-    }
-
-    fn pop_string(&mut self) -> Vec<u8> {
-        let from = self.pc.board.pop_far();
-        self.read_string(from)
-    }
-
-    fn write_string(&mut self, to: FarPtr, text: &[u8], longest: u8) {
-        let text = &text[..text.len().min(longest.into())];
-        self.write(to, &[text.len() as u8]);
-        self.write(to.plus(1), text);
-    }
-
     /// Where a string or set is to be returned. The caller takes that off the stack.
     fn result_place(&mut self) -> FarPtr {
-        let to = self.pc.board.pop_far();
-        self.pc.board.push_far(to);
-        to
-    }
-
-    fn return_string(&mut self, text: &[u8]) {
-        let to = self.result_place();
-        self.write_string(to, text, u8::MAX);
+        let board = &self.pc.board;
+        let [offset, segment] = [0, 2].map(|at| board.peek16(board.stack_top().plus(at).linear()));
+        FarPtr::new(segment, offset)
     }
 
     fn return_word(&mut self, value: u16) {

@@ -1,17 +1,19 @@
 //! Sets. A variable stores only the bytes that its type needs; everything else has all 32.
+//!
+//! The compiler charges for these, since Turbo Pascal calls no routine for a set that fits a word.
 
 use octant_machine::Probe;
 
 use super::Runtime;
-use crate::arithmetic::{Operator, SetBits};
-use crate::{arithmetic, costs};
+use crate::arithmetic::{self, Operator, SetBits};
 
-routines!(Sets: LoadSet, StoreSet, SetWith, SetWithRange, SetUnion, SetDifference, SetIntersection, SetWithin, SetsEqual);
+routines!(Sets: LoadSet, StoreSet, ChangeMember, SetWith, SetWithRange, SetUnion, SetDifference, SetIntersection, SetWithin, SetsEqual);
 
 impl<P: Probe> Runtime<'_, P> {
     fn pop_set(&mut self) -> SetBits {
-        let from = self.pc.board.pop_far();
-        std::array::from_fn(|at| self.pc.board.read8(from.plus(at as u16).linear()))
+        let (from, mut set) = (self.pc.board.pop_far(), SetBits::default());
+        self.read(from, &mut set);
+        set
     }
 
     fn combine(&mut self, operator: Operator) -> SetBits {
@@ -20,7 +22,6 @@ impl<P: Probe> Runtime<'_, P> {
     }
 
     pub(crate) fn sets(&mut self, routine: Sets) {
-        self.pc.board.clock.charge(costs::RUNTIME_CALL);
         let result = match routine {
             Sets::LoadSet => {
                 let (count, first, stored) =
@@ -41,6 +42,16 @@ impl<P: Probe> Runtime<'_, P> {
                 let stored = set.get(first.into()..).and_then(|rest| rest.get(..count.into()));
                 return self.write(place, stored.unwrap_or_default());
             }
+            Sets::ChangeMember => {
+                let [count, first, includes, member] = [(); 4].map(|()| self.pc.board.pop() as u8);
+                let place = self.pc.board.pop_far();
+                if let Some(at) = (member / 8).checked_sub(first).filter(|&at| at < count) {
+                    let (place, bit) = (place.plus(at.into()), 1 << (member % 8));
+                    let others = self.pc.board.read8(place.linear()) & !bit;
+                    self.write(place, &[if includes != 0 { others | bit } else { others }]);
+                }
+                return;
+            }
             Sets::SetWith | Sets::SetWithRange => {
                 let last = self.pc.board.pop() as u8;
                 let first = if routine == Sets::SetWith { last } else { self.pc.board.pop() as u8 };
@@ -52,7 +63,6 @@ impl<P: Probe> Runtime<'_, P> {
             Sets::SetDifference => self.combine(Operator::Subtract),
             Sets::SetIntersection => self.combine(Operator::Multiply),
             Sets::SetWithin | Sets::SetsEqual => {
-                self.pc.board.clock.charge(size_of::<SetBits>() as u32);
                 let holds = match routine {
                     Sets::SetWithin => self.combine(Operator::Subtract) == SetBits::default(),
                     _ => self.pop_set() == self.pop_set(),

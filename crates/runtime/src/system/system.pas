@@ -101,6 +101,7 @@ function ArrayString(const Characters; Count: Word): string; external;
 
 function LoadSet(const Stored; First, Count: Word): Bits; external;
 procedure StoreSet(const Source; var Stored; First, Count: Word); external;
+procedure ChangeMember(var Stored; Member: Byte; Includes: Boolean; First, Count: Word); external;
 function SetWith(const Source; Member: Byte): Bits; external;
 function SetWithRange(const Source; First, Last: Byte): Bits; external;
 function SetUnion(const Left, Right): Bits; external;

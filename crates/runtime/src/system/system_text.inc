@@ -191,10 +191,13 @@ var
 begin
   while Width > Count do
   begin
-    Put(F, ' ', 1, 0);
-    Dec(Width)
+    Room := Width - Count;
+    if Room > 16 then Room := 16;
+    Put(F, '                ', Room, 0);
+    Dec(Width, Room)
   end;
-  while (Count > 0) and IsOpen(F, ForOutput) do
+  if (T.Mode <> ForOutput) and (Count > 0) then IsOpen(F, ForOutput);
+  while (Count > 0) and (InOutRes = 0) do
   begin
     Room := T.Size - T.Position;
     if Room > Count then Room := Count;
@@ -212,8 +215,16 @@ begin
 end;
 
 procedure WriteChar(var F: Text; C: Char; Width: Integer);
+var
+  T: TextState absolute F;
 begin
-  Put(F, @C, 1, Width)
+  if (Width > 1) or (T.Mode <> ForOutput) or (InOutRes <> 0) or (T.Position + 1 >= T.Size) then
+    Put(F, @C, 1, Width)
+  else
+  begin
+    T.Buffer[T.Position] := C;
+    Inc(T.Position)
+  end
 end;
 
 procedure WritePChar(var F: Text; P: PChar; Width: Integer);
@@ -258,7 +269,7 @@ var
   T: TextState absolute F;
 begin
   Peek := EndOfText;
-  if not IsOpen(F, ForInput) then Exit;
+  if ((T.Mode <> ForInput) or (InOutRes <> 0)) and not IsOpen(F, ForInput) then Exit;
   if T.Position >= T.Filled then Note(T.Transfer(T));
   if T.Position < T.Filled then Peek := T.Buffer[T.Position]
 end;
@@ -300,10 +311,30 @@ begin
 end;
 
 procedure ReadLineEnd(var F: Text); iocheck;
+var
+  Last: Char;
 begin
   while not TextEoln(F) do ReadChar(F);
-  if Peek(F) = #13 then ReadChar(F);
-  if Peek(F) = #10 then ReadChar(F)
+  if Peek(F) = EndOfText then Exit;
+  Last := ReadChar(F);
+  if (Last = #13) and (Peek(F) = #10) then ReadChar(F)
+end;
+
+{ Takes the next character, which Peek has seen, and those after it in the buffer that are above Lowest. }
+function ReadRun(var F: Text; Dest: PChar; Most: Word; Lowest: Char): Word;
+var
+  T: TextState absolute F;
+  From: PChar;
+  Count: Word;
+begin
+  From := T.Buffer + T.Position;
+  if Most > T.Filled - T.Position then Most := T.Filled - T.Position;
+  Count := 1;
+  while (Count < Most) and (From[Count] > Lowest) do Inc(Count);
+  Move(From^, Dest^, Count);
+  T.LastRead := From[Count - 1];
+  Inc(T.Position, Count);
+  ReadRun := Count
 end;
 
 function ReadLine(var F: Text; Dest: PChar; Most: Word): Word;
@@ -311,11 +342,7 @@ var
   Count: Word;
 begin
   Count := 0;
-  while (Count < Most) and not TextEoln(F) do
-  begin
-    Dest[Count] := ReadChar(F);
-    Inc(Count)
-  end;
+  while (Count < Most) and not TextEoln(F) do Inc(Count, ReadRun(F, Dest + Count, Most - Count, EndOfText));
   ReadLine := Count
 end;
 
@@ -336,7 +363,9 @@ var
 begin
   Numeral := '';
   if TextSeekEof(F) then Numeral := '0' else
-    while Peek(F) > ' ' do Numeral := Numeral + ReadChar(F);
+    while Peek(F) > ' ' do
+      if Length(Numeral) = High(Numeral) then ReadChar(F) else
+        Inc(Numeral[0], ReadRun(F, @Numeral[Length(Numeral) + 1], High(Numeral) - Length(Numeral), ' '));
   ReadNumeral := Numeral
 end;
 

@@ -6,6 +6,7 @@ use octant_runtime::arithmetic::{self, Operator};
 use octant_runtime::result_registers;
 
 use super::{Context, Step};
+use crate::costs::longs;
 use crate::layout::{DATA_START, POOL_START, STACK_RESERVE};
 use crate::vm::Call;
 use crate::vm::memory::Memory;
@@ -228,6 +229,9 @@ handlers! {
     fn long<TO: u8> {
         let [a, b] = [0, 1].map(|at| load::<4>(pc, any_place(step, at, frame)) as i32);
         let operator = LONG_OPERATORS[usize::from(step.constant) % LONG_OPERATORS.len()];
+        if operator.divides() && longs::wide_division(pc.board.model, b).is_some() {
+            give_up!()
+        }
         let Ok(result) = arithmetic::long(operator, a, b) else { give_up!() };
         pc.board.counters.divides += u64::from(step.counted && operator.divides());
         set::<TO, 4>(pc, step.operands[0], frame, result as u32);

@@ -43,7 +43,7 @@ impl Way {
             Kind::Lea if is_word => Self::LoadAddress,
             Kind::Lods => Self::LoadString,
             Kind::Stos => Self::StoreString,
-            Kind::Push if is_word && !op.second.in_memory => Self::Push,
+            Kind::Push if is_word && !op.second.in_memory && !op.pushes_sp() => Self::Push,
             Kind::Pop if is_word && !op.first.in_memory => Self::Pop,
             Kind::JumpIf | Kind::Jump if is_direct => Self::Jump,
             Kind::Loop if op.condition == ConditionCode::None => Self::CountDown,

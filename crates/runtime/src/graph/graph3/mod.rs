@@ -67,7 +67,7 @@ impl State {
         routine: Routine,
         probe: &mut P,
     ) -> Option<Task> {
-        board.clock.spend(board.model.time(costs::CALL));
+        board.spend(costs::CALL, 1);
         match routine {
             Routine::GraphColorMode => self.set_mode(board, 4, probe),
             Routine::GraphMode => self.set_mode(board, 5, probe),

@@ -82,6 +82,7 @@ pub struct Binding {
     pub address: Option<Location>,
 }
 
+#[derive(Clone)]
 pub struct Image {
     pub segments: Vec<Vec<u8>>,
     pub labels: Vec<Binding>,

@@ -81,8 +81,12 @@ pub enum Kind {
 
 impl Expr {
     pub fn new(kind: Kind, ty: TypeId, repr: Repr) -> Self {
-        let calls = matches!(kind, Kind::Call(_) | Kind::Port(_))
-            || kind.operands().any(|operand| operand.calls);
+        let calls = match &kind {
+            Kind::Call(_) | Kind::Port(_) => true,
+            Kind::Constant(_) => false,
+            Kind::Convert(inner) => inner.calls,
+            _ => kind.operands().any(|operand| operand.calls),
+        };
         Self { kind, ty, repr, calls }
     }
 
@@ -134,6 +138,7 @@ impl Expr {
 
 impl Kind {
     /// The expressions directly inside, apart from a call's.
+    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = &Expr> {
         let (own, terms): (&[Expr], &[Term]) = match self {
             Self::Constant(_) | Self::Call(_) | Self::StackPointer => (&[], &[]),

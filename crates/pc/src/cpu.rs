@@ -132,6 +132,37 @@ impl Flags {
     }
 }
 
+/// Sets the flags as an operation on two operands does.
+pub(crate) type Replay = fn(&mut Flags, u32, u32);
+
+/// Flags that threaded code has not worked out yet. Outside a block there are none.
+#[derive(Clone, Default)]
+pub(crate) struct NotedFlags {
+    pub all: Option<Replay>,
+    /// An `inc` or `dec` that came after it.
+    pub but_carry: Option<Replay>,
+    pub operands: [u32; 2],
+    pub stepped: u32,
+}
+
+impl NotedFlags {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        (self.all, self.but_carry) = (None, None);
+    }
+
+    #[inline(always)]
+    pub fn settle(&mut self, flags: &mut Flags) {
+        if let Some(replay) = self.all {
+            replay(flags, self.operands[0], self.operands[1]);
+        }
+        if let Some(replay) = self.but_carry {
+            replay(flags, self.stepped, 0);
+        }
+        self.clear();
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cpu {
     /// The general registers, the segment registers, and [`Slot::ZERO`]. Each is a word, stored as
@@ -176,6 +207,16 @@ impl Cpu {
     #[inline(always)]
     pub(crate) fn at(&self, index: Index) -> u16 {
         self.words[index as usize] as u16
+    }
+
+    #[inline(always)]
+    pub(crate) fn wide_at(&self, index: Index) -> u32 {
+        self.words[index as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn byte_at(&self, index: Index, is_upper: bool) -> u8 {
+        self.words[index as usize].to_le_bytes()[usize::from(is_upper)]
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use octant_machine::{
-    Counters, Diagnostic, DiagnosticKind, Input, Key, Keystroke, Preload, Probe, Setup, SiteId,
-    SoundLog, Work,
+    Counters, Diagnostic, DiagnosticKind, Input, Key, Keystroke, NoProbe, Preload, Probe, Setup,
+    SiteId, SoundLog, Work,
 };
 
 use crate::bios::Served;
@@ -183,6 +183,13 @@ impl Pc {
                 return Ok(());
             }
         }
+    }
+
+    /// The first stretch of [`Pc::run`], for a clock that is not due. Returns whether it has come to
+    /// a trap with the clock still not due; if not, `run` goes on.
+    #[inline]
+    pub fn run_to_trap(&mut self) -> bool {
+        x86::run(&mut self.board, &mut self.decoded, &mut NoProbe)
     }
 
     /// Runs the firmware routine whose trap CS:IP points at, or returns `false` if there is none.

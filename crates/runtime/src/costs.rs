@@ -63,7 +63,7 @@ pub const CRT_CHARACTER: Mix =
     mix!(1.6 Short, 6 Register, 2.5 Memory, 4 Branch, 1 Jump, 2 Loop, 2 Text);
 
 // These have the firmware's share, so they are fitted to `86box_jobs.tsv`, where DOS was FreeDOS.
-pub const KEY_PRESSED: Mix = mix!(22 Register, 16 Memory, 24 Stack, 4 Branch, 4 Jump, 4 Far);
+pub const KEY_PRESSED: Mix = mix!(22 Register, 20 Memory, 24 Stack, 4 Branch, 4 Jump, 4 Far);
 pub const GET_TIME: Mix = mix!(220 Register, 180 Memory, 200 Stack, 90 Shift, 8 Divide, 60 Branch, 60 Jump, 30 Near, 24 Far);
 
 /// DOS opening, closing, writing or seeking, with the disk taken to answer at once. It is a guess.

@@ -1,6 +1,7 @@
 //! Compiling a program that does not say which dialect it is in, or which copy of a unit it means.
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::sync::{Arc, LazyLock};
 
 use octant_machine::{Diagnostic, DiagnosticKind, PascalDialect, Setup, Source};
 use octant_pc::Pc;
@@ -20,6 +21,27 @@ const DIALECT_NOTE: DiagnosticKind = DiagnosticKind::OtherLanguage;
 /// Whether a machine's warning only says which dialect was chosen. That is no fault of the program.
 pub fn is_dialect_note(warning: &Diagnostic) -> bool {
     warning.kind == DIALECT_NOTE
+}
+
+impl<'a> Compiler<'a> {
+    /// A compiler that has read the System unit. That is the same for all programs on a model, and
+    /// takes longer than most of them, so it is done once and copied.
+    fn with_system(setup: &'a Setup, costs: Costs) -> Self {
+        static NO_FILES: LazyLock<Setup> = LazyLock::new(Setup::default);
+        thread_local! {
+            static PREPARED: RefCell<Vec<Compiler<'static>>> = const { RefCell::new(Vec::new()) };
+        }
+        PREPARED.with_borrow_mut(|prepared| {
+            let at = prepared.iter().position(|it| it.code.costs.0.id == costs.0.id);
+            let at = at.unwrap_or_else(|| {
+                let mut compiler = Compiler::new(&NO_FILES, costs);
+                compiler.system_unit().expect("the System unit compiles");
+                prepared.push(compiler);
+                prepared.len() - 1
+            });
+            Self { setup, ..prepared[at].clone() }
+        })
+    }
 }
 
 struct Attempt<'a> {
@@ -47,7 +69,7 @@ impl<'a> Attempt<'a> {
         }
         let mut other = Self::new(
             source,
-            Compiler::new(setup, self.compiler.code.costs),
+            Compiler::with_system(setup, self.compiler.code.costs),
             PascalDialect::Turbo3,
         );
         if let (Ok(_), Err(error)) = (&other.outcome, &self.outcome) {
@@ -74,7 +96,7 @@ impl<'a> Attempt<'a> {
             while tries.next().is_some() {
                 let compiler = Compiler {
                     passed_over: passed_over.clone(),
-                    ..Compiler::new(first.setup, first.code.costs)
+                    ..Compiler::with_system(first.setup, first.code.costs)
                 };
                 let mut other = Self::new(source, compiler, PascalDialect::Turbo7);
                 let instead =
@@ -100,12 +122,17 @@ impl<'a> Attempt<'a> {
 /// Compiles a program and loads it into a PC.
 pub fn compile(source: &Source, setup: &Setup) -> Result<(Program, Pc), Diagnostic> {
     let mut pc = Pc::new(setup)?;
-    let compiler = Compiler::new(setup, Costs(pc.board.model));
+    let compiler = Compiler::with_system(setup, Costs(pc.board.model));
     let first = Attempt::new(source, compiler, setup.dialect.unwrap_or(PascalDialect::Turbo7));
     let Attempt { mut compiler, outcome } = first.or_turbo3(source).or_other_copies(source);
     let (roots, system) = outcome.map_err(|error| *error)?;
     let usual = setup.code_page.unwrap_or_default();
-    let code_page = compiler.files.iter().map(|file| file.page).find(|&page| page != usual);
+    let code_page = compiler
+        .files
+        .iter()
+        .filter(|file| file.id.is_some())
+        .map(|file| file.page)
+        .find(|&page| page != usual);
     if code_page.is_some() {
         pc = Pc::new(&Setup { code_page, ..setup.clone() })?;
     }

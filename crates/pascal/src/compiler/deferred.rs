@@ -12,6 +12,7 @@ use crate::bytecode::Label;
 /// How every routine's last line reads in the built-in units.
 const LAST_LINE: &str = "\nend;";
 
+#[derive(Clone)]
 pub(super) struct Deferred {
     routine: RoutineId,
     unit: usize,

@@ -31,6 +31,7 @@ fn bit(letter: u8) -> u32 {
 pub(super) type Switches = u32;
 
 /// What the directives of one unit have said so far.
+#[derive(Clone)]
 pub(super) struct Conditions {
     pub switches: Switches,
     /// As they were at the last token taken, so that `{$I-} Reset(f) {$I+};` is not checked.
@@ -198,7 +199,7 @@ impl Compiler<'_> {
             return self.fail(at, "`{$M}` takes three numbers: stack, least heap, most heap");
         };
         // Only the program's own directive counts.
-        if self.scanner.includers.first().map_or(at.file, |&(file, _)| file) == 0 {
+        if self.is_main_file(self.scanner.includers.first().map_or(at.file, |&(file, _)| file)) {
             self.memory = MemorySizes { stack: stack.clamp(1024, 65_520), largest_heap };
         }
         Ok(())

@@ -18,6 +18,7 @@ pub(super) enum UnitSource {
     BuiltIn(&'static str),
 }
 
+#[derive(Clone)]
 pub(super) struct CopiedUnit {
     pub name: String,
     pub path: String,
@@ -30,7 +31,7 @@ impl Compiler<'_> {
     /// The directory of the file that `at` is in. All but the program are named by their paths.
     fn directory_of(&self, at: Position) -> &str {
         match at.file {
-            0 => self.setup.folder.home(),
+            file if self.is_main_file(file) => self.setup.folder.home(),
             file => FileIndex::split(self.files[file].source.name()).0,
         }
     }

@@ -19,6 +19,7 @@ use crate::types::{Repr, TypeId, TypeKind};
 const DEEPEST_ROUTINE: u16 = 64;
 
 /// A unit, program or routine that is being compiled.
+#[derive(Clone)]
 pub(super) struct Block {
     pub unit: usize,
     pub scope: ScopeId,

@@ -73,6 +73,7 @@ struct Position {
     span: Span,
 }
 
+#[derive(Clone)]
 struct File {
     source: Source,
     /// Built-in units have none.
@@ -81,6 +82,7 @@ struct File {
     page: CodePage,
 }
 
+#[derive(Clone)]
 struct Compiler<'a> {
     setup: &'a Setup,
     files: Vec<File>,
@@ -154,6 +156,10 @@ impl<'a> Compiler<'a> {
             copied_units: Vec::new(),
             passed_over: Vec::new(),
         }
+    }
+
+    fn is_main_file(&self, file: usize) -> bool {
+        self.files[file].id == Some(FileId(0))
     }
 
     fn placed(&self, diagnostic: Diagnostic, at: Position) -> Diagnostic {

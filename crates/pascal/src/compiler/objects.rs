@@ -11,6 +11,7 @@ use crate::types::{Field, RecordId, TypeId, TypeKind};
 /// A method table begins with the object's size, its negation, and two words for dynamic methods.
 const TABLE_HEADER: u16 = 8;
 
+#[derive(Clone)]
 pub(super) struct Record {
     pub scope: ScopeId,
     pub is_object: bool,

@@ -44,6 +44,7 @@ pub(super) struct Signature {
     pub result: TypeId,
 }
 
+#[derive(Clone)]
 pub(super) struct Routine {
     pub identifier: Identifier,
     pub kind: RoutineKind,
@@ -72,7 +73,7 @@ pub(super) enum Body {
 }
 
 /// The words after a heading.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Directives {
     far: Option<bool>,
     pub interrupt: bool,

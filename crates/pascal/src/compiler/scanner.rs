@@ -51,7 +51,7 @@ impl Fixed for Symbol {
 }
 
 /// How far one unit or program has been read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scanner {
     pub token: Token,
     pub text: Vec<u8>,

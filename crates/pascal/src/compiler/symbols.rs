@@ -29,6 +29,7 @@ pub(super) struct Identifier {
     pub at: Position,
 }
 
+#[derive(Clone)]
 pub(super) struct Names {
     numbers: FxHashMap<Rc<str>, Name>,
     texts: Vec<Rc<str>>,

@@ -27,6 +27,7 @@ use crate::types::{TypeId, Types};
 /// Indexes into [`Compiler::units`].
 pub(super) const SYSTEM: usize = 0;
 
+#[derive(Clone)]
 pub(super) struct Unit {
     name: Name,
     pub public: ScopeId,
@@ -43,6 +44,7 @@ pub(super) struct Unit {
 }
 
 /// The part of the compiler's state that belongs to one unit.
+#[derive(Clone)]
 struct Module {
     scanner: Scanner,
     visible: Vec<Visible>,
@@ -51,17 +53,23 @@ struct Module {
 }
 
 impl Compiler<'_> {
+    /// Compiles the System unit, with the routines that every program needs.
+    pub(super) fn system_unit(&mut self) -> Result<()> {
+        let system = self.add_file(Source::new("SYSTEM.PAS", SYSTEM_SOURCE), true)?;
+        let name = self.names.intern("System");
+        self.interface(name, system, Some("System"))?;
+        self.implementations()?;
+        self.library_entry("Terminate");
+        self.deferred_bodies()
+    }
+
+    /// For a compiler that has read the System unit.
     pub(super) fn program(
         &mut self,
         source: &Source,
         dialect: PascalDialect,
     ) -> Result<(Roots, SystemVariables)> {
         let file = self.add_file(source.clone(), false)?;
-        let system = self.add_file(Source::new("SYSTEM.PAS", SYSTEM_SOURCE), true)?;
-        let name = self.names.intern("System");
-        self.interface(name, system, Some("System"))?;
-        self.implementations()?;
-
         let nameless = self.names.intern("");
         let (main, _) = self.open_module(nameless, file, None);
         self.scanner.is_turbo3 = dialect == PascalDialect::Turbo3;

@@ -62,6 +62,7 @@ pub struct Costs(pub &'static Model);
 
 impl Costs {
     /// An instruction of `length` bytes with no operand in memory.
+    #[inline(always)]
     fn plain(self, form: Form, length: u8) -> Cost {
         Cost::nanos(self.0.instruction(Instruction::new(form, length)))
     }
@@ -80,6 +81,7 @@ impl Costs {
 
     /// An instruction on one byte or word of a variable whose address is in registers. `more` is
     /// the length of its immediate, or -1 for the short forms that AX has.
+    #[inline(always)]
     fn access(self, form: Form, access: Access, place: &Place, repr: Repr, more: i8) -> Cost {
         let indexed = !place.terms.is_empty();
         let (addressing, length, prefixes) = match place.base {

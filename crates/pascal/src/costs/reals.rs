@@ -120,7 +120,9 @@ pub fn function(model: &Model, function: Function, argument: Real) -> u32 {
         Function::Int => whole_part(model, argument),
         Function::Frac => {
             let parts = [argument, argument.int(), argument.frac().unwrap_or(argument)];
-            model.time(FRAC) + whole_part(model, argument) + operator(model, Operator::Subtract, parts)
+            model.time(FRAC)
+                + whole_part(model, argument)
+                + operator(model, Operator::Subtract, parts)
         }
     }
 }

@@ -38,6 +38,7 @@ impl Frame {
     }
 }
 
+#[derive(Clone)]
 pub struct Generator {
     pub image: Image,
     /// The code segment of the unit that is being compiled.

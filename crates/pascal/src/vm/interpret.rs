@@ -74,14 +74,12 @@ pub(super) fn interpret<P: Probe>(
     let exit = 'exit: loop {
         let next = code.len() - rest.len();
         if !P::ON && steps[next].is_threaded {
-            let next = timed!(threaded::run(
-                memory.pc,
-                steps,
-                &program.executable,
-                &mut state.call,
-                next as u32
-            ));
+            let (next, exit) = timed!(threaded::run(memory.pc, steps, program, state, next as u32));
             rest = code[next as usize..].iter();
+            if let Some(exit) = exit {
+                rest.next();
+                break exit;
+            }
             memory.frame = frame_of(memory.pc);
         }
         let Some(instruction) = rest.next() else { unreachable!("the last instruction is a jump") };

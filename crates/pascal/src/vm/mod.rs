@@ -8,7 +8,7 @@ mod other;
 mod reals;
 mod threaded;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use octant_machine::{Failure, FailureKind, NoProbe, PeriodTime, Probe, SiteId, Stop};
 use octant_pc::{Attention, FarPtr, PSP_SEGMENT, Pause, Pc, Reg, Seg};
@@ -21,7 +21,8 @@ use crate::program::Program;
 #[derive(Clone)]
 pub struct Vm {
     program: Arc<Program>,
-    steps: Arc<[threaded::Step]>,
+    /// Made when it first runs, since many programs are only checked.
+    steps: Arc<OnceLock<Box<[threaded::Step]>>>,
     pc: Pc,
     state: State,
 }
@@ -93,8 +94,7 @@ impl Vm {
             library: Library::new(*system),
             ..State::default()
         };
-        let steps = threaded::translate(executable, &pc).into();
-        let mut vm = Self { steps, program: Arc::new(program), pc, state };
+        let mut vm = Self { steps: Arc::default(), program: Arc::new(program), pc, state };
         vm.reset_segments();
         vm
     }
@@ -129,6 +129,7 @@ impl Vm {
     /// Runs whichever kind of code has control, until it gives that up.
     fn run_current_code<P: Probe>(&mut self, probe: &mut P) -> Result<(), Pause> {
         let executable = &self.program.executable;
+        let steps = self.steps.get_or_init(|| threaded::translate(executable, &self.pc));
         if self.state.in_machine_code {
             self.state.library.run(&mut self.pc, probe)?;
             let at = self.pc.board.cpu.location();
@@ -149,7 +150,7 @@ impl Vm {
             self.state.in_machine_code = true;
             return Ok(());
         }
-        match interpret(&mut self.pc, &mut self.state, &self.program, &self.steps, probe) {
+        match interpret(&mut self.pc, &mut self.state, &self.program, steps, probe) {
             Exit::Due => {}
             Exit::MachineCode => self.state.in_machine_code = true,
             Exit::NewFrame => self.state.next += 1,

@@ -277,8 +277,11 @@ impl Board {
 
     #[inline(always)]
     pub fn push_far(&mut self, pointer: FarPtr) {
-        self.push(pointer.segment);
-        self.push(pointer.offset);
+        let top = self.stack_top();
+        let [offset, segment] = [4u16, 2].map(|below| top.plus(below.wrapping_neg()));
+        self.cpu.set(Reg::Sp, offset.offset);
+        self.poke16(segment.linear(), pointer.segment);
+        self.poke16(offset.linear(), pointer.offset);
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use octant_machine::{CodePage, Counters, PeriodTime};
 
 use crate::clock::Clock;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, NotedFlags};
 use crate::devices::{Cmos, Keyboard, Mouse, Pic, Pit};
 use crate::fpu::Fpu;
 use crate::map::{RAM_SIZE, zeroed};
@@ -39,6 +39,7 @@ pub struct Board {
     pub vga: Vga,
     pub idle: IdleDetector,
     pub model: &'static Model,
+    pub(crate) noted_flags: NotedFlags,
     pub(crate) ram: Box<[u8; RAM_SIZE]>,
     pub(crate) pic: Pic,
     pub(crate) pit: Pit,
@@ -63,6 +64,7 @@ impl Board {
             vga: Vga::default(),
             idle: IdleDetector::default(),
             model,
+            noted_flags: NotedFlags::default(),
             ram: zeroed(),
             pic: Pic::default(),
             pit: Pit::default(),

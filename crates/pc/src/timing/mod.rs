@@ -65,10 +65,11 @@ impl Model {
     /// Bus cycles for one operand.
     #[inline]
     const fn cycles(&self, size: Size) -> u32 {
-        size.bytes().div_ceil(self.bus.width)
+        if size.bytes() <= self.bus.width { 1 } else { size.bytes() / self.bus.width }
     }
 
     /// Nanoseconds for an instruction. For a conditional jump that is when it is not taken.
+    #[inline(always)]
     pub const fn instruction(&self, instruction: Instruction) -> u32 {
         let Instruction { form, length, size, access, addressing, prefixes, misaligned } =
             instruction;

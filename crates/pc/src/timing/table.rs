@@ -105,6 +105,7 @@ pub(super) struct Row {
 }
 
 impl Form {
+    #[inline(always)]
     pub(super) const fn row(self) -> Row {
         let (register, memory, reads, writes) = match self {
             Self::Move => ([2, 2, 2, 1], [9, 3, 2, 1], 0, 0),
@@ -168,6 +169,7 @@ impl Form {
     }
 
     /// Whether it empties the prefetch queue.
+    #[inline]
     pub(super) const fn is_jump(self) -> bool {
         use Form::*;
         matches!(
@@ -185,6 +187,7 @@ impl Form {
     }
 
     /// Whether the prefetch queue fills while it runs.
+    #[inline]
     pub(super) const fn is_slow(self) -> bool {
         use Form::*;
         matches!(self, Multiply8 | Multiply16 | Multiply32 | Divide8 | Divide16 | Divide32)
@@ -194,6 +197,7 @@ impl Form {
 pub(super) const SHIFTED_BIT: [u32; 4] = [4, 1, 0, 0];
 
 /// The 8086's figures are means, with and without a displacement.
+#[inline]
 pub(super) const fn address_clocks(addressing: Addressing) -> [u32; 4] {
     match addressing {
         Addressing::Implied => [0; 4],

@@ -79,6 +79,7 @@ impl Flags {
         shifted
     }
 
+    #[inline(always)]
     pub(super) fn rotate(&mut self, rotation: Rotation, a: u32, count: u32, size: Size) -> u32 {
         use Rotation::*;
         let through = matches!(rotation, LeftThroughCarry | RightThroughCarry);

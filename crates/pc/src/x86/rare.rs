@@ -15,18 +15,9 @@ use crate::timing::Repeated;
 
 #[inline(never)]
 pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
-    let bytes = board.peek::<16>(place.linear());
-    let prefixes = bytes
-        .iter()
-        .take_while(|byte| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67))
-        .count();
-    if let [opcode @ 0xD8..=0xDF, modrm, ..] = bytes[prefixes..] {
-        let operand = (modrm < 0xC0).then(|| {
-            FarPtr::new(board.cpu.word(op.address.segment), operands::offset(board, op) as u16)
-        });
-        return crate::x87::execute(board, opcode, modrm, operand, probe);
-    }
-    let Detail::Rare(mnemonic) = op.detail else { return refuse(board, op, place) };
+    let Detail::Rare(mnemonic) = op.detail else {
+        return execute_unlisted(board, op, place, probe);
+    };
     let size = op.size;
     match mnemonic {
         M::Nop | M::Wait | M::Pause => {}
@@ -202,8 +193,24 @@ pub(super) fn execute_rare<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, 
             let tens = board.cpu.half(Half::Ah).wrapping_mul(op.immediate as u8);
             set_digits(board, 0, tens.wrapping_add(board.cpu.half(Half::Al)));
         }
-        _ => refuse(board, op, place),
+        _ => execute_unlisted(board, op, place, probe),
     }
+}
+
+/// The coprocessor's instructions, and those that are not emulated.
+fn execute_unlisted<P: Probe>(board: &mut Board, op: &Op, place: FarPtr, probe: &mut P) {
+    let bytes = board.peek::<16>(place.linear());
+    let prefixes = bytes
+        .iter()
+        .take_while(|byte| matches!(byte, 0x26 | 0x2E | 0x36 | 0x3E | 0x64..=0x67))
+        .count();
+    if let [opcode @ 0xD8..=0xDF, modrm, ..] = bytes[prefixes..] {
+        let operand = (modrm < 0xC0).then(|| {
+            FarPtr::new(board.cpu.word(op.address.segment), operands::offset(board, op) as u16)
+        });
+        return crate::x87::execute(board, opcode, modrm, operand, probe);
+    }
+    refuse(board, op, place);
 }
 
 #[cold]

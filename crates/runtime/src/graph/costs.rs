@@ -30,7 +30,7 @@ pub const CURVE_PIXEL: Mix = mix!(6 Short, 10 Register, 3 Constant, 10 Memory, 4
 
 pub const BAR: Mix = mix!(24 Short, 45 Register, 10 Constant, 20 Memory, 6 Shift, 25 ShiftedBit, 18 Stack, 5 Branch, 15 Jump, 24 Near, 7 Port);
 /// Setting up a row of a bar, and eight of its pixels.
-pub const ROW: Mix = mix!(4 Short, 21 Register, 5 Constant, 7 Memory, 8 Stack, 2 Branch, 3 Jump, 1 Loop, 2 Near, 1 Text, 3 Port, 3 VideoRead, 2 VideoWrite);
+pub const ROW: Mix = mix!(4 Short, 21 Register, 5 Constant, 7 Memory, 8 Stack, 2 Branch, 3 Jump, 1 Loop, 3 Near, 3 Text, 4 Port, 3 VideoRead, 2 VideoWrite);
 pub const FILL_BYTE: Mix = mix!(1 Moved, 1 VideoWrite);
 /// Eight pixels of `ClearViewPort`.
 pub const CLEAR_BYTE: Mix =

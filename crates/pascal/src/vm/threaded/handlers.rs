@@ -3,10 +3,12 @@
 use octant_pc::map::{FIRMWARE_DATA_END, RAM_END};
 use octant_pc::{ADDRESS_MASK, FarPtr, Pc, Reg, Seg, Size};
 use octant_runtime::arithmetic::{self, Operator};
+use octant_runtime::real::Real;
 use octant_runtime::result_registers;
 
+use super::calls::delegate;
 use super::{Context, Step};
-use crate::costs::longs;
+use crate::costs::{longs, reals};
 use crate::layout::{DATA_START, POOL_START, STACK_RESERVE};
 use crate::vm::Call;
 use crate::vm::memory::Memory;
@@ -33,6 +35,11 @@ pub(super) const SHIFT_RIGHT: u8 = 8;
 pub(super) const LONG_OPERATORS: [Operator; 8] = {
     use Operator::*;
     [Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight]
+};
+
+pub(super) const REAL_OPERATORS: [Operator; 4] = {
+    use Operator::*;
+    [Add, Subtract, Multiply, Divide]
 };
 
 #[inline(always)]
@@ -237,6 +244,27 @@ handlers! {
         set::<TO, 4>(pc, step.operands[0], frame, result as u32);
     }
 
+    /// Its time depends on the operands.
+    fn real<TO: u8, OPERATOR: usize> {
+        let [a, b] = [0, 1].map(|at| Real::from_bytes(pc.board.peek(any_place(step, at, frame) as u32)));
+        let operator = const { REAL_OPERATORS[OPERATOR] };
+        let Ok(result) = arithmetic::real(operator, a, b) else { give_up!() };
+        let nanos = i64::from(reals::operator(pc.board.model, operator, [a, b, result]));
+        if left <= nanos {
+            give_up!()
+        }
+        left -= nanos;
+        pc.board.counters.divides += u64::from(step.counted && operator.divides());
+        pc.board.ram_mut()[locate::<TO>(step.operands[0], frame)..][..6].copy_from_slice(&result.to_bytes());
+    }
+
+    fn other<> {
+        pc.board.clock.left = left;
+        let Some(index) = delegate(pc, context, step.index) else { return step.index };
+        left = pc.board.clock.left;
+        go_to!(index)
+    }
+
     fn copy_real<TO: u8> {
         let from = any_place(step, 0, frame);
         pc.board.ram_mut().copy_within(from..from + 6, locate::<TO>(step.operands[0], frame));
@@ -324,10 +352,8 @@ handlers! {
     }
 
     fn push<FROM: u8, BYTES: usize> {
-        if BYTES == 4 {
-            pc.board.push((get::<FROM, 4>(pc, step.operands[0], frame) >> 16) as u16);
-        }
-        pc.board.push(get::<FROM, 2>(pc, step.operands[0], frame) as u16);
+        let value = get::<FROM, BYTES>(pc, step.operands[0], frame);
+        if BYTES == 4 { pc.board.push_far(value.into()) } else { pc.board.push(value as u16) }
     }
 
     fn push_pointer<INDEXED: bool> {
@@ -343,13 +369,14 @@ handlers! {
     /// The first operand is the return address.
     fn call<FAR: bool> {
         if step.counted {
-            context.call = Call { instruction: step.index, frame: pc.board.cpu.get(Reg::Bp) };
+            context.state.call = Call { instruction: step.index, frame: pc.board.cpu.get(Reg::Bp) };
         }
         let back = FarPtr::from(step.operands[0] as u32);
         if FAR {
-            pc.board.push(back.segment);
+            pc.board.push_far(back);
+        } else {
+            pc.board.push(back.offset);
         }
-        pc.board.push(back.offset);
         go_to!(step.target)
     }
 
@@ -367,7 +394,7 @@ handlers! {
         let base = FarPtr::new(pc.board.cpu.segment(Seg::Ss), pc.board.cpu.get(Reg::Bp));
         let word = |offset| pc.board.peek16(base.plus(offset).linear());
         let back = FarPtr::new(if FAR { word(4) } else { step.scale }, word(2));
-        let Some(index) = context.executable.instruction_at(back) else { give_up!() };
+        let Some(index) = context.program.executable.instruction_at(back) else { give_up!() };
         let mut memory = Memory { pc: &mut *pc, frame };
         memory.leave();
         memory.drop_stack(step.constant.wrapping_add(if FAR { 4 } else { 2 }));

@@ -2,20 +2,22 @@
 //!
 //! Each instruction has a [`Step`]: a small function, made for its operation and the kinds of its
 //! operands, that ends by calling the next. A step that meets anything unusual (the clock falling
-//! due, a fault, a device) does nothing and stops, and the interpreter takes that instruction.
+//! due, a fault, a device) does nothing and stops, and the interpreter takes that instruction. An
+//! instruction with no step of its own is run from the chain by the interpreter's code.
 
+mod calls;
 mod handlers;
 mod held;
 mod translate;
 
 use octant_pc::Pc;
 
-use super::Call;
+use super::{Exit, State};
 pub(super) use translate::translate;
 
 use super::memory::Memory;
 use crate::bytecode::Slot;
-use crate::program::Executable;
+use crate::program::Program;
 
 /// A step's call of the next is a jump in an optimised build. In any other it takes stack, so no
 /// more than this many are made in a row.
@@ -50,33 +52,37 @@ pub(super) struct Step {
 
 struct Context<'a> {
     steps: &'a [Step],
-    executable: &'a Executable,
+    program: &'a Program,
     taken_jump: i64,
     /// The linear address of SS:BP.
     frame: i32,
     passes: u64,
-    call: Call,
+    state: &'a mut State,
+    /// Why the instruction at which the chain stopped has given up control, if it has.
+    exit: Option<Exit>,
     /// Whether the chain stopped only because it was at its longest.
     is_cut_short: bool,
 }
 
-/// Runs from the instruction `next` on, and returns the first that is left to the interpreter.
+/// Runs from the instruction `next` on, and returns the first that is left to the interpreter, or
+/// else the one that gave up control and why.
 #[inline(always)]
 pub(super) fn run(
     pc: &mut Pc,
     steps: &[Step],
-    executable: &Executable,
-    call: &mut Call,
+    program: &Program,
+    state: &mut State,
     mut next: u32,
-) -> u32 {
-    let taken_jump = executable.taken_jump.into();
+) -> (u32, Option<Exit>) {
+    let taken_jump = program.executable.taken_jump.into();
     let mut context = Context {
         steps,
-        executable,
+        program,
         taken_jump,
         frame: super::memory::frame_of(pc),
         passes: 0,
-        call: *call,
+        state,
+        exit: None,
         is_cut_short: true,
     };
     while std::mem::take(&mut context.is_cut_short) {
@@ -86,6 +92,5 @@ pub(super) fn run(
         next = handlers::start(pc, chain, &mut context, held.into(), left);
     }
     pc.board.counters.iterations += context.passes;
-    *call = context.call;
-    next
+    (next, context.exit)
 }

@@ -40,12 +40,28 @@ pub(in crate::vm) fn translate(executable: &Executable, pc: &Pc) -> Box<[Step]> 
     );
     let mut steps: Box<[Step]> = steps.chain([stopping(0); LONGEST_CHAIN]).collect();
     for (index, &Instruction { mut op, .. }) in executable.code.iter().enumerate().rev() {
-        let may_jump = op.target_mut().is_some() || matches!(op, Op::Return { .. });
+        let may_jump =
+            op.target_mut().is_some() || matches!(op, Op::Return { .. }) || is_delegated(&op);
         if steps[index].is_threaded && !may_jump {
             steps[index].ahead += steps[index + 1].ahead;
         }
     }
     steps
+}
+
+/// Whether it is one that the interpreter's loop would hand on, and that takes time of its own or
+/// may go elsewhere.
+fn is_delegated(op: &Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        Native { .. } | Primitive(_) | Execute(_) | CallIndirect { .. } | CallVirtual { .. }
+    ) || matches!(
+        op,
+        PortIn { .. } | PortOut { .. } | Check { .. } | CheckedLong(..) | Member { .. }
+    ) || matches!(op, RealFunction(..) | RealFromLong(..) | RealToLong { .. } | Reformat { .. })
+        || matches!(op, Float(..) | FloatFunction(..) | FloatFromLong(..) | FloatToLong { .. })
+        || matches!(op, Load { size: 6.., .. } | Store { size: 6.., .. } | Move { .. } | Abs32(..))
 }
 
 /// Evaluates `$body` with each `$name` a constant equal to its `$value`, which says where an operand
@@ -295,6 +311,14 @@ impl Builder<'_> {
                     specialise!(place TO = to, flag S = signed, flag R = remainder, divide::<TO, S, R>),
                 )
             }
+            Op::Real(operator, ThreeOperands(to, a, b)) => {
+                self.any_places(&[a, b]);
+                let operator = REAL_OPERATORS.iter().position(|&it| it == operator)?;
+                Some(
+                    specialise!(place TO = self.place(0, to)?, O = operator => [0, 1, 2; 3]: usize, real::<TO, O>),
+                )
+            }
+            _ if is_delegated(&op) => Some(other),
             Op::Move48(to, from) => {
                 self.any_places(&[from]);
                 Some(specialise!(place TO = self.place(0, to)?, copy_real::<TO>))

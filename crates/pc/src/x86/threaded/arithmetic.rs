@@ -4,11 +4,14 @@
 //! and hands any other address to a `general` one, so that it needs no stack frame.
 
 use super::control::branch;
-use super::step::{Block, Exit, LEFT, Step, is_plain, load, next, own_step, store};
+use super::step::{Exit, LEFT, Step, Then, is_plain, load, next, own_step, store, word};
 use crate::address::Size;
 use crate::board::Board;
-use crate::cpu::{Flags, Index, Reg, Seg};
+use crate::cpu::{Flags, Index, Replay};
 use crate::x86::op::Kind;
+
+/// A browser has to fetch every handler, so it gets fewer.
+pub(super) const IS_SMALL: bool = cfg!(target_family = "wasm");
 
 pub(super) const KINDS: [Kind; 17] = {
     use Kind::*;
@@ -21,8 +24,6 @@ pub(super) const UPPER_BYTE: usize = 3;
 // Where an operand is.
 pub(super) const REGISTER: u8 = 0;
 pub(super) const MEMORY: u8 = 1;
-/// The first operand is the register that was last written, whose word comes as an argument.
-pub(super) const LAST: u8 = 2;
 pub(super) const IMMEDIATE: u8 = 2;
 /// The second operand is a byte, extended to the first one's word.
 pub(super) const REGISTER_BYTE: u8 = 3;
@@ -31,8 +32,10 @@ pub(super) const MEMORY_BYTE: u8 = 4;
 // What becomes of the flags.
 pub(super) const UNUSED: u8 = 0;
 pub(super) const KEPT: u8 = 1;
-/// They are kept, and the step ends with `jz` or `jnz`.
-pub(super) const TESTED: u8 = 2;
+/// The operands are noted, from which they can be worked out if the block is left.
+pub(super) const NOTED: u8 = if IS_SMALL { KEPT } else { 2 };
+/// The same, and the step ends with a conditional jump.
+pub(super) const TESTED: u8 = 3;
 
 #[inline(always)]
 fn apply(kind: Kind, flags: &mut Flags, a: u32, b: u32, size: Size) -> u32 {
@@ -58,7 +61,7 @@ fn apply(kind: Kind, flags: &mut Flags, a: u32, b: u32, size: Size) -> u32 {
 }
 
 #[inline(always)]
-fn part(board: &Board, word: u32, index: Index, shift: u8, size: Size) -> u32 {
+pub(super) fn part(board: &Board, word: u32, index: Index, shift: u8, size: Size) -> u32 {
     match size {
         Size::Byte => word >> (shift & 8) & 0xFF,
         Size::Word => word,
@@ -67,13 +70,27 @@ fn part(board: &Board, word: u32, index: Index, shift: u8, size: Size) -> u32 {
 }
 
 #[inline(always)]
-fn second_register(board: &Board, step: &Step, size: Size) -> u32 {
-    part(board, board.cpu.at(step.second).into(), step.second, step.second_shift, size)
+pub(super) fn second_register(board: &Board, step: &Step, size: Size) -> u32 {
+    match size {
+        Size::Byte => board.cpu.byte_at(step.second, step.second_is_upper).into(),
+        _ => part(board, board.cpu.at(step.second).into(), step.second, 0, size),
+    }
+}
+
+/// The same for a step that is handed `last`.
+#[inline(always)]
+pub(super) fn second_after(board: &Board, step: &Step, size: Size, last: u32) -> u32 {
+    if step.second_is_last {
+        std::hint::cold_path();
+        let is_upper = size == Size::Byte && step.second_is_upper;
+        return part(board, if is_upper { last >> 8 } else { last } & 0xFFFF, step.second, 0, size);
+    }
+    second_register(board, step, size)
 }
 
 /// Writes into a register whose word was `word`, and returns the new one.
 #[inline(always)]
-fn set_register(
+pub(super) fn set_register(
     board: &mut Board,
     index: Index,
     shift: u8,
@@ -92,67 +109,89 @@ fn set_register(
     word
 }
 
+fn replay<const KIND: usize, const SIZE: usize>(flags: &mut Flags, a: u32, b: u32) {
+    apply(const { KINDS[KIND] }, flags, a, b, const { SIZES[SIZE] });
+}
+
+/// Whether the jump that a step ends with is taken.
+#[inline(always)]
+fn is_taken(step: &Step, kind: Kind, [a, b]: [u32; 2], result: u32) -> bool {
+    let test = &step.jump.test;
+    test.holds(match kind {
+        Kind::Cmp | Kind::Sub => u64::from(a ^ test.bias).wrapping_sub((b ^ test.bias).into()),
+        _ => result.into(),
+    })
+}
+
+#[inline(always)]
 pub(super) fn compute<
     const KIND: usize,
     const SIZE: usize,
     const FIRST: u8,
     const SECOND: u8,
     const FLAGS: u8,
+    T: Then,
 >(
     board: &mut Board,
     steps: &[Step],
-    block: &Block,
     mut last: u32,
-    jumps: u32,
 ) -> Exit {
     let (step, rest) = own_step!(steps);
     let (kind, size) = (const { KINDS[KIND] }, const { SIZES[SIZE] });
     let shift = if SIZE == UPPER_BYTE { 8 } else { 0 };
     let writes = !matches!(kind, Kind::Cmp | Kind::Test);
-    let address = step.address(board);
+    let address = step.address_after(board, last);
     if (FIRST == MEMORY || SECOND == MEMORY || SECOND == MEMORY_BYTE) && !is_plain(address)
-        || FIRST == MEMORY && writes && block.is_near(address)
+        || FIRST == MEMORY && writes && step.is_near(address)
     {
         if kind == Kind::Mov && FIRST == MEMORY {
             let value = if SECOND == REGISTER {
-                second_register(board, step, size)
+                second_after(board, step, size, last)
             } else {
                 step.immediate
             };
             return match step.try_write_screen(board, address, size, value) {
-                true => next(board, rest, block, last, jumps),
-                false => general_store::<SIZE>(board, steps, block, last, jumps),
+                true => T::go(board, rest, last),
+                false => general_store::<SIZE>(board, steps, last),
             };
         }
         std::hint::cold_path();
-        return general::<FIRST, SECOND, FLAGS>(board, steps, block, last, jumps);
+        return general::<FIRST, SECOND, FLAGS>(board, steps, last);
     }
     let b = match SECOND {
-        REGISTER => second_register(board, step, size),
-        REGISTER_BYTE => second_register(board, step, Size::Byte),
+        REGISTER => second_after(board, step, size, last),
+        REGISTER_BYTE => second_after(board, step, Size::Byte, last),
         MEMORY => load(board, address, size),
         MEMORY_BYTE => load(board, address, Size::Byte),
         _ => step.immediate,
     };
-    let word = if FIRST == LAST { last & 0xFFFF } else { board.cpu.at(step.first).into() };
+    let word = word(board, step.first, step.first_is_last, last);
     let a = if FIRST == MEMORY {
         load(board, address, size)
     } else {
         part(board, word, step.first, shift, size)
     };
     let result = match FLAGS {
-        UNUSED => apply(kind, &mut board.cpu.flags.clone(), a, b, size),
-        _ => apply(kind, &mut board.cpu.flags, a, b, size),
+        KEPT => apply(kind, &mut board.cpu.flags, a, b, size),
+        _ => apply(kind, &mut board.cpu.flags.clone(), a, b, size),
     };
+    let (noted, replay) = (&mut board.noted_flags, replay::<KIND, SIZE> as Replay);
+    match (FLAGS, kind) {
+        (UNUSED, _) => {}
+        // An earlier note may still owe the carry, and must not have the last word on the rest.
+        (_, Kind::Inc | Kind::Dec) => (noted.but_carry, noted.stepped) = (Some(replay), a),
+        (KEPT, _) => noted.clear(),
+        _ => (noted.all, noted.but_carry, noted.operands) = (Some(replay), None, [a, b]),
+    }
     if writes && FIRST == MEMORY {
         store(board, address, size, result);
     } else if writes {
         last = set_register(board, step.first, shift, word, size, result);
     }
     if FLAGS == TESTED {
-        return branch(board, step, rest, block, last, jumps, (result == 0) == step.jump.on_zero);
+        return branch(board, step, rest, last, is_taken(step, kind, [a, b], result));
     }
-    next(board, rest, block, last, jumps)
+    T::go(board, rest, last)
 }
 
 /// [`compute`] at any address.
@@ -160,12 +199,14 @@ pub(super) fn compute<
 fn general<const FIRST: u8, const SECOND: u8, const FLAGS: u8>(
     board: &mut Board,
     steps: &[Step],
-    block: &Block,
     mut last: u32,
-    jumps: u32,
 ) -> Exit {
     let (step, rest) = own_step!(steps);
     let (kind, size, address) = (step.op.kind, step.op.size, step.address(board));
+    let shift = 8 * u8::from(step.first_is_upper);
+    if FLAGS != UNUSED {
+        board.noted_flags.settle(&mut board.cpu.flags);
+    }
     if SECOND == MEMORY_BYTE && kind == Kind::Mov && step.immediate != 0 {
         // The register was cleared first, and the idle detector may look at it.
         board.cpu.set_at(step.first, 0);
@@ -180,7 +221,7 @@ fn general<const FIRST: u8, const SECOND: u8, const FLAGS: u8>(
     let a = if FIRST == MEMORY {
         step.read(board, address, size)
     } else {
-        part(board, word, step.first, step.first_shift, size)
+        part(board, word, step.first, shift, size)
     };
     let result = match FLAGS {
         UNUSED => apply(kind, &mut board.cpu.flags.clone(), a, b, size),
@@ -188,127 +229,50 @@ fn general<const FIRST: u8, const SECOND: u8, const FLAGS: u8>(
     };
     if matches!(kind, Kind::Cmp | Kind::Test) {
     } else if FIRST != MEMORY {
-        last = set_register(board, step.first, step.first_shift, word, size, result);
-    } else if let Some(exit) = step.write(board, block, address, size, result) {
+        last = set_register(board, step.first, shift, word, size, result);
+    } else if let Some(exit) = step.write(board, address, size, result) {
         return exit;
     }
     if FLAGS == TESTED {
-        return branch(board, step, rest, block, last, jumps, (result == 0) == step.jump.on_zero);
+        return branch(board, step, rest, last, is_taken(step, kind, [a, b], result));
     }
-    next(board, rest, block, last, jumps)
+    next(board, rest, last)
 }
 
 /// `mov` to any address, which is mostly a planar screen.
 #[inline(never)]
-fn general_store<const SIZE: usize>(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    last: u32,
-    jumps: u32,
-) -> Exit {
+fn general_store<const SIZE: usize>(board: &mut Board, steps: &[Step], last: u32) -> Exit {
     let (step, rest) = own_step!(steps);
     let size = const { SIZES[SIZE] };
     let value = second_register(board, step, size) | step.immediate;
-    match step.write(board, block, step.address(board), size, value) {
+    match step.write(board, step.address(board), size, value) {
         Some(exit) => exit,
-        None => next(board, rest, block, last, jumps),
+        None => next(board, rest, last),
     }
 }
 
-pub(super) fn load_address(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    _: u32,
-    jumps: u32,
-) -> Exit {
+pub(super) fn load_address(board: &mut Board, steps: &[Step], _: u32) -> Exit {
     let (step, rest) = own_step!(steps);
     let offset = step.offset(board);
     board.cpu.set_at(step.first, offset);
-    next(board, rest, block, offset.into(), jumps)
-}
-
-/// Moves SI or DI on, and returns where it pointed.
-#[inline(always)]
-fn string_address(board: &mut Board, segment: u16, index: Reg, size: Size) -> u32 {
-    let (offset, bytes) = (board.cpu.get(index), size.bytes() as u16);
-    board.cpu.set(
-        index,
-        offset.wrapping_add(if board.cpu.flags.backward { bytes.wrapping_neg() } else { bytes }),
-    );
-    (u32::from(segment) << 4) + u32::from(offset)
-}
-
-/// `lods`. With `ANYWHERE` it is its own general handler.
-#[inline(never)]
-pub(super) fn load_string<const SIZE: usize, const ANYWHERE: bool>(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    _: u32,
-    jumps: u32,
-) -> Exit {
-    let (step, rest) = own_step!(steps);
-    let (size, segment) = (const { SIZES[SIZE] }, board.cpu.at(step.segment));
-    if !ANYWHERE && !is_plain((u32::from(segment) << 4) + u32::from(board.cpu.get(Reg::Si))) {
-        return load_string::<SIZE, true>(board, steps, block, 0, jumps);
-    }
-    let address = string_address(board, segment, Reg::Si, size);
-    let value = if ANYWHERE { step.read(board, address, size) } else { load(board, address, size) };
-    let last = set_register(board, Index::Ax, 0, board.cpu.get(Reg::Ax).into(), size, value);
-    next(board, rest, block, last, jumps)
-}
-
-#[inline(never)]
-pub(super) fn store_string<const SIZE: usize, const ANYWHERE: bool>(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    last: u32,
-    jumps: u32,
-) -> Exit {
-    let (step, rest) = own_step!(steps);
-    let (size, segment) = (const { SIZES[SIZE] }, board.cpu.segment(Seg::Es));
-    let address = (u32::from(segment) << 4) + u32::from(board.cpu.get(Reg::Di));
-    if !ANYWHERE && (!is_plain(address) || block.is_near(address)) {
-        if !step.try_write_screen(board, address, size, board.cpu.read(Reg::Ax, size)) {
-            return store_string::<SIZE, true>(board, steps, block, last, jumps);
-        }
-        string_address(board, segment, Reg::Di, size);
-        return next(board, rest, block, last, jumps);
-    }
-    string_address(board, segment, Reg::Di, size);
-    let value = board.cpu.read(Reg::Ax, size);
-    if !ANYWHERE {
-        store(board, address, size, value);
-    } else if let Some(exit) = step.write(board, block, address, size, value) {
-        return exit;
-    }
-    next(board, rest, block, last, jumps)
+    next(board, rest, offset.into())
 }
 
 /// Of a word in a register, or a constant.
-pub(super) fn push(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    last: u32,
-    jumps: u32,
-) -> Exit {
+pub(super) fn push(board: &mut Board, steps: &[Step], last: u32) -> Exit {
     let (step, rest) = own_step!(steps);
     board.push(board.cpu.at(step.second) | step.immediate as u16);
-    if block.is_near(board.stack_top().linear()) {
+    if step.is_near(board.stack_top().linear()) {
         board.clock.spend(step.elapsed);
         board.cpu.ip = step.next_ip;
         return LEFT;
     }
-    next(board, rest, block, last, jumps)
+    next(board, rest, last)
 }
 
-pub(super) fn pop(board: &mut Board, steps: &[Step], block: &Block, _: u32, jumps: u32) -> Exit {
+pub(super) fn pop(board: &mut Board, steps: &[Step], _: u32) -> Exit {
     let (step, rest) = own_step!(steps);
     let word = board.pop();
     board.cpu.set_at(step.first, word);
-    next(board, rest, block, word.into(), jumps)
+    next(board, rest, word.into())
 }

@@ -2,7 +2,7 @@
 
 use iced_x86::ConditionCode;
 
-use super::step::{Block, Exit, LEFT, Step, next, own_step};
+use super::step::{Exit, IF_UNCHANGED, LEFT, Step, next, own_step};
 use crate::FarPtr;
 use crate::board::Board;
 use crate::cpu::{Reg, Seg};
@@ -20,66 +20,44 @@ pub(super) fn branch(
     board: &mut Board,
     step: &Step,
     rest: &[Step],
-    block: &Block,
     last: u32,
-    jumps: u32,
     taken: bool,
 ) -> Exit {
     let jump = &step.jump;
     if jump.backward {
         board.counters.iterations += 1;
+        if taken {
+            board.clock.left -= jump.cost;
+            return jump.step.into();
+        }
+    } else if taken {
+        board.clock.left -= jump.cost;
+        return next(board, rest.get(jump.step.into()..).unwrap_or_default(), last);
     }
-    if !taken {
-        return next(board, rest, block, last, jumps);
-    }
-    board.clock.left -= i64::from(jump.cost);
-    let Some((at, steps @ [target, ..])) =
-        jump.step.and_then(|at| Some((at, block.steps.get(usize::from(at)..)?)))
-    else {
-        board.cpu.ip = jump.ip;
-        return LEFT;
-    };
-    if !jump.backward {
-        next(board, steps, block, last, jumps)
-    } else if board.clock.left <= block.longest {
-        board.clock.spend(target.started);
-        board.cpu.ip = jump.ip;
-        LEFT
-    } else if jumps == 0 {
-        at.into()
-    } else {
-        next(board, steps, block, last, jumps - 1)
-    }
+    next(board, rest, last)
 }
 
 pub(super) fn jump_if<const CONDITION: usize>(
     board: &mut Board,
     steps: &[Step],
-    block: &Block,
     last: u32,
-    jumps: u32,
 ) -> Exit {
     let (step, rest) = own_step!(steps);
     let taken = board.cpu.flags.holds(const { CONDITIONS[CONDITION] });
-    branch(board, step, rest, block, last, jumps, taken)
+    branch(board, step, rest, last, taken)
 }
 
 /// `loop`.
-pub(super) fn count_down(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    last: u32,
-    jumps: u32,
-) -> Exit {
+#[inline(always)]
+pub(super) fn count_down(board: &mut Board, steps: &[Step], last: u32) -> Exit {
     let (step, rest) = own_step!(steps);
     let count = board.cpu.get(Reg::Cx).wrapping_sub(1);
     board.cpu.set(Reg::Cx, count);
-    branch(board, step, rest, block, last, jumps, count != 0)
+    branch(board, step, rest, last, count != 0)
 }
 
 /// The end of a block.
-pub(super) fn leave(board: &mut Board, steps: &[Step], _: &Block, _: u32, _: u32) -> Exit {
+pub(super) fn leave(board: &mut Board, steps: &[Step], _: u32) -> Exit {
     if let Some(step) = steps.first() {
         board.clock.spend(step.started);
         board.cpu.ip = step.ip;
@@ -89,22 +67,48 @@ pub(super) fn leave(board: &mut Board, steps: &[Step], _: &Block, _: u32, _: u32
 
 /// Any other instruction. The block goes on unless it has jumped, used up the time or, if it
 /// `STORES`, changed the block.
-pub(super) fn interpret<const STORES: bool>(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    last: u32,
-    jumps: u32,
-) -> Exit {
+#[inline(never)]
+pub(super) fn interpret<const STORES: bool>(board: &mut Board, steps: &[Step], last: u32) -> Exit {
     let (step, rest) = own_step!(steps);
     let place = FarPtr::new(board.cpu.segment(Seg::Cs), step.ip);
+    board.noted_flags.settle(&mut board.cpu.flags);
     board.clock.spend(step.started);
     execute_untraced(board, &step.op, place);
-    let goes_on = board.cpu.location() == FarPtr::new(place.segment, step.next_ip)
-        && board.clock.left > block.longest;
-    if !goes_on || STORES && !block.is_current(board) {
+    if board.cpu.location() != FarPtr::new(place.segment, step.next_ip)
+        || board.clock.left <= step.longest.into()
+    {
         return LEFT;
     }
     board.clock.left += i64::from(step.elapsed);
-    next(board, rest, block, last, jumps)
+    if STORES { IF_UNCHANGED + Exit::from(step.jump.step) } else { next(board, rest, last) }
+}
+
+/// A near call of a fixed address.
+pub(super) fn call(board: &mut Board, steps: &[Step], _: u32) -> Exit {
+    let (step, _) = own_step!(steps);
+    board.clock.spend(step.elapsed);
+    board.push(step.next_ip);
+    board.cpu.ip = step.immediate as u16;
+    LEFT
+}
+
+pub(super) fn return_from<const FAR: bool>(board: &mut Board, steps: &[Step], _: u32) -> Exit {
+    let (step, _) = own_step!(steps);
+    board.clock.spend(step.elapsed);
+    board.cpu.ip = board.pop();
+    if FAR {
+        let segment = board.pop();
+        board.cpu.set_segment(Seg::Cs, segment);
+    }
+    board.cpu.set(Reg::Sp, board.cpu.get(Reg::Sp).wrapping_add(step.immediate as u16));
+    LEFT
+}
+
+/// The instruction `leave`.
+pub(super) fn leave_frame(board: &mut Board, steps: &[Step], last: u32) -> Exit {
+    let (_, rest) = own_step!(steps);
+    board.cpu.set(Reg::Sp, board.cpu.get(Reg::Bp));
+    let outer = board.pop();
+    board.cpu.set(Reg::Bp, outer);
+    next(board, rest, last)
 }

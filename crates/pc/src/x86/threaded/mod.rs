@@ -2,18 +2,24 @@
 //!
 //! A block of instructions is decoded and costed once, into [`Step`]s. Each step is a small
 //! function, made for its operation and operands, that ends by calling the next. Flags that no
-//! instruction reads are not computed, and the clock is charged only at jumps.
+//! instruction reads are not computed, those that only the code after a loop could read are only
+//! noted, and the clock is charged only at jumps.
 //!
 //! A block runs only if it must end before the clock is due, and leaves exactly the state that
 //! its instructions would have left one at a time. So nothing can tell which way they were run.
 
 mod arithmetic;
 mod control;
+mod flags;
+mod item;
+mod pairs;
+mod registers;
 mod select;
 mod step;
+mod strings;
 mod translate;
 
-use step::{Block, JUMPS_PER_CALL};
+use step::{Block, IF_UNCHANGED};
 use translate::translate;
 
 use crate::board::Board;
@@ -58,10 +64,23 @@ impl Blocks {
         if board.clock.left <= block.longest {
             return false;
         }
-        let mut at = 0;
-        while let Some(steps) = block.steps.get(at..) {
-            at = step::next(board, steps, block, 0, JUMPS_PER_CALL);
+        let mut steps = &*block.steps;
+        loop {
+            let exit = step::next(board, steps, 0);
+            steps = match block.steps.get(exit..) {
+                Some(steps) if board.clock.left > block.longest => steps,
+                _ if exit == step::LEFT => break,
+                _ => {
+                    let steps = &block.steps[exit % IF_UNCHANGED..];
+                    if exit < IF_UNCHANGED || !block.is_current(board) {
+                        control::leave(board, steps, 0);
+                        break;
+                    }
+                    steps
+                }
+            };
         }
+        board.noted_flags.settle(&mut board.cpu.flags);
         true
     }
 }

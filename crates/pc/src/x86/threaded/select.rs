@@ -1,16 +1,18 @@
 //! Which handler runs an instruction.
 
-use iced_x86::ConditionCode;
+use iced_x86::{ConditionCode, Mnemonic};
 
 use super::arithmetic::{
-    self, IMMEDIATE, KEPT, KINDS, LAST, MEMORY, MEMORY_BYTE, REGISTER, REGISTER_BYTE, SIZES,
+    self, IMMEDIATE, KEPT, KINDS, MEMORY, MEMORY_BYTE, NOTED, REGISTER, REGISTER_BYTE, SIZES,
     TESTED, UNUSED, UPPER_BYTE, compute,
 };
 use super::control::{self, CONDITIONS};
-use super::step::Handler;
+use super::registers::{self, ROTATIONS};
+use super::step::{Any, Handler};
+use super::strings;
 use crate::address::Size;
 use crate::cpu::Slot;
-use crate::x86::op::{Kind, Op};
+use crate::x86::op::{Detail, Kind, Op};
 
 /// How an instruction is run, which also says what it may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +23,15 @@ pub(super) enum Way {
     LoadAddress,
     LoadString,
     StoreString,
+    MoveString,
+    Rotate,
+    Exchange,
+    Multiply,
+    FillWithSign,
+    SetDirection,
+    LeaveFrame,
+    Call,
+    Return,
     Push,
     Pop,
     Jump,
@@ -43,6 +54,19 @@ impl Way {
             Kind::Lea if is_word => Self::LoadAddress,
             Kind::Lods => Self::LoadString,
             Kind::Stos => Self::StoreString,
+            Kind::Movs => Self::MoveString,
+            Kind::Rotate if !op.first.in_memory && is_direct && op.immediate & 31 != 0 => {
+                Self::Rotate
+            }
+            Kind::Xchg if !op.first.in_memory => Self::Exchange,
+            Kind::Mul | Kind::Imul if is_word && !op.first.in_memory => Self::Multiply,
+            Kind::FillWithSign if is_word => Self::FillWithSign,
+            Kind::Call if is_word && is_direct => Self::Call,
+            Kind::Return | Kind::ReturnFar if is_word => Self::Return,
+            Kind::Rare if matches!(op.detail, Detail::Rare(Mnemonic::Cld | Mnemonic::Std)) => {
+                Self::SetDirection
+            }
+            Kind::Rare if op.detail == Detail::Rare(Mnemonic::Leave) => Self::LeaveFrame,
             Kind::Push if is_word && !op.second.in_memory && !op.pushes_sp() => Self::Push,
             Kind::Pop if is_word && !op.first.in_memory => Self::Pop,
             Kind::JumpIf | Kind::Jump if is_direct => Self::Jump,
@@ -62,19 +86,39 @@ macro_rules! with_constant {
     };
 }
 
-/// `chained` says that the first operand is the register last written. `flags` is one of
-/// [`UNUSED`], [`KEPT`] and [`TESTED`].
-pub(super) fn handler(way: Way, op: &Op, chained: bool, flags: u8) -> Handler {
+pub(super) use with_constant;
+
+/// `flags` is one of [`UNUSED`], [`KEPT`], [`NOTED`] and [`TESTED`].
+pub(super) fn handler(way: Way, op: &Op, flags: u8) -> Handler {
     let size = SIZES.iter().position(|&size| size == op.size).unwrap_or(1);
     match way {
-        Way::Compute | Way::ComputeFromByte => computing(way, op, size, chained, flags),
+        Way::Compute | Way::ComputeFromByte => computing(way, op, flags),
         Way::LoadAddress => arithmetic::load_address,
         Way::LoadString => {
-            with_constant!(S: usize = size, [0, 1; 2], arithmetic::load_string::<S, false>)
+            with_constant!(S: usize = size, [0, 1; 2], strings::load_string::<S, false, Any>)
         }
         Way::StoreString => {
-            with_constant!(S: usize = size, [0, 1; 2], arithmetic::store_string::<S, false>)
+            with_constant!(S: usize = size, [0, 1; 2], strings::store_string::<S, Any>)
         }
+        Way::MoveString => with_constant!(S: usize = size, [0, 1; 2], strings::move_string::<S>),
+        Way::Rotate => {
+            let rotation =
+                ROTATIONS.iter().position(|&it| op.detail == Detail::Rotation(it)).unwrap_or(0);
+            with_constant!(R: usize = rotation, [0, 1, 2; 3], with_constant!(S: usize = size, [0, 1; 2],
+                with_constant!(O: bool = op.immediate == 1, [true; false], registers::rotate::<R, S, O>)))
+        }
+        Way::Exchange => with_constant!(S: usize = size, [0, 1; 2], registers::exchange::<S>),
+        Way::Multiply if op.kind == Kind::Imul => registers::multiply::<true>,
+        Way::Multiply => registers::multiply::<false>,
+        Way::FillWithSign => registers::fill_with_sign,
+        Way::SetDirection if op.detail == Detail::Rare(Mnemonic::Std) => {
+            registers::set_direction::<true>
+        }
+        Way::SetDirection => registers::set_direction::<false>,
+        Way::LeaveFrame => control::leave_frame,
+        Way::Call => control::call,
+        Way::Return if op.kind == Kind::ReturnFar => control::return_from::<true>,
+        Way::Return => control::return_from::<false>,
         Way::Push => arithmetic::push,
         Way::Pop => arithmetic::pop,
         Way::Jump => {
@@ -91,50 +135,82 @@ fn never_stores(op: &Op) -> bool {
     use Kind::*;
     match op.kind {
         Mul | Imul | ImulInto | Div | Idiv | Widen | FillWithSign | LoadPointer | In | Out
-        | Poll => true,
-        Shl | Shr | Sar | Rotate | Xchg | Mov => !op.first.in_memory,
+        | Poll | Lods | Loop | JumpIfNoCount => true,
+        Rare => {
+            use Mnemonic::*;
+            matches!(
+                op.detail,
+                Detail::Rare(
+                    Clc | Stc
+                        | Cmc
+                        | Cli
+                        | Sti
+                        | Nop
+                        | Wait
+                        | Lahf
+                        | Sahf
+                        | Xlatb
+                        | Movzx
+                        | Movsx
+                        | Outsb
+                        | Outsw
+                        | Scasb
+                        | Cmpsb
+                )
+            )
+        }
+        Shl | Shr | Sar | Rotate | Xchg | Mov | Pop => !op.first.in_memory,
         _ => false,
     }
 }
 
-/// Only the combinations that instructions have are compiled.
-fn computing(way: Way, op: &Op, size: usize, chained: bool, flags: u8) -> Handler {
-    let kind = KINDS.iter().position(|&kind| kind == op.kind).unwrap_or(0);
-    let size = if op.first.slot.shift != 0 { UPPER_BYTE } else { size };
-    let first = match () {
-        () if op.first.in_memory => MEMORY,
-        () if chained => LAST,
-        () => REGISTER,
-    };
+/// Which of [`SIZES`] it has, and where its two operands are.
+pub(super) fn operand_forms(op: &Op) -> (usize, u8, u8) {
+    let size = SIZES.iter().position(|&size| size == op.size).unwrap_or(1);
     let second = match () {
         () if op.second.in_memory => MEMORY,
         () if op.second.slot == Slot::ZERO => IMMEDIATE,
         () => REGISTER,
     };
+    (
+        if op.first.slot.shift != 0 { UPPER_BYTE } else { size },
+        if op.first.in_memory { MEMORY } else { REGISTER },
+        second,
+    )
+}
+
+/// Only the combinations that instructions have are compiled.
+fn computing(way: Way, op: &Op, flags: u8) -> Handler {
+    let kind = KINDS.iter().position(|&kind| kind == op.kind).unwrap_or(0);
+    let (size, first, second) = operand_forms(op);
     macro_rules! by_operands {
         ($kind:expr, $size:expr, $flags:expr) => {
             match second {
-                MEMORY => with_constant!(F: u8 = first, [LAST; REGISTER], compute::<$kind, $size, F, MEMORY, $flags>),
-                _ => with_constant!(F: u8 = first, [LAST, MEMORY; REGISTER], with_constant!(B: u8 = second, [IMMEDIATE; REGISTER], compute::<$kind, $size, F, B, $flags>)),
+                MEMORY => compute::<$kind, $size, REGISTER, MEMORY, $flags, Any>,
+                _ => with_constant!(F: u8 = first, [MEMORY; REGISTER], with_constant!(B: u8 = second, [IMMEDIATE; REGISTER], compute::<$kind, $size, F, B, $flags, Any>)),
             }
         };
     }
     match (way, op.kind) {
         (Way::ComputeFromByte, _) => {
-            with_constant!(K: usize = kind, [1; 0], with_constant!(F: u8 = first, [LAST; REGISTER], match second {
-                MEMORY => compute::<K, 1, F, MEMORY_BYTE, UNUSED>,
-                _ => compute::<K, 1, F, REGISTER_BYTE, UNUSED>,
-            }))
+            with_constant!(K: usize = kind, [1; 0], match second {
+                MEMORY => compute::<K, 1, REGISTER, MEMORY_BYTE, UNUSED, Any>,
+                _ => compute::<K, 1, REGISTER, REGISTER_BYTE, UNUSED, Any>,
+            })
         }
         (_, Kind::Mov) => {
             with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE], by_operands!(0, S, UNUSED))
         }
-        _ if kind < 10 => with_constant!(K: usize = kind, [1, 2, 3, 4, 5, 6, 7, 8; 9],
+        // A note has no room for the carry that went in.
+        (_, Kind::Adc | Kind::Sbb) => with_constant!(K: usize = kind, [2; 4],
             with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE],
-                with_constant!(L: u8 = flags, [UNUSED, KEPT; TESTED], by_operands!(K, S, L)))),
+                with_constant!(L: u8 = flags, [UNUSED; KEPT], by_operands!(K, S, L)))),
+        _ if kind < 10 => with_constant!(K: usize = kind, [1, 3, 5, 6, 7, 8; 9],
+            with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE],
+                with_constant!(L: u8 = flags, [UNUSED, KEPT, NOTED; TESTED], by_operands!(K, S, L)))),
         _ => with_constant!(K: usize = kind, [10, 11, 12, 13, 14, 15; 16],
             with_constant!(S: usize = size, [0, 1, 2; UPPER_BYTE],
-                with_constant!(L: u8 = flags, [UNUSED, KEPT; TESTED],
-                    with_constant!(F: u8 = first, [LAST, MEMORY; REGISTER], compute::<K, S, F, IMMEDIATE, L>)))),
+                with_constant!(L: u8 = flags, [UNUSED, KEPT, NOTED; TESTED],
+                    with_constant!(F: u8 = first, [MEMORY; REGISTER], compute::<K, S, F, IMMEDIATE, L, Any>)))),
     }
 }

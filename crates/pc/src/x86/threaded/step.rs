@@ -8,10 +8,6 @@ use crate::cpu::Index;
 use crate::map::{FIRMWARE_DATA_END, RAM_END};
 use crate::x86::op::Op;
 
-/// A step's call of the next is a jump in an optimised build. In any other it takes stack, so a
-/// block returns to its caller after this many jumps backwards.
-pub(super) const JUMPS_PER_CALL: u32 = if cfg!(debug_assertions) { 1 } else { 12 };
-
 pub(super) struct Block {
     pub steps: Box<[Step]>,
     /// The linear address and the bytes of its instructions.
@@ -26,23 +22,22 @@ impl Block {
     pub fn is_current(&self, board: &Board) -> bool {
         board.ram()[self.address as usize..][..self.code.len()] == *self.code
     }
-
-    /// Whether a store of up to four bytes there may change it.
-    #[inline(always)]
-    pub fn is_near(&self, address: u32) -> bool {
-        address.wrapping_sub(self.address).wrapping_add(3) < self.code.len() as u32 + 3
-    }
 }
 
-/// The step at which a block goes on. It is a plain number because a call that returns an enum is
-/// not turned into a jump.
+/// The step at which a block goes on, if the time suffices. It is a plain number because a call that
+/// returns an enum is not turned into a jump.
 pub(super) type Exit = usize;
+/// Added to that step if the block may have been changed.
+pub(super) const IF_UNCHANGED: Exit = 1 << 8;
 /// The block has been left, and CS:IP and the clock are up to date.
 pub(super) const LEFT: Exit = usize::MAX;
 
-/// The arguments after the board are the steps from this one on, their block, the word of the
-/// register that was last written, and how many more jumps backwards may be made.
-pub(super) type Handler = fn(&mut Board, &[Step], &Block, u32, u32) -> Exit;
+/// The arguments after the board are the steps from this one on, and the word of the register that
+/// was last written. More would leave the host too few registers.
+///
+/// A step's call of the next is a jump in an optimised build. In any other it takes stack, but no
+/// more than a block's length, since a jump backwards returns.
+pub(super) type Handler = fn(&mut Board, &[Step], u32) -> Exit;
 
 /// One instruction, or a few that act as one.
 ///
@@ -57,15 +52,23 @@ pub(super) struct Step {
     pub index: Index,
     pub first: Index,
     pub second: Index,
-    /// 8 for a register's upper byte.
-    pub first_shift: u8,
-    pub second_shift: u8,
+    pub first_is_upper: bool,
+    pub second_is_upper: bool,
+    /// Which of these registers is the one that was last written. Its word comes as an argument,
+    /// which spares the host waiting for the store.
+    pub first_is_last: bool,
+    pub second_is_last: bool,
+    pub base_is_last: bool,
     /// Before it.
     pub started: u32,
     /// When it uses memory.
     pub elapsed: u32,
     pub ip: u16,
     pub next_ip: u16,
+    /// The addresses at which a store may change the block: the first, and how many.
+    pub near_code: (u32, u32),
+    /// The block's [`longest`](Block::longest).
+    pub longest: u32,
     pub jump: Jump,
     pub op: Box<Op>,
 }
@@ -73,26 +76,51 @@ pub(super) struct Step {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Jump {
     /// What taking it charges.
-    pub cost: i32,
-    pub ip: u16,
-    /// The step there, if it is in the block.
-    pub step: Option<u8>,
+    pub cost: i64,
+    /// The step that it goes to: from the block's start if it goes backwards, and otherwise from the
+    /// next step. One that does not jump has the next, from the start.
+    pub step: u8,
     pub backward: bool,
-    /// For `jz` and `jnz` that are joined to the instruction before.
-    pub on_zero: bool,
+    /// For a jump that is joined to the instruction before.
+    pub test: Test,
+}
+
+/// Any condition, as a range that wraps. It is asked of a result, or of a comparison's difference
+/// once `bias` has been xored into both operands.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Test {
+    pub bias: u32,
+    pub low: u64,
+    pub span: u64,
+}
+
+impl Test {
+    #[inline(always)]
+    pub fn holds(&self, value: u64) -> bool {
+        value.wrapping_sub(self.low) <= self.span
+    }
 }
 
 #[inline(always)]
-pub(super) fn next(
-    board: &mut Board,
-    steps: &[Step],
-    block: &Block,
-    last: u32,
-    jumps: u32,
-) -> Exit {
+pub(super) fn next(board: &mut Board, steps: &[Step], last: u32) -> Exit {
     // A block's last step never goes on.
     let Some(step) = steps.first() else { return LEFT };
-    (step.run)(board, steps, block, last, jumps)
+    (step.run)(board, steps, last)
+}
+
+/// How a step goes on to the next. If it knows that one's handler, the two are compiled as one.
+pub(super) trait Then {
+    fn go(board: &mut Board, steps: &[Step], last: u32) -> Exit;
+}
+
+/// By whatever handler the next step has.
+pub(super) struct Any;
+
+impl Then for Any {
+    #[inline(always)]
+    fn go(board: &mut Board, steps: &[Step], last: u32) -> Exit {
+        next(board, steps, last)
+    }
 }
 
 /// Splits off a handler's own step. It cannot fail, and says so without a call that would need a
@@ -107,6 +135,11 @@ pub(super) use own_step;
 
 impl Step {
     #[inline(always)]
+    pub fn is_near(&self, address: u32) -> bool {
+        address.wrapping_sub(self.near_code.0) < self.near_code.1
+    }
+
+    #[inline(always)]
     pub fn offset(&self, board: &Board) -> u16 {
         board
             .cpu
@@ -117,7 +150,15 @@ impl Step {
 
     #[inline(always)]
     pub fn address(&self, board: &Board) -> u32 {
-        (u32::from(board.cpu.at(self.segment)) << 4) + u32::from(self.offset(board))
+        (board.cpu.wide_at(self.segment) << 4).wrapping_add(self.offset(board).into())
+    }
+
+    /// The same for a step that is handed `last`.
+    #[inline(always)]
+    pub fn address_after(&self, board: &Board, last: u32) -> u32 {
+        let rest = board.cpu.at(self.index).wrapping_add(self.displacement);
+        let offset = rest.wrapping_add(word(board, self.base, self.base_is_last, last) as u16);
+        (board.cpu.wide_at(self.segment) << 4).wrapping_add(offset.into())
     }
 
     /// Reads memory of any kind, with the clock at this step.
@@ -149,23 +190,26 @@ impl Step {
 
     /// Writes to memory of any kind, and leaves the block if that may have changed it.
     #[inline(always)]
-    pub fn write(
-        &self,
-        board: &mut Board,
-        block: &Block,
-        address: u32,
-        size: Size,
-        value: u32,
-    ) -> Option<Exit> {
+    pub fn write(&self, board: &mut Board, address: u32, size: Size, value: u32) -> Option<Exit> {
         board.clock.spend(self.elapsed);
         write_untraced(board, address, size, value);
-        if block.is_near(address & ADDRESS_MASK) {
+        if self.is_near(address & ADDRESS_MASK) {
             board.cpu.ip = self.next_ip;
             return Some(LEFT);
         }
         board.clock.left += i64::from(self.elapsed);
         None
     }
+}
+
+#[inline(always)]
+pub(super) fn word(board: &Board, index: Index, is_last: bool, last: u32) -> u32 {
+    if is_last {
+        // Keeps this a branch. A conditional move would wait for the load as well.
+        std::hint::cold_path();
+        return last & 0xFFFF;
+    }
+    board.cpu.at(index).into()
 }
 
 /// Whether nothing but memory answers there.

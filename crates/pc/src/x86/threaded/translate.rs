@@ -1,132 +1,58 @@
-//! From instructions to steps: where a block ends, which flags matter, and which instructions
-//! can act as one.
+//! From instructions to steps.
 
-use iced_x86::{ConditionCode, Mnemonic};
+use iced_x86::Mnemonic;
 
-use super::arithmetic::{KEPT, TESTED, UNUSED};
 use super::control;
+use super::flags::find_uses;
+use super::item::{Item, join};
+use super::pairs::{pair, part_of};
 use super::select::{Way, handler};
 use super::step::{Block, Jump, Step};
-use crate::address::{ADDRESS_MASK, Size};
+use crate::address::ADDRESS_MASK;
 use crate::board::{Board, SLEEP_DELAY};
-use crate::cpu::{Index, Slot};
+use crate::cpu::Index;
 use crate::x86::cache::decode_at;
-use crate::x86::op::{Detail, Kind, Op, Operand};
+use crate::x86::op::{Detail, Kind, Operand};
 use crate::{FarPtr, Reg};
 
+/// With a way out for each, a step's number still fits a byte.
 const MOST_INSTRUCTIONS: usize = 96;
-
-// Sets of flags.
-const CARRY: u8 = 1;
-const ALL_BUT_CARRY: u8 = 2;
-const ALL: u8 = CARRY | ALL_BUT_CARRY;
-
-/// A step in the making. Its times are as in [`Step`].
-#[derive(Clone, Copy)]
-struct Item {
-    op: Op,
-    way: Way,
-    ip: u16,
-    next_ip: u16,
-    started: u32,
-    elapsed: u32,
-    is_target: bool,
-    /// The flags that may be read after it.
-    live: u8,
-    /// The jump that it is or ends with, and the time when that has been taken.
-    jump: Option<(Op, u32)>,
-}
-
-impl Item {
-    fn stores(&self) -> bool {
-        match self.way {
-            Way::Compute => {
-                self.op.first.in_memory && !matches!(self.op.kind, Kind::Cmp | Kind::Test)
-            }
-            way => matches!(way, Way::StoreString | Way::Push),
-        }
-    }
-
-    fn flags_written(&self) -> u8 {
-        match (self.way, self.op.kind) {
-            (Way::Compute, Kind::Mov | Kind::Not) => 0,
-            (Way::Compute, Kind::Inc | Kind::Dec) => ALL_BUT_CARRY,
-            (Way::Compute, _) => ALL,
-            _ => 0,
-        }
-    }
-
-    /// Wherever the block can be left, all flags count as read.
-    fn flags_read(&self) -> u8 {
-        match (self.way, self.op.kind) {
-            (Way::Jump | Way::CountDown | Way::Interpret, _) => ALL,
-            (_, Kind::Adc | Kind::Sbb) => CARRY,
-            _ => 0,
-        }
-    }
-
-    /// Whether it is `kind` on a register of this size.
-    fn is(&self, kind: Kind, size: Size) -> bool {
-        self.way == Way::Compute
-            && (self.op.kind, self.op.size) == (kind, size)
-            && !self.op.first.in_memory
-    }
-
-    fn constant(&self) -> Option<u32> {
-        (!self.op.second.in_memory && self.op.second.slot == Slot::ZERO)
-            .then_some(self.op.immediate)
-    }
-
-    /// Whether it sets this register to 0.
-    fn clears(&self, slot: Slot, size: Size) -> bool {
-        let with_itself = !self.op.second.in_memory && self.op.second.slot == slot;
-        self.op.first.slot == slot
-            && (self.is(Kind::Mov, size) && self.constant() == Some(0)
-                || (self.is(Kind::Xor, size) || self.is(Kind::Sub, size)) && with_itself)
-    }
-
-    /// Whether it is `kind` into the low byte of a register, from a variable or another byte.
-    fn takes_byte(&self, kind: Kind) -> bool {
-        self.is(kind, Size::Byte) && self.op.first.slot.shift == 0 && self.constant().is_none()
-    }
-
-    fn uses(&self, register: u8) -> bool {
-        let Op { second, address, .. } = self.op;
-        if second.in_memory {
-            [address.base, address.index].contains(&register)
-        } else {
-            second.slot.index == register
-        }
-    }
-}
 
 /// `None` if there is nothing to run at `place`.
 pub(super) fn translate(board: &Board, place: FarPtr) -> Option<Block> {
-    let (mut items, longest) = decode_block(board, place);
-    let &Item { next_ip: end, elapsed: total, op, .. } = items.last()?;
-    let targets: Vec<u16> =
-        items.iter().filter_map(|item| Some(item.jump?.0.immediate as u16)).collect();
-    let mut live = ALL;
-    for item in items.iter_mut().rev() {
-        item.is_target = targets.contains(&item.ip);
-        item.live = if item.stores() { ALL } else { live };
-        live = item.live & !item.flags_written() | item.flags_read();
-    }
-    let mut joined: Vec<Item> = Vec::new();
-    for item in items {
-        match joined.last_mut() {
+    let (mut decoded, longest) = decode_block(board, place);
+    let &Item { next_ip: end, elapsed: total, .. } = decoded.last()?;
+    let targets: Vec<u16> = decoded.iter().filter_map(Item::target).collect();
+    find_uses(&mut decoded);
+    let mut items: Vec<Item> = Vec::new();
+    for item in decoded {
+        let item = Item { is_target: targets.contains(&item.ip), ..item };
+        match items.last_mut() {
             Some(before) if let Some(both) = join(before, &item) => *before = both,
-            _ => joined.push(item),
+            _ => items.push(item),
         }
     }
+    // After the instructions come the ways out: at the end, and to each place outside.
+    let inside = items.len();
+    for ip in [end].into_iter().chain(targets) {
+        if !items.iter().any(|item| item.ip == ip) {
+            items.push(Item { ip, started: total, jump: None, ..items[0] });
+        }
+    }
+    let (address, length) = (place.linear(), end - place.offset);
+    let near_code = (address.wrapping_sub(3), u32::from(length) + 3);
+    let part = |at: usize| {
+        let item = items[..inside].get(at)?;
+        part_of(item.way, &item.op, flags(&items, at))
+    };
     let mut last_written = None;
-    let mut steps: Vec<Step> =
-        joined.iter().map(|item| step(item, &joined, &mut last_written)).collect();
-    let after = Item { ip: end, started: total, jump: None, op, ..joined[0] };
-    steps.push(Step { run: control::leave, ..step(&after, &[], &mut None) });
-    let (address, length) = (place.linear(), usize::from(end - place.offset));
-    let code = board.ram()[address as usize..][..length].into();
-    Some(Block { steps: steps.into(), address, code, longest: longest.into() })
+    let steps = (0..items.len()).map(|at| {
+        let step = Step { near_code, longest, ..step(&items, at, &mut last_written) };
+        let paired = part(at).zip(part(at + 1)).and_then(|(first, second)| pair(first, second));
+        Step { run: if at < inside { paired.unwrap_or(step.run) } else { control::leave }, ..step }
+    });
+    let code = board.ram()[address as usize..][..length.into()].into();
+    Some(Block { steps: steps.collect(), address, code, longest: longest.into() })
 }
 
 /// Goes on past a jump that is always taken only if an earlier one leads there. Also returns
@@ -161,7 +87,9 @@ fn decode_block(board: &Board, start: FarPtr) -> (Vec<Item>, u32) {
             started,
             elapsed,
             is_target: false,
-            live: ALL,
+            live: 0,
+            read: 0,
+            test: None,
             jump,
         });
         place.offset = next_ip;
@@ -171,124 +99,69 @@ fn decode_block(board: &Board, start: FarPtr) -> (Vec<Item>, u32) {
                     op.detail,
                     Detail::Rare(Mnemonic::Jmp | Mnemonic::Call | Mnemonic::Int | Mnemonic::Iret)
                 );
-        if goes_elsewhere
-            && !items
-                .iter()
-                .any(|item| item.jump.is_some_and(|(jump, _)| jump.immediate as u16 == next_ip))
-        {
+        if goes_elsewhere && !items.iter().any(|item| item.target() == Some(next_ip)) {
             break;
         }
     }
     (items, longest)
 }
 
-/// The idioms by which 16-bit code makes up for the instructions that it lacks, and a test with
-/// its jump.
-fn join(first: &Item, second: &Item) -> Option<Item> {
-    if second.is_target || first.jump.is_some() {
-        return None;
-    }
-    let both = Item { next_ip: second.next_ip, live: second.live, ..*first };
-    let register = first.op.first.slot;
-    let upper = Slot { shift: 8, ..register };
-    let from_byte = |item: Item, op: Op| Item {
-        way: Way::ComputeFromByte,
-        op: Op { size: Size::Word, ..op },
-        ..item
-    };
-    let flags_unused = second.live == 0;
-    Some(match first.op.kind {
-        _ if second.way == Way::Jump
-            && matches!(second.op.condition, ConditionCode::e | ConditionCode::ne)
-            && first.flags_written() != 0
-            && !first.stores() =>
-        {
-            Item { jump: second.jump, ..both }
-        }
-        // shr ax,1; shr ax,1
-        kind @ (Kind::Shl | Kind::Shr | Kind::Sar)
-            if first.is(kind, first.op.size)
-                && second.is(kind, first.op.size)
-                && second.op.first.slot == register =>
-        {
-            let count = (first.op.immediate & 31) + (second.op.immediate & 31);
-            (count < first.op.size.bits())
-                .then_some(Item { op: Op { immediate: count, ..first.op }, ..both })?
-        }
-        // add al,x; adc ah,0
-        _ if flags_unused
-            && first.takes_byte(Kind::Add)
-            && second.is(Kind::Adc, Size::Byte)
-            && second.op.first.slot == upper
-            && second.constant() == Some(0) =>
-        {
-            from_byte(both, first.op)
-        }
-        // mov al,x; xor ah,ah
-        _ if first.takes_byte(Kind::Mov)
-            && second.clears(upper, Size::Byte)
-            && second.live & second.flags_written() == 0 =>
-        {
-            from_byte(both, first.op)
-        }
-        // xor ax,ax; mov al,x
-        _ if first.clears(register, Size::Word)
-            && first.live & first.flags_written() == 0
-            && second.takes_byte(Kind::Mov)
-            && second.op.first.slot == register
-            && !second.uses(register.index) =>
-        {
-            from_byte(Item { elapsed: second.elapsed, ..both }, Op { immediate: 1, ..second.op })
-        }
-        _ => return None,
-    })
+fn flags(items: &[Item], at: usize) -> u8 {
+    let up_to_here = items[0].ip..=items[at].ip;
+    let mut targets = items[at..].iter().filter_map(Item::target);
+    items[at].flag_handling(targets.any(|ip| up_to_here.contains(&ip)))
 }
 
 /// `last_written` is the register whose word the step before hands on.
-fn step(item: &Item, all: &[Item], last_written: &mut Option<u8>) -> Step {
+fn step(items: &[Item], at: usize, last_written: &mut Option<u8>) -> Step {
+    let item = &items[at];
     let Item { op, way, .. } = *item;
     let first = op.first.slot.index;
-    let chained = *last_written == Some(first) && !item.is_target;
+    let handed = last_written.filter(|_| !item.is_target);
+    let mut sum = [op.address.base, op.address.index];
+    sum.sort_by_key(|&register| handed != Some(register));
     *last_written = match way {
-        Way::Compute if op.first.in_memory || matches!(op.kind, Kind::Cmp | Kind::Test) => {
-            last_written.filter(|_| !item.is_target)
+        Way::Compute if op.first.in_memory || matches!(op.kind, Kind::Cmp | Kind::Test) => handed,
+        Way::Jump => handed,
+        Way::Compute | Way::ComputeFromByte | Way::LoadAddress | Way::Pop | Way::Rotate => {
+            Some(first)
         }
-        Way::Jump => last_written.filter(|_| !item.is_target),
-        Way::Compute | Way::ComputeFromByte | Way::LoadAddress | Way::Pop => Some(first),
-        Way::LoadString => Some(Reg::Ax as u8),
+        Way::LoadString | Way::Multiply => Some(Reg::Ax as u8),
         _ => None,
     };
-    let flags = match () {
-        () if item.jump.is_some() => TESTED,
-        () if item.live & item.flags_written() != 0 => KEPT,
-        () => UNUSED,
-    };
-    let jump = item.jump.map_or(Jump::default(), |(jump, arrives)| {
-        let ip = jump.immediate as u16;
-        let step = all.iter().position(|item| item.ip == ip);
-        Jump {
-            cost: arrives as i32 - step.map_or(0, |step| all[step].started as i32),
-            ip,
-            step: step.map(|step| step as u8),
-            backward: ip < item.next_ip,
-            on_zero: jump.condition == ConditionCode::e,
+    let target = item.target().and_then(|ip| items.iter().position(|item| item.ip == ip));
+    let jump = match item.jump.zip(target) {
+        Some(((_, arrives), target)) => {
+            let backward = items[target].ip < item.next_ip;
+            Jump {
+                cost: i64::from(arrives) - i64::from(items[target].started),
+                step: (if backward { target } else { target - at - 1 }) as u8,
+                backward,
+                test: item.test.unwrap_or_default(),
+            }
         }
-    });
+        None => Jump { step: at as u8 + 1, ..Jump::default() },
+    };
     Step {
-        run: handler(way, &op, chained, flags),
+        run: handler(way, &op, flags(items, at)),
         immediate: op.immediate & op.size.mask(),
         displacement: op.address.displacement as u16,
         segment: Index::of(op.address.segment),
-        base: Index::of(op.address.base),
-        index: Index::of(op.address.index),
+        base: Index::of(sum[0]),
+        index: Index::of(sum[1]),
         first: Index::of(first),
         second: Index::of(op.second.slot.index),
-        first_shift: op.first.slot.shift,
-        second_shift: op.second.slot.shift,
+        first_is_upper: op.first.slot.shift != 0,
+        second_is_upper: op.second.slot.shift != 0,
+        first_is_last: handed == Some(first),
+        second_is_last: handed == Some(op.second.slot.index),
+        base_is_last: handed == Some(sum[0]),
         started: item.started,
         elapsed: item.elapsed,
         ip: item.ip,
         next_ip: item.next_ip,
+        near_code: (0, 0),
+        longest: 0,
         jump,
         op: Box::new(op),
     }

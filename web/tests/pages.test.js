@@ -80,10 +80,10 @@ test("an Atari entry runs, follows its slider, and links to a moment", () =>
   }));
 
 test("the tube is the window's", () =>
-  visit(browser, `${circles}entry-circle.html?at=9`, async (page) => {
-    await says(page, "#status", /Paused|ended/);
+  visit(browser, `${disk}entry-show.html`, async (page) => {
+    await says(page, "#status", "Waiting for a key");
     await page.waitForFunction(() => document.querySelector("canvas")?.width !== 300);
-    octant("export", "circle", "--style", "crt", "--out", "tube.png");
+    octant("export", "show", "--archive", "disk", "--style", "crt", "--out", "tube.png");
     const ours = PNG.sync.read(await page.locator("canvas").screenshot());
     const theirs = PNG.sync.read(readFileSync(join(scratch, "tube.png")));
     /** The mean red of a patch, which evens out the scan lines. @param {PNG} png @param {number} x @param {number} y */
@@ -96,6 +96,7 @@ test("the tube is the window's", () =>
       }
       return sum / side / side;
     };
+    // The export is large enough for scan lines and a mask, which take a little of its light.
     for (let at = 0; at < 64; at++) {
       const [x, y] = [1 + (at % 8), 1 + Math.floor(at / 8)];
       assert.ok(

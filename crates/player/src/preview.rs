@@ -13,6 +13,8 @@ use crate::{RunResult, TIME_LIMIT, Worker};
 const LONGEST_WAIT: PeriodTime = PeriodTime::from_secs(300);
 /// A program that has stored this many is taken never to stop.
 const ENDLESS_PIXELS: u64 = 30_000_000;
+/// A program may work out its tables for this many times a trial's length before it draws.
+const TRIALS_WITHOUT_PIXELS: u64 = 6;
 /// The last picture is the most finished, so it is taken if it has this share of the best score.
 const NEARLY_AS_GOOD: f32 = 0.75;
 
@@ -55,8 +57,9 @@ pub(crate) fn run_to_thumbnail<'a>(
         let has_drawn = pixels >= ENOUGH_PIXELS && (looks.best() > 0.0 || now >= patience);
         // A menu or a title page that polls the keyboard would use up the whole wait.
         let is_idle = now - looks.last_change() >= patience && run.needs_key();
+        let only_prints = pixels == 0 && now.nanos() / TRIALS_WITHOUT_PIXELS >= patience.nanos();
         let is_over = run.has_stopped() || now >= LONGEST_WAIT || worker.is_cancelled();
-        if is_over || has_drawn || is_idle {
+        if is_over || has_drawn || is_idle || only_prints {
             let is_good = looks.look(run.machine()) >= NEARLY_AS_GOOD * looks.best();
             return (run, best.filter(|_| !is_good));
         }

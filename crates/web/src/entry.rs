@@ -28,6 +28,8 @@ pub(crate) struct EntryStage {
     /// The text in the editor, or what it will open with.
     draft: Option<String>,
     is_editing: bool,
+    /// Whether the keys on the screen are to open when the program first asks for one.
+    offers_keys: bool,
     /// The line whose pixels are lit, and its statements.
     lit: Option<(String, Vec<SiteId>)>,
     /// The line last scrolled to, and when by the host's clock.
@@ -65,6 +67,7 @@ impl EntryStage {
             has_new_sliders: true,
             draft: visit.draft.clone(),
             is_editing: false,
+            offers_keys: visit.has_touch,
             lit: None,
             revealed: Default::default(),
         }
@@ -173,6 +176,12 @@ impl EntryStage {
             || self.player.listing().source != self.original.source;
         let standing = if is_edited { "your edit".to_owned() } else { self.original.standing() };
         document.text("standing", standing);
+        let asks =
+            |run: &Run| run.lane().machine().wants_key() || run.lane().timeline().needs_key();
+        if self.offers_keys && self.player.run().is_ok_and(asks) {
+            document.force("keys", "open", true);
+            self.offers_keys = false;
+        }
         document.pressed("edit", self.is_editing);
         document.set("editing", "hidden", !self.is_editing);
         document.set("source", "hidden", self.is_editing);

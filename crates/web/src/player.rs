@@ -78,8 +78,7 @@ impl Player {
         let scene = match stage.subject {
             Subject::Entry(name) => {
                 let listing = archive.resolve(&name)?;
-                document
-                    .replace("live", controls::entry(&listing, visit.has_touch, shows_variables));
+                document.replace("live", controls::entry(&listing, shows_variables));
                 document.replace("editor", controls::editor());
                 Scene::Entry(EntryStage::open(listing, cue, link, visit, host).into())
             }

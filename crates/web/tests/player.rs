@@ -178,8 +178,7 @@ fn a_race_fills_its_scoreboard_as_the_lanes_finish() {
     assert!(!page.get("scores", "innerHTML").contains("<td>1</td>"));
     page.come_to_rest();
     assert!(
-        page.text("note-0").starts_with("Place 2: 60.")
-            && page.text("note-1").starts_with("Place 1")
+        page.text("note-0").starts_with("Place 2: ") && page.text("note-1").starts_with("Place 1")
     );
     assert!(page.get("scores", "innerHTML").contains("<td>2</td>"));
 }

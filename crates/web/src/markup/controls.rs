@@ -41,10 +41,12 @@ fn screen(number: usize, title: &str) -> Markup {
     }
 }
 
+fn status() -> Markup {
+    html! { p #status role="status" {} pre.problem #problem {} }
+}
+
 fn transport() -> Markup {
     html! {
-        p #status role="status" {}
-        pre.problem #problem {}
         div.row {
             button #play type="button" { "Pause" }
             input #timeline type="range" max=(TIMELINE_STEPS) aria-label="Timeline";
@@ -78,7 +80,7 @@ fn keyboard(language: Language) -> Markup {
     }
 }
 
-pub fn entry(listing: &Listing, shows_keys: bool, shows_variables: bool) -> Markup {
+pub fn entry(listing: &Listing, shows_variables: bool) -> Markup {
     let panels = [
         ("figures", "Times and counts", false),
         ("variables", "Variables", shows_variables),
@@ -87,8 +89,9 @@ pub fn entry(listing: &Listing, shows_keys: bool, shows_variables: bool) -> Mark
     html! {
         (screen(0, &listing.entry.title))
         p.statement #statement aria-hidden="true" {}
+        (status())
+        details #keys { summary { "Keys" } (keyboard(listing.language)) }
         (transport())
-        details #keys open[shows_keys] { summary { "Keys" } (keyboard(listing.language)) }
         @for (id, title, is_open) in panels {
             details.panel id=(id) open[is_open] { summary { (title) } pre id={ (id) "-text" } tabindex="0" {} }
         }
@@ -127,6 +130,7 @@ pub fn race(board: &Scoreboard) -> Markup {
                 }
             }
         }
+        (status())
         (transport())
     }
 }

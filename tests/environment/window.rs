@@ -66,7 +66,7 @@ fn it_opens_on_a_circle_browses_and_rests() {
     desktop.xdotool("type --delay 100 sunflower");
     desktop.expect("one large card", |desktop| {
         let bright = |region| desktop.count(region, |[r, g, b]| r.max(g).max(b) > 200);
-        bright([700, 220, 1280, 800]) == 0 && bright([300, 300, 600, 600]) > 1000
+        bright([850, 220, 1280, 800]) == 0 && bright([300, 300, 600, 600]) > 1000
     });
     desktop.expect_rest();
 }

@@ -1,6 +1,7 @@
 //! Surveying an archive, with a cache in the data folder.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use octant_archive::{Archive, Entry, Executor};
 use octant_player::Worker;
@@ -11,6 +12,8 @@ use crate::cache::CacheFile;
 
 /// Between two batches, other work gets the threads.
 const BATCH: usize = 32;
+/// The most work that is lost if Octant is ended during a survey.
+const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
 /// [`triage`], and then [`Archive::find_uses`], which a window needs as well.
 pub fn survey(
@@ -46,6 +49,8 @@ pub fn triage(
     // Those on show are waited for.
     entries.sort_by_key(|entry| entry.hidden);
     let (mut survey, mut is_changed) = (Survey::new(entries.len()), false);
+    let save = |cache: &HashMap<_, _>| serde_json::to_vec(cache).iter().for_each(|j| file.write(j));
+    let mut saved_at = (worker.host.clock)();
     for batch in entries.chunks(BATCH) {
         let fresh = worker.map(batch, |entry| {
             let is_current = cache.get(&entry.id).is_some_and(|known| known.holds_for(entry));
@@ -60,11 +65,15 @@ pub fn triage(
             cache.extend(fresh.map(|fresh| (entry.id.clone(), fresh)));
             survey.add(entry, &cache[&entry.id]);
         }
+        if is_changed && (worker.host.clock)() - saved_at >= SAVE_INTERVAL {
+            save(&cache);
+            saved_at = (worker.host.clock)();
+        }
         progress(&survey);
     }
     if is_changed {
         cache.retain(|id, _| archive.entry(id).is_ok());
-        serde_json::to_vec(&cache).iter().for_each(|json| file.write(json));
+        save(&cache);
     }
     // Finding copies takes the most memory.
     drop(cache);

@@ -10,6 +10,8 @@ pub const CARD_GAP: f32 = 14.0;
 pub const HEADING_HEIGHT: f32 = 44.0;
 /// For the years and their line.
 pub const YEARS_WIDTH: f32 = 104.0;
+/// Above cards that have no heading.
+const TOP_MARGIN: f32 = 8.0;
 const LEAST_CARD_WIDTH: f32 = 138.0;
 /// If that brings a few cards all into view.
 const LEAST_WIDTH_OF_FEW: f32 = 96.0;
@@ -92,27 +94,39 @@ impl Grid {
         let has_headings = sections.len() > 1;
         let has_years = has_headings && sections.iter().any(|section| section.years.is_some());
         let across = room[0] - if has_years { YEARS_WIDTH } else { 0.0 } + CARD_GAP;
-        let with_columns = |columns: usize| {
-            let width = across / columns as f32 - CARD_GAP;
-            Self { has_years, has_headings, columns, card: [width, width * 0.75 + TEXT_HEIGHT] }
+        let with = |columns: usize, width: f32| Self {
+            has_years,
+            has_headings,
+            columns,
+            card: [width, width * 0.75 + TEXT_HEIGHT],
         };
-        let columns_of = |width: f32| (across / (width + CARD_GAP)).max(1.0) as usize;
+        let with_columns = |columns: usize| with(columns, across / columns as f32 - CARD_GAP);
+        let most = (across / (LEAST_CARD_WIDTH + CARD_GAP)).max(1.0) as usize;
         let cards: usize = sections.iter().map(|section| section.entries.len()).sum();
-        let is_few = cards <= FEW && !has_headings;
-        let most = columns_of(if is_few { LEAST_WIDTH_OF_FEW } else { LEAST_CARD_WIDTH });
-        let largest = (1..=most).map(with_columns).find(|grid| grid.fits(sections, room));
-        largest.unwrap_or_else(|| with_columns(columns_of(LEAST_CARD_WIDTH)))
+        let largest = if has_headings || cards > FEW {
+            (1..most).map(with_columns).find(|grid| grid.fits(sections, room))
+        } else {
+            // A few cards fill the height too, even if they then leave some of the width.
+            let fitted = |columns: usize| {
+                let row = ((room[1] - TOP_MARGIN) / cards.div_ceil(columns) as f32).floor();
+                with(columns, with_columns(columns).card[0].min((row - TEXT_HEIGHT) / 0.75))
+            };
+            let widest =
+                (1..=cards).rev().map(fitted).max_by(|a, b| a.card[0].total_cmp(&b.card[0]));
+            widest.filter(|grid| grid.card[0] >= LEAST_WIDTH_OF_FEW)
+        };
+        largest.unwrap_or_else(|| with_columns(most))
     }
 
     pub fn fits(&self, sections: &[Section], room: [f32; 2]) -> bool {
-        sections.iter().map(|section| self.height_of(section)).sum::<f32>() <= room[1]
+        sections.iter().map(|section| self.height_of(section)).sum::<f32>().floor() <= room[1]
     }
 
     /// Where the first card is within its section.
     pub fn offset(&self) -> [f32; 2] {
         [
             if self.has_years { YEARS_WIDTH } else { 0.0 },
-            if self.has_headings { HEADING_HEIGHT } else { 8.0 },
+            if self.has_headings { HEADING_HEIGHT } else { TOP_MARGIN },
         ]
     }
 

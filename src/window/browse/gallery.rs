@@ -62,11 +62,17 @@ pub(super) fn draw(
 fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
     let archive = cx.archive().clone();
     ui.add_space(if cx.is_presenting() { 8.0 } else { 20.0 });
-    let has_search = !cx.is_presenting();
+    let mut tours: Vec<TourStep> = TourStep::starts(&archive).collect();
+    // A kiosk has no search, and needs the height for its pictures.
+    let only_tour = (cx.is_presenting() && tours.len() == 1).then(|| tours.remove(0));
     egui::Sides::new().shrink_left().truncate().show(
         ui,
         |ui| ui.label(theme::title(archive.title())),
-        |ui| has_search.then(|| list.search_box(ui, 220.0)),
+        |ui| match &only_tour {
+            Some(start) => tour_button(ui, cx, start),
+            None if cx.is_presenting() => {}
+            None => list.search_box(ui, 220.0),
+        },
     );
     if !archive.label().is_empty() {
         ui.scope(|ui| {
@@ -74,15 +80,10 @@ fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
             cx.markdown(ui, archive.label());
         });
     }
-    let mut tours = TourStep::starts(&archive).peekable();
-    if tours.peek().is_some() {
+    if !tours.is_empty() {
         ui.horizontal_wrapped(|ui| {
             ui.label(theme::caption("Take a tour"));
-            for start in tours {
-                if ui.button(format!("▸ {}", start.tour().title)).clicked() {
-                    cx.send(UiCommand::show(start.view()));
-                }
-            }
+            tours.iter().for_each(|start| tour_button(ui, cx, start));
         });
     }
     if list.is_triaged(&cx.open) {
@@ -92,6 +93,12 @@ fn introduction(ui: &mut Ui, cx: &mut UiContext, list: &mut EntryList) {
     }
     ui.add_space(6.0);
     ui.spacing_mut().item_spacing.y = 0.0;
+}
+
+fn tour_button(ui: &mut Ui, cx: &mut UiContext, start: &TourStep) {
+    if ui.button(format!("▸ {}", start.tour().title)).clicked() {
+        cx.send(UiCommand::show(start.view()));
+    }
 }
 
 fn sections(ui: &mut Ui, cx: &mut UiContext, list: &EntryList, cards: &mut Cards, height: f32) {

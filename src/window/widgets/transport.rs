@@ -13,6 +13,8 @@ use crate::window::theme;
 const KEY_STEP: f64 = 0.02;
 /// Below this, the words between the step buttons are left out.
 const ROOMY: f32 = 600.0;
+/// Below this, the buttons close up to leave room for the clock.
+const CRAMPED: f32 = 450.0;
 
 /// A mark on the timeline.
 pub struct Tick {
@@ -25,12 +27,14 @@ pub fn transport(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
     let mut commands: Vec<Command> = timeline(ui, playback, ticks).into_iter().collect();
     ui.horizontal(|ui| {
         let is_roomy = ui.available_width() > ROOMY;
-        ui.spacing_mut().item_spacing.x = 4.0;
+        let squeeze = if ui.available_width() < CRAMPED { 0.5 } else { 1.0 };
+        ui.spacing_mut().item_spacing.x = 4.0 * squeeze;
+        ui.spacing_mut().button_padding.x *= squeeze;
         let is_running = playback.is_playing() && !playback.is_over();
-        if control(ui, if is_running { "❚❚" } else { "▶" }, 40.0, Shortcut::PlayOrPause) {
+        if control(ui, if is_running { "❚❚" } else { "▶" }, 22.0, Shortcut::PlayOrPause) {
             commands.push(Command::PlayOrPause);
         }
-        if control(ui, "↺", 30.0, Shortcut::Restart) {
+        if control(ui, "↺", 12.0, Shortcut::Restart) {
             commands.push(Command::Restart);
         }
         let steps = [
@@ -42,19 +46,19 @@ pub fn transport(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
             (Stride::Pixel, "pixel", [("‹•", Shortcut::PixelBack), ("•›", Shortcut::PixelOn)]),
         ];
         for (stride, name, buttons) in steps {
-            ui.add_space(6.0);
+            ui.add_space(6.0 * squeeze);
             for (direction, (sign, shortcut)) in
                 [Direction::Backwards, Direction::Forwards].into_iter().zip(buttons)
             {
                 if is_roomy && direction == Direction::Forwards {
                     ui.label(theme::note(name));
                 }
-                if control(ui, sign, 28.0, shortcut) {
+                if control(ui, sign, 10.0, shortcut) {
                     commands.push(Command::Step(direction, stride));
                 }
             }
         }
-        ui.add_space(6.0);
+        ui.add_space(6.0 * squeeze);
         commands.extend(speed(ui, playback));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(
@@ -71,7 +75,9 @@ pub fn transport(ui: &mut Ui, playback: &mut Playback, ticks: &[Tick]) {
     }
 }
 
+/// `width` is the least for its sign.
 fn control(ui: &mut Ui, sign: &str, width: f32, shortcut: Shortcut) -> bool {
+    let width = width + 2.0 * ui.spacing().button_padding.x;
     let button =
         ui.add(Button::new(sign).min_size(vec2(width, 0.0))).on_hover_text(shortcut.hint());
     button.clicked() || shortcut.pressed(ui)

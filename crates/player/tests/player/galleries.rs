@@ -54,7 +54,8 @@ fn a_few_cards_lose_their_headings_to_stay_in_view() {
     assert_eq!((joined[0].entries.len(), grid.columns, grid.has_headings), (8, 4, false));
     assert!(grid.fits(&joined, SCREEN));
     let kiosk = [584.0, 330.0];
-    assert!(Grid::fitting(&joined, kiosk).fits(&joined, kiosk));
+    let grid = Grid::fitting(&joined, kiosk);
+    assert!(grid.fits(&joined, kiosk) && grid.columns == 4);
     for keeps_them in ["aaaabbbb", "abcdefghijklm"] {
         assert!(in_groups(keeps_them).joined(SCREEN).is_none());
     }

@@ -34,7 +34,7 @@ pub fn survey(
 }
 
 /// Tries every program that has changed since it was last tried. `progress` is called after each
-/// batch, and with the whole survey.
+/// batch once one has had to be run, and with the whole survey.
 pub fn triage(
     archive: &Archive,
     data: &DataFolder,
@@ -69,7 +69,9 @@ pub fn triage(
             save(&cache);
             saved_at = (worker.host.clock)();
         }
-        progress(&survey);
+        if is_changed {
+            progress(&survey);
+        }
     }
     if is_changed {
         cache.retain(|id, _| archive.entry(id).is_ok());

@@ -96,13 +96,12 @@ test("the tube is the window's", () =>
       }
       return sum / side / side;
     };
-    // The export is large enough for scan lines and a mask, which take a little of its light.
+    // The export is large enough for scan lines and a mask, which take a sixth of its light.
+    const dimming = red(theirs, 5, 2) / red(ours, 5, 2);
+    assert.ok(dimming > 0.75 && dimming < 1, String(dimming));
     for (let at = 0; at < 64; at++) {
       const [x, y] = [1 + (at % 8), 1 + Math.floor(at / 8)];
-      assert.ok(
-        Math.abs(red(ours, x, y) - red(theirs, x, y)) < 25,
-        `${x},${y}: ${red(ours, x, y)}, ${red(theirs, x, y)}`,
-      );
+      assert.ok(Math.abs(red(ours, x, y) * dimming - red(theirs, x, y)) < 6, `${x},${y}`);
     }
   }));
 

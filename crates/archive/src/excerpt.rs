@@ -53,28 +53,16 @@ impl Excerpt {
         if self.entries.iter().any(|known| known.id == entry.id) {
             return;
         }
-        let EntrySpec {
-            id,
-            title,
-            file,
-            original,
-            files,
-            model,
-            preload,
-            called_by,
-            parameters,
-            ..
-        } = (**entry).clone();
         self.entries.push(EntrySpec {
-            id,
-            title,
-            file,
-            original,
-            files,
-            model,
-            preload,
-            called_by,
-            parameters,
+            id: entry.id.clone(),
+            title: entry.title.clone(),
+            file: entry.file.clone(),
+            original: entry.original.clone(),
+            files: entry.files.clone(),
+            model: entry.model.clone(),
+            preload: entry.preload.clone(),
+            called_by: entry.called_by.clone(),
+            parameters: entry.parameters.clone(),
             kind: entry.kind,
             published_seconds: entry.published_seconds,
             thumbnail_seconds: entry.thumbnail_seconds,

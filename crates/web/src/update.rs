@@ -1,6 +1,7 @@
 //! What the player sends back: changes to the page's elements, and new pictures.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use maud::Markup;
 use octant_crt::ScreenImage;
@@ -61,10 +62,33 @@ impl Document {
     pub fn screen(&mut self, image: Option<ScreenImage>) {
         let index = self.next.screens.len();
         self.screens.resize(self.screens.len().max(index + 1), None);
-        let changed = image.filter(|image| self.screens[index].as_ref() != Some(image));
+        let changed =
+            image.filter(|new| !self.screens[index].as_ref().is_some_and(|old| is_same(old, new)));
         if changed.is_some() {
             self.screens[index].clone_from(&changed);
         }
         self.next.screens.push(changed);
     }
+}
+
+/// As `==`, which in WebAssembly would compare the frames a byte at a time.
+fn is_same(old: &ScreenImage, new: &ScreenImage) -> bool {
+    let bytes_are_same = |old: &[u8], new: &[u8]| {
+        let ((words, rest), (new_words, new_rest)) = (old.as_chunks(), new.as_chunks());
+        let is_same = |(&a, &b)| u128::from_ne_bytes(a) == u128::from_ne_bytes(b);
+        words.len() == new_words.len()
+            && words.iter().zip(new_words).all(is_same)
+            && rest == new_rest
+    };
+    let (a, b) = (&old.frame, &new.frame);
+    let frames_are_same = || {
+        (a.width, a.monitor) == (b.width, b.monitor)
+            && bytes_are_same(&a.indices, &b.indices)
+            && bytes_are_same(
+                a.palettes.as_flattened().as_flattened(),
+                b.palettes.as_flattened().as_flattened(),
+            )
+    };
+    (old.size, old.look, old.zoom, &old.marked) == (new.size, new.look, new.zoom, &new.marked)
+        && (Arc::ptr_eq(a, b) || frames_are_same())
 }

@@ -88,8 +88,14 @@ impl Vga {
             |column: usize| fetch((((source.address + column) * step) & kept | from_scan) as u32);
         let pans = !source.is_below_split || attribute.pans_below_split();
         let panning = if pans { attribute.panning(N) } else { 0 };
-        pixels.extend_from_slice(&at(0)[panning..]);
-        (1..crtc.visible_addresses()).for_each(|column| pixels.extend_from_slice(&at(column)));
+        let first = at(0);
+        pixels.extend_from_slice(&first[panning..]);
+        // Filled in place, because a build for size would make a call of each push.
+        let start = pixels.len();
+        pixels.resize(start + crtc.visible_addresses().saturating_sub(1) * N, first[0]);
+        for (group, column) in pixels[start..].as_chunks_mut().0.iter_mut().zip(1..) {
+            *group = at(column);
+        }
         pixels.extend_from_slice(&at(crtc.visible_addresses())[..panning]);
     }
 

@@ -97,8 +97,11 @@ function fail(why) {
   worker.terminate();
   isWaiting = true;
   live.hidden = true;
-  byId("poster")?.removeAttribute("hidden");
-  byId("notice")?.replaceChildren(`The program cannot run here: ${why}.`);
+  for (const id of ["poster", "source"]) byId(id)?.removeAttribute("hidden");
+  const editor = byId("editor");
+  const advice = editor?.hasChildNodes() ? " Reload the page to start again; any edit is kept." : "";
+  editor?.replaceChildren();
+  byId("notice")?.replaceChildren(`The program cannot run here: ${why}.${advice}`);
 }
 
 worker.addEventListener("error", () => fail("the player does not load"));

@@ -117,8 +117,8 @@ fn a_site_holds_the_files_that_its_entries_use_and_no_others() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "show/GAME.PAS",
-        "uses Crt, Dos, Maps; var s: SearchRec; begin WriteLn('DIARY.TXT'); FindFirst('*.*', 0, s);
-         while DosError = 0 do begin WriteLn(s.Name, s.Size); FindNext(s) end; ReadKey; Load end.",
+        "uses Crt, Dos, Maps; var s: SearchRec; f: Text; begin WriteLn('DIARY.TXT'); FindFirst('*.*', 0, s);
+         while DosError = 0 do begin WriteLn(s.Name, s.Size); FindNext(s) end; ReadKey; Load; Assign(f, 'H.LST'); Reset(f) end.",
     );
     let unit = "unit Maps; interface procedure Load; implementation
                 procedure Load; var f: Text; begin Assign(f, 'C:\\DATA\\LEVEL2.MAP'); Reset(f) end; end.";
@@ -208,6 +208,29 @@ fn a_picture_moves_if_its_program_does_and_even_noise_loads_quickly() {
         assert!(size(&name) + size("octant.css") + size(still) < 150_000);
         assert_eq!(page.contains(".gif"), moves, "{id}");
     }
+}
+
+#[test]
+fn no_picture_changes_with_the_names_of_unpublished_files() {
+    let pictures = |private: &str| {
+        let sandbox = Sandbox::new();
+        let lists = "uses Dos; var s: SearchRec; begin FindFirst('*.*', 0, s);
+                     while DosError = 0 do begin WriteLn(s.Name); FindNext(s) end end.";
+        sandbox
+            .write("show/A.PAS", lists)
+            .write("show/B.PAS", lists)
+            .write(&format!("show/{private}"), "");
+        sandbox.write(
+            "show/archive.ron",
+            r#"(format: 1, entries: [(id: "a", file: "A.PAS", compare: ["b"]), (id: "b", file: "B.PAS")],
+                races: [(id: "r", title: "R", lanes: [(entry: "a"), (entry: "b")])])"#,
+        );
+        export(&sandbox);
+        // Each is named by its content.
+        dates(&sandbox).into_keys().filter(|name| name.starts_with("picture-")).collect::<Vec<_>>()
+    };
+    assert!(pictures("LETTER.TXT").iter().any(|name| name.ends_with(".gif")));
+    assert_eq!(pictures("LETTER.TXT"), pictures("DIARY.TXT"));
 }
 
 #[test]

@@ -276,7 +276,7 @@ for (const name of [
   "entry-circle",
   "race-compute",
   "tour-bugs-2",
-  "diff-fun1-bak--fun1",
+  "diff-fun1--fun1-bak",
   "lineage",
   "files",
 ]) {

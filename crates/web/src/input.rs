@@ -9,6 +9,8 @@ use octant_player::{Authorship, Command, Playback};
 pub(crate) struct Controls {
     /// While this is on, the program gets nothing.
     pub is_inspecting: bool,
+    /// The keys on the screen have no Shift to hold.
+    pub types_capitals: bool,
     /// The frame pixel that is pointed at.
     pixel: Option<[usize; 2]>,
     /// Whether the run is to go to the moment at which it was drawn, once the trace tells that.
@@ -39,7 +41,8 @@ impl Controls {
     }
 
     pub fn key(&mut self, name: &str, code: String, is_down: bool, playback: &mut Playback) {
-        match key_named(name).filter(|_| is_down) {
+        let capital = (self.types_capitals && name.len() == 1).then(|| name.to_ascii_uppercase());
+        match key_named(capital.as_deref().unwrap_or(name)).filter(|_| is_down) {
             Some(key) if self.is_inspecting => self.steer(key, playback),
             Some(key) => {
                 self.held.insert(code, key);

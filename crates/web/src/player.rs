@@ -193,6 +193,7 @@ impl Player {
             ("play" | "restart", _) => _ = self.is_audible.get_or_insert(true),
             ("sound", _) => self.is_audible = Some(self.is_audible != Some(true)),
             ("tube", _) => self.look.clean ^= true,
+            ("capitals", _) => self.controls.types_capitals ^= true,
             ("drawn", _) => self.controls.choose(),
             ("zoom", _) => self.toggle_zoom(),
             ("inspect", scene) => {
@@ -303,6 +304,7 @@ impl Player {
         document.text("status", if is_inspecting { answer } else { status });
         document.set("drawn", "hidden", !is_inspecting);
         document.set("drawn", "disabled", author.is_none());
+        document.pressed("capitals", self.controls.types_capitals);
         document.pressed("inspect", is_inspecting);
         document.pressed("sound", self.is_audible == Some(true));
         document.pressed("tube", !self.look.clean);

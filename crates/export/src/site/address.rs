@@ -40,9 +40,9 @@ pub fn tour(id: &str, step: usize) -> String {
     format!("tour-{}-{step}.html", slug(id))
 }
 
-/// Each name is an id, with `@VERSION` unless it is the default.
-pub fn diff(old: &str, new: &str) -> String {
-    format!("diff-{}--{}.html", slug(old), slug(new))
+/// The same in either order, since new dates can change which is the older.
+pub fn diff(one: &str, other: &str) -> String {
+    format!("diff-{}--{}.html", slug(one.min(other)), slug(one.max(other)))
 }
 
 /// Of the page that shows another's stage alone.

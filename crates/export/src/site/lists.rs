@@ -135,8 +135,7 @@ fn members_of(
                         Relation::SameAs(file) => { "As in " (lineage.files[file].entry.title) }
                         Relation::ChangedFrom(file) => {
                             @let earlier = &lineage.files[file].entry;
-                            @let both_ways = [address::diff(&earlier.id, &entry.id), address::diff(&entry.id, &earlier.id)];
-                            @match both_ways.into_iter().find(|page| diffs.contains(page)) {
+                            @match diffs.get(&address::diff(&earlier.id, &entry.id)) {
                                 Some(page) => a href=(page) { "Changed from " (earlier.title) },
                                 None => { "Changed from " (earlier.title) }
                             }

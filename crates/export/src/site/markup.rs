@@ -43,8 +43,9 @@ pub(super) fn markdown(text: &str, pictures: &HashMap<String, String>) -> Markup
     let mut ends = Vec::new();
     let events = Parser::new(text).filter_map(|mut event| {
         match &mut event {
-            Event::Start(Tag::Link { dest_url, .. }) if !is_web_address(dest_url) => {
-                *dest_url = "#".into();
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                ends.push(is_web_address(dest_url).then_some(TagEnd::Link));
+                ends.last()?.as_ref()?;
             }
             Event::Start(Tag::Image { dest_url, .. }) => {
                 let address = pictures.get(&**dest_url);
@@ -61,7 +62,7 @@ pub(super) fn markdown(text: &str, pictures: &HashMap<String, String>) -> Markup
                 }
                 *dest_url = address?.clone().into();
             }
-            Event::End(TagEnd::Image) => return ends.pop()?.map(Event::End),
+            Event::End(TagEnd::Image | TagEnd::Link) => return ends.pop()?.map(Event::End),
             Event::Html(raw) | Event::InlineHtml(raw) => return Some(Event::Text(raw.clone())),
             _ => {}
         }

@@ -61,7 +61,10 @@ pub fn write_site(
     };
 
     let entries: Vec<Entry> = archive.entries().collect();
-    let diffs: Vec<[Listing; 2]> = worker.map(&entries, pairs_of).into_iter().flatten().collect();
+    let pairs = worker.map(&entries, pairs_of).into_iter().flatten();
+    // Two entries may each name the other.
+    let diffs: BTreeMap<String, _> = pairs.map(|pair| (pages::diff_address(&pair), pair)).collect();
+    let diffs: Vec<[Listing; 2]> = diffs.into_values().collect();
     let mut diffs_of: HashMap<&str, Vec<[Listing; 2]>> = HashMap::new();
     for pair in &diffs {
         pair.iter().for_each(|side| diffs_of.entry(&side.entry.id).or_default().push(pair.clone()));

@@ -95,14 +95,26 @@ impl Site<'_> {
             (&race, &cue.set, cue.time_of_day, can_be_live, digests, Excerpt::of(&files).0);
         let mut run: RaceRun = self.cache.result_of(&inputs, |job| {
             lineup.programs().for_each(|program| job.rests_on(&program.files));
-            let board = Scoreboard::of(&lineup, TIME_LIMIT, self.worker);
-            let (excerpt, contents) = Excerpt::of(&files);
+            let (mut lineup, race) = (&lineup, pinned(&race, &lineup));
+            let mut board = Scoreboard::of(lineup, TIME_LIMIT, self.worker);
+            let (excerpt, contents) =
+                Excerpt::of(lineup.programs().map(|it| &it.files).chain(&files));
+            // It would show the names of files that are not published.
+            let alone;
+            if lineup.programs().any(|program| program.files.has_listed_a_directory()) {
+                let archive = excerpt.open(&contents)?;
+                let lanes = lineup.contestants.iter().zip(&race.lanes);
+                let listings =
+                    lanes.map(|(own, lane)| (own.entry.clone(), archive.resolve(&lane.entry)));
+                alone = Lineup::of_listings(&race, listings.collect(), &Overrides::of_cue(cue))?;
+                (lineup, board) = (&alone, Scoreboard::of(&alone, TIME_LIMIT, self.worker));
+            }
             let stage = match can_be_live {
-                true => stage(Subject::Race(pinned(&race, &lineup)), excerpt, &contents, job)?,
+                true => stage(Subject::Race(race), excerpt, &contents, job)?,
                 false => None,
             };
             Ok(RaceRun {
-                animation: job.picture(&light_race_gif(&lineup, &board)?, "gif")?,
+                animation: job.picture(&light_race_gif(lineup, &board)?, "gif")?,
                 scoreboard: octant_web::markup::scoreboard(&board, |_| true).into_string(),
                 stage,
             })

@@ -30,7 +30,8 @@ const PC: &Keys = &[
     ("PgDn", "PageDown"),
     ("Back", "Backspace"),
 ];
-const CHARACTERS: [&str; 4] = ["1234567890", "qwertyuiop", "asdfghjkl+", "zxcvbnm,.-"];
+const CHARACTERS: [&str; 5] =
+    ["1234567890", "qwertyuiop", "asdfghjkl+", "zxcvbnm,.-", "*/=?:\"\\<>!"];
 
 fn screen(number: usize, title: &str) -> Markup {
     html! {
@@ -77,6 +78,10 @@ fn keyboard(language: Language) -> Markup {
         @for characters in CHARACTERS {
             div.keys { @for key in characters.chars() { button type="button" data-key=(key) { (key.to_ascii_uppercase()) } } }
         }
+        @if language == Language::Pascal {
+            div.keys { @for number in 1..=10 { button type="button" data-key={ "F" (number) } { "F" (number) } } }
+        }
+        div.keys { button #capitals type="button" { "Capitals" } }
     }
 }
 

@@ -1,7 +1,10 @@
 //! Cuts Pascal and its inline assembler into words. Their values are the scanner's business.
 
+use std::sync::LazyLock;
+
 use logos::{Lexer, Logos};
 use octant_machine::{Lexeme, LexemeKind, Span};
+use rustc_hash::FxHashMap;
 
 /// Which language the text is in. The two spell numbers and strings differently.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,7 +96,15 @@ spelled!(Symbol {
 
 impl Keyword {
     fn find(text: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|keyword| keyword.spelling().eq_ignore_ascii_case(text))
+        const LONGEST: usize = "implementation".len();
+        static BY_SPELLING: LazyLock<FxHashMap<&[u8], Keyword>> = LazyLock::new(|| {
+            Keyword::ALL.iter().map(|&keyword| (keyword.spelling().as_bytes(), keyword)).collect()
+        });
+        let mut buffer = [0; LONGEST];
+        let folded = buffer.get_mut(..text.len())?;
+        folded.copy_from_slice(text.as_bytes());
+        folded.make_ascii_lowercase();
+        BY_SPELLING.get(&*folded).copied()
     }
 }
 

@@ -16,7 +16,7 @@ const SUM: Mix =
     mix!(1 Short, 20 Register, 8 Constant, 1 Carry, 6 Stack, 8 Branch, 2.5 Jump, 2 Near, 2 Far);
 /// What unlike signs add to a sum.
 const DIFFERENCE: Mix = mix!(1 Short, 6 Register, 3 Constant, 2 Branch);
-/// A sum is aligned and normalised by bytes, and then by bits.
+/// A sum is aligned by bytes and then by bits, and normalised by bits.
 const SHIFTED_BYTE: Mix = mix!(6 Register, 2 Constant, 1.5 Jump);
 const SHIFTED_BIT: Mix = mix!(1 Register, 1 Shift, 2 Carry, 1 Jump);
 const MULTIPLY: Mix = mix!(2.6 Short, 43 Register, 9 Constant, 9 Memory, 1.6 Shift, 1.2 Carry, 9 Multiply, 10 Stack, 5 Branch, 3 Jump, 2 Near, 2 Far);
@@ -62,8 +62,8 @@ pub fn operator(model: &Model, operator: Operator, [left, right, result]: [Real;
                 [left.abs_diff(right), left.max(right).saturating_sub(result)].map(|it| it.min(40));
             model.time(SUM)
                 + u32::from(is_unlike) * model.time(DIFFERENCE)
-                + (aligning / 8 + normalising / 8) * model.time(SHIFTED_BYTE)
-                + (aligning % 8 + normalising % 8) * model.time(SHIFTED_BIT)
+                + aligning / 8 * model.time(SHIFTED_BYTE)
+                + (aligning % 8 + normalising) * model.time(SHIFTED_BIT)
         }
         Operator::Multiply if left.is_short() || right.is_short() => model.time(MULTIPLY_SHORT),
         Operator::Multiply => model.time(MULTIPLY),

@@ -13,6 +13,16 @@ fn a_real_chip_rounds_correctly_where_the_emulator_does_not() {
     assert_eq!(ended_on("486dx2", program).output(), "3 64 132 TRUE");
 }
 
+/// As the real compiler's executable prints on both kinds of model.
+#[test]
+fn the_library_reduces_angles_by_its_own_pi() {
+    let program =
+        "{$N+} var x: Extended; begin x := Pi; Write(Sin(x):10, Sin(-x):10, Cos(x / 2):10) end.";
+    for model in ["386sx", "486dx2"] {
+        assert_eq!(ended_on(model, program).output(), "-0.0E+0000 0.0E+0000-0.0E+0000");
+    }
+}
+
 #[test]
 fn the_387s_instructions_decimal_stores_and_the_saved_state() {
     let program =

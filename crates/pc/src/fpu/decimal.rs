@@ -63,6 +63,8 @@ impl Alu {
             let tens = alu.multiply(sum, Extended::from_integer(10));
             alu.add(tens, Extended::from_integer(digit.into()))
         });
-        Some(alu.scale_by_ten(whole, power)).filter(|value| value.is_finite())
+        let value = alu.scale_by_ten(whole, power);
+        let is_lost = self.is_emulator && value.exponent() == 0;
+        value.is_finite().then_some(if is_lost { Extended::ZERO } else { value })
     }
 }

@@ -188,7 +188,8 @@ impl Alu {
         self.in_range(x, 13).filter(|()| order(x) > -64)?;
         let wide = i128::from(x.parts().0) * if x.is_negative() { -1 } else { 1 };
         let halves = (wide >> (63 - order(x))) as i32;
-        let rest = self.subtract(x, Extended::from_parts(halves < 0, halves.abs() as u64, -1));
+        let rest =
+            self.subtract(x, Extended::from_parts(halves < 0, halves.unsigned_abs().into(), -1));
         let mut growth = self.multiply(rest, Extended::LN_2);
         if order(growth) > SMALL {
             growth = self.multiply(growth, series(&EXPONENTIAL, fixed(growth, 1)));

@@ -80,26 +80,28 @@ impl Alu {
         Extended::pack(self.note(value.convert_r(self.rounding(), &mut false)))
     }
 
-    fn circular(&mut self, angle: Extended, quarters: i128) -> Extended {
+    fn circular(&mut self, angle: Extended, quarters: i128, quarter: Quad) -> Extended {
         if let Some(value) = self.emulated_sine(angle, quarters == 1) {
             return value;
         }
         if !angle.is_finite() {
             return self.invalid();
         }
-        let quarter = match self.is_emulator {
-            true => Extended::PI.widen().scalbn(-1),
-            false => Quad::from_bits(CHIP_HALF_PI),
-        };
         self.rounded(sine(angle.widen(), quarters, quarter))
     }
 
-    pub fn sin(&mut self, angle: Extended) -> Extended {
-        self.circular(angle, 0)
+    pub(crate) fn sin(&mut self, angle: Extended) -> Extended {
+        self.circular(angle, 0, Quad::from_bits(CHIP_HALF_PI))
     }
 
-    pub fn cos(&mut self, angle: Extended) -> Extended {
-        self.circular(angle, 1)
+    pub(crate) fn cos(&mut self, angle: Extended) -> Extended {
+        self.circular(angle, 1, Quad::from_bits(CHIP_HALF_PI))
+    }
+
+    /// Turbo Pascal's `Sin` or `Cos`. It reduces the angle itself, by its own `Pi`, whose sine is so 0.
+    pub fn library_sine(&mut self, angle: Extended, is_cosine: bool) -> Extended {
+        let value = self.circular(angle.abs(), is_cosine.into(), Extended::PI.widen().scalbn(-1));
+        if angle.is_negative() && !is_cosine { -value } else { value }
     }
 
     pub(crate) fn tan(&mut self, angle: Extended) -> Extended {

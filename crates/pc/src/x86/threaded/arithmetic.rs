@@ -4,7 +4,7 @@
 //! and hands any other address to a `general` one, so that it needs no stack frame.
 
 use super::control::branch;
-use super::step::{Exit, LEFT, Step, Then, is_plain, load, next, own_step, store, word};
+use super::step::{Exit, LEFT, Step, Then, is_plain, load, next, own_step, store};
 use crate::address::Size;
 use crate::board::Board;
 use crate::cpu::{Flags, Index, Replay};
@@ -77,17 +77,6 @@ pub(super) fn second_register(board: &Board, step: &Step, size: Size) -> u32 {
     }
 }
 
-/// The same for a step that is handed `last`.
-#[inline(always)]
-pub(super) fn second_after(board: &Board, step: &Step, size: Size, last: u32) -> u32 {
-    if step.second_is_last {
-        std::hint::cold_path();
-        let is_upper = size == Size::Byte && step.second_is_upper;
-        return part(board, if is_upper { last >> 8 } else { last } & 0xFFFF, step.second, 0, size);
-    }
-    second_register(board, step, size)
-}
-
 /// Writes into a register whose word was `word`, and returns the new one.
 #[inline(always)]
 pub(super) fn set_register(
@@ -140,13 +129,13 @@ pub(super) fn compute<
     let (kind, size) = (const { KINDS[KIND] }, const { SIZES[SIZE] });
     let shift = if SIZE == UPPER_BYTE { 8 } else { 0 };
     let writes = !matches!(kind, Kind::Cmp | Kind::Test);
-    let address = step.address_after(board, last);
+    let address = step.address(board);
     if (FIRST == MEMORY || SECOND == MEMORY || SECOND == MEMORY_BYTE) && !is_plain(address)
         || FIRST == MEMORY && writes && step.is_near(address)
     {
         if kind == Kind::Mov && FIRST == MEMORY {
             let value = if SECOND == REGISTER {
-                second_after(board, step, size, last)
+                second_register(board, step, size)
             } else {
                 step.immediate
             };
@@ -159,13 +148,13 @@ pub(super) fn compute<
         return general::<FIRST, SECOND, FLAGS>(board, steps, last);
     }
     let b = match SECOND {
-        REGISTER => second_after(board, step, size, last),
-        REGISTER_BYTE => second_after(board, step, Size::Byte, last),
+        REGISTER => second_register(board, step, size),
+        REGISTER_BYTE => second_register(board, step, Size::Byte),
         MEMORY => load(board, address, size),
         MEMORY_BYTE => load(board, address, Size::Byte),
         _ => step.immediate,
     };
-    let word = word(board, step.first, step.first_is_last, last);
+    let word = step.first_word(board, last);
     let a = if FIRST == MEMORY {
         load(board, address, size)
     } else {

@@ -1,5 +1,5 @@
 //! The commonest steps of inner loops, any two of which run as one handler. That saves the host a
-//! jump through a pointer, which is about half of what a simple step takes.
+//! jump through a pointer.
 
 use super::arithmetic::{
     IMMEDIATE, IS_SMALL, KEPT, KINDS, MEMORY, NOTED, REGISTER, TESTED, UNUSED, compute,

@@ -54,11 +54,8 @@ pub(super) struct Step {
     pub second: Index,
     pub first_is_upper: bool,
     pub second_is_upper: bool,
-    /// Which of these registers is the one that was last written. Its word comes as an argument,
-    /// which spares the host waiting for the store.
+    /// The first register is the one that was last written, whose word comes as an argument.
     pub first_is_last: bool,
-    pub second_is_last: bool,
-    pub base_is_last: bool,
     /// Before it.
     pub started: u32,
     /// When it uses memory.
@@ -153,12 +150,14 @@ impl Step {
         (board.cpu.wide_at(self.segment) << 4).wrapping_add(self.offset(board).into())
     }
 
-    /// The same for a step that is handed `last`.
     #[inline(always)]
-    pub fn address_after(&self, board: &Board, last: u32) -> u32 {
-        let rest = board.cpu.at(self.index).wrapping_add(self.displacement);
-        let offset = rest.wrapping_add(word(board, self.base, self.base_is_last, last) as u16);
-        (board.cpu.wide_at(self.segment) << 4).wrapping_add(offset.into())
+    pub fn first_word(&self, board: &Board, last: u32) -> u32 {
+        if self.first_is_last {
+            // Keeps this a branch. A conditional move would wait for the load as well.
+            std::hint::cold_path();
+            return last & 0xFFFF;
+        }
+        board.cpu.at(self.first).into()
     }
 
     /// Reads memory of any kind, with the clock at this step.
@@ -200,16 +199,6 @@ impl Step {
         board.clock.left += i64::from(self.elapsed);
         None
     }
-}
-
-#[inline(always)]
-pub(super) fn word(board: &Board, index: Index, is_last: bool, last: u32) -> u32 {
-    if is_last {
-        // Keeps this a branch. A conditional move would wait for the load as well.
-        std::hint::cold_path();
-        return last & 0xFFFF;
-    }
-    board.cpu.at(index).into()
 }
 
 /// Whether nothing but memory answers there.

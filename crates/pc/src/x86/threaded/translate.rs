@@ -118,8 +118,6 @@ fn step(items: &[Item], at: usize, last_written: &mut Option<u8>) -> Step {
     let Item { op, way, .. } = *item;
     let first = op.first.slot.index;
     let handed = last_written.filter(|_| !item.is_target);
-    let mut sum = [op.address.base, op.address.index];
-    sum.sort_by_key(|&register| handed != Some(register));
     *last_written = match way {
         Way::Compute if op.first.in_memory || matches!(op.kind, Kind::Cmp | Kind::Test) => handed,
         Way::Jump => handed,
@@ -147,15 +145,13 @@ fn step(items: &[Item], at: usize, last_written: &mut Option<u8>) -> Step {
         immediate: op.immediate & op.size.mask(),
         displacement: op.address.displacement as u16,
         segment: Index::of(op.address.segment),
-        base: Index::of(sum[0]),
-        index: Index::of(sum[1]),
+        base: Index::of(op.address.base),
+        index: Index::of(op.address.index),
         first: Index::of(first),
         second: Index::of(op.second.slot.index),
         first_is_upper: op.first.slot.shift != 0,
         second_is_upper: op.second.slot.shift != 0,
         first_is_last: handed == Some(first),
-        second_is_last: handed == Some(op.second.slot.index),
-        base_is_last: handed == Some(sum[0]),
         started: item.started,
         elapsed: item.elapsed,
         ip: item.ip,

@@ -1,7 +1,5 @@
 //! Glyphs of 8 by 8 pixels that font8x8 lacks, drawn for Octant to go with it.
 
-use unicode_normalization::UnicodeNormalization;
-
 /// Letters that look the same as those of another alphabet.
 const TWINS: [&str; 2] = ["АВЕКМНОРСТХаеорсухЁёЇїĐ", "ABEKMHOPCTXaeopcyxËëÏïÐ"];
 
@@ -55,7 +53,7 @@ pub(super) fn glyph(character: char, font: impl Fn(char) -> Option<[u8; 8]>) -> 
     }
     let twin = TWINS[0].chars().zip(TWINS[1].chars()).find(|&(of, _)| of == character);
     font(twin.map_or(character, |(_, twin)| twin)).or_else(|| {
-        let parts: Vec<char> = character.nfd().collect();
+        let parts = letter_and_accents(character);
         let (mut rows, ([top, second], below)) = (font(parts[0])?, accent(*parts.get(1)?)?);
         if below != 0 {
             rows[7] |= below;
@@ -67,4 +65,11 @@ pub(super) fn glyph(character: char, font: impl Fn(char) -> Option<[u8; 8]>) -> 
         }
         Some(rows)
     })
+}
+
+/// By canonical decomposition alone, so that Unicode's other tables are not linked.
+pub fn letter_and_accents(character: char) -> Vec<char> {
+    let mut parts = Vec::new();
+    unicode_normalization::char::decompose_canonical(character, |part| parts.push(part));
+    parts
 }

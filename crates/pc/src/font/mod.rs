@@ -2,6 +2,8 @@
 
 mod drawn;
 
+pub use self::drawn::letter_and_accents;
+
 use std::sync::OnceLock;
 
 use font8x8::UnicodeFonts;

@@ -2,9 +2,8 @@
 //! widths and heights. The shapes are Hershey's or Octant's own, fitted into those.
 
 use octant_machine::CodePage;
-use octant_pc::font::{shown_as, shown_in};
+use octant_pc::font::{letter_and_accents, shown_as, shown_in};
 use octant_pc::{Board, bios};
-use unicode_normalization::UnicodeNormalization;
 use vector_text_core::Renderer;
 use vector_text_hershey::{HersheyFont, HersheyRenderer};
 
@@ -84,11 +83,6 @@ fn hershey(font: HersheyFont, character: char) -> Outline {
         .collect()
 }
 
-/// A letter and its accents.
-fn parts(character: char) -> Vec<char> {
-    character.nfd().collect()
-}
-
 /// The least and greatest coordinate along `axis`.
 fn extent(outline: &Outline, axis: usize) -> [f32; 2] {
     let along = outline.iter().map(|(at, _)| at[axis]);
@@ -112,7 +106,7 @@ impl StandIn {
     /// under its accent, or else as a Latin one of about its shape.
     pub fn width(&self, page: CodePage, code: u8) -> u8 {
         let character = shown_in(page, code);
-        let code = match parts(character)[0] {
+        let code = match letter_and_accents(character)[0] {
             _ if character == shown_as(code) || !character.is_alphabetic() => code,
             base if base.is_ascii() => base as u8,
             'Ж' | 'Ш' | 'Щ' | 'Ы' | 'Ю' | 'М' => b'W',
@@ -165,7 +159,7 @@ impl StandIn {
 
     /// A letter with its accent, if it has one.
     fn outline(&self, character: char) -> Option<Outline> {
-        let parts = parts(character);
+        let parts = letter_and_accents(character);
         let mut outline = self.letter(if character == 'ß' { 'β' } else { parts[0] })?;
         if let Some(&mark) = parts.get(1) {
             if parts[0] == 'i' {

@@ -9,6 +9,7 @@ use octant_machine::{
     StateHasher, Stop, Trace, Variable, VideoMemory,
 };
 
+use crate::timing::MODELS;
 use crate::{DosError, Pause, Pc};
 
 #[derive(Clone)]
@@ -19,6 +20,8 @@ struct Executable {
 }
 
 /// Loads the .EXE or .COM file `name`, whose bytes are `file`. `source` is only shown beside it.
+///
+/// If no model is asked for and it refuses to start without a coprocessor, it gets the model that has one.
 pub fn load_executable(
     source: &Source,
     name: &str,
@@ -40,8 +43,18 @@ pub fn load_executable(
             format!("{name} is not a whole DOS executable"),
         ),
     })?;
+    if setup.model.is_none() && needs_coprocessor(pc.clone()) {
+        let model = MODELS.iter().find(|model| model.has_fpu).map(|model| model.id.into());
+        return load_executable(source, name, file, &Setup { model, ..setup.clone() });
+    }
     let sources = Arc::new(SourceMap { files: vec![source.clone()], sites: Vec::new() });
     Ok(Box::new(Executable { pc, sources, ending: None }))
+}
+
+/// Whether the program looks for one and gives up, in the time that unpacking itself may take.
+fn needs_coprocessor(mut trial: Pc) -> bool {
+    trial.board.set_deadline(PeriodTime::from_millis(500));
+    matches!(trial.run(&mut NoProbe), Err(Pause::Exit(1..))) && trial.board.fpu.was_missed
 }
 
 /// What the second header says, in a file whose DOS part is only a stub.

@@ -56,6 +56,10 @@ fn an_executable_finds_a_coprocessor_only_where_there_is_one() {
         machine.unwrap().run_until(AN_HOUR)
     };
     assert_eq!(stop("486dx2"), Stop::Ended);
+    let mut unspecified = try_executable(file).unwrap();
+    assert!(unspecified.model().starts_with("486DX2"));
+    assert_eq!(unspecified.run_until(AN_HOUR), Stop::Ended);
+    assert!(try_executable(&exe()).unwrap().model().starts_with("386SX"));
     assert!(
         matches!(stop("486sx"), Stop::Failed(it) if it.message.contains("only the 486dx2 has"))
     );

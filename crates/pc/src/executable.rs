@@ -16,6 +16,7 @@ use crate::{DosError, Pause, Pc};
 struct Executable {
     pc: Pc,
     sources: Arc<SourceMap>,
+    needs_coprocessor: bool,
     ending: Option<Stop>,
 }
 
@@ -32,6 +33,22 @@ pub fn load_executable(
         let message = format!("{name} is a program for {system}, not for DOS in real mode");
         return Err(Diagnostic::error(DiagnosticKind::Unsupported, message));
     }
+    let on = |model: Option<&str>| {
+        loaded(name, file, &Setup { model: model.map(Into::into), ..setup.clone() })
+    };
+    let fitted = MODELS.iter().find(|model| model.has_fpu).map(|model| model.id);
+    // One with its own emulator also looks for the chip, and may then fail for another reason.
+    let mut trial = on(None)?;
+    let needs_coprocessor = match early_failure(&mut trial) {
+        Some(code) if trial.board.fpu.was_missed => early_failure(&mut on(fitted)?) != Some(code),
+        _ => false,
+    };
+    let pc = on(setup.model.as_deref().or(fitted.filter(|_| needs_coprocessor)))?;
+    let sources = Arc::new(SourceMap { files: vec![source.clone()], sites: Vec::new() });
+    Ok(Box::new(Executable { pc, sources, needs_coprocessor, ending: None }))
+}
+
+fn loaded(name: &str, file: &[u8], setup: &Setup) -> Result<Pc, Diagnostic> {
     let mut pc = Pc::new(setup)?;
     let own_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     pc.dos.load(&mut pc.board, own_name, file).map_err(|error| match error {
@@ -43,18 +60,16 @@ pub fn load_executable(
             format!("{name} is not a whole DOS executable"),
         ),
     })?;
-    if setup.model.is_none() && needs_coprocessor(pc.clone()) {
-        let model = MODELS.iter().find(|model| model.has_fpu).map(|model| model.id.into());
-        return load_executable(source, name, file, &Setup { model, ..setup.clone() });
-    }
-    let sources = Arc::new(SourceMap { files: vec![source.clone()], sites: Vec::new() });
-    Ok(Box::new(Executable { pc, sources, ending: None }))
+    Ok(pc)
 }
 
-/// Whether the program looks for one and gives up, in the time that unpacking itself may take.
-fn needs_coprocessor(mut trial: Pc) -> bool {
+/// The exit code of a program that gives up in the time that unpacking itself may take.
+fn early_failure(trial: &mut Pc) -> Option<u8> {
     trial.board.set_deadline(PeriodTime::from_millis(500));
-    matches!(trial.run(&mut NoProbe), Err(Pause::Exit(1..))) && trial.board.fpu.was_missed
+    match trial.run(&mut NoProbe) {
+        Err(Pause::Exit(code @ 1..)) => Some(code),
+        _ => None,
+    }
 }
 
 /// What the second header says, in a file whose DOS part is only a stub.
@@ -82,8 +97,8 @@ impl Executable {
             Err(Pause::Exit(0)) => Stop::Ended,
             Err(Pause::Exit(code)) => {
                 let mut message = format!("the executable ended with exit code {code}");
-                if self.pc.board.fpu.was_missed {
-                    message += ", after it had looked for a coprocessor, which only the 486dx2 has";
+                if self.needs_coprocessor && self.pc.board.fpu.was_missed {
+                    message += ": it needs a coprocessor, which only the 486dx2 has";
                 }
                 failed(FailureKind::Halt(code.into()), message)
             }

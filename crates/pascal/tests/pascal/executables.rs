@@ -66,6 +66,15 @@ fn an_executable_finds_a_coprocessor_only_where_there_is_one() {
 }
 
 #[test]
+fn an_executable_that_fails_with_a_coprocessor_too_is_not_said_to_need_one() {
+    // fninit; fnstcw [200h]; mov ax,4C02h; int 21h
+    let mut machine = try_executable(b"\xDB\xE3\xD9\x3E\x00\x02\xB8\x02\x4C\xCD\x21").unwrap();
+    assert!(machine.model().starts_with("386SX"));
+    let stop = machine.run_until(AN_HOUR);
+    assert!(matches!(stop, Stop::Failed(it) if it.message.ends_with("exit code 2")));
+}
+
+#[test]
 fn a_damaged_executable_is_refused_or_stays_inside_the_machine() {
     assert_eq!(try_executable(b"MZ\0").err().unwrap().kind, DiagnosticKind::Damaged);
     for at in 2..32 {

@@ -81,6 +81,11 @@ enum Layer {
 }
 
 pub fn open(args: &WindowArgs, path: Option<&Path>, data: DataFolder) -> Result<(), Diagnostic> {
+    // SAFETY: The command line starts no thread before it opens the window. Opening the archive does.
+    #[allow(unsafe_code)]
+    unsafe {
+        tasks::limit_heaps();
+    }
     let is_unattended = args.screenshot.is_some();
     let mut notices = Notices::default();
     let (mut settings, problem) =

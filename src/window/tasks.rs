@@ -58,7 +58,6 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn pools() -> TaskPoolPlugin {
-    limit_heaps();
     let mut options = TaskPoolOptions::default();
     options.async_compute.min_threads = COMPUTE_THREADS;
     options.async_compute.max_threads = COMPUTE_THREADS;
@@ -79,12 +78,15 @@ pub(super) fn run_systems_on_main_thread(app: &mut App) {
 
 /// glibc gives each thread a heap, up to eight for each core, and each stays as large as it has
 /// been. With the window's threads taking turns at running machines, that wasted 100 MB.
+///
+/// # Safety
+/// The process must have no other thread, since glibc reads the limit without a lock.
 #[allow(unsafe_code)]
-fn limit_heaps() {
+pub(super) unsafe fn limit_heaps() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         let cores = bevy::tasks::available_parallelism().min(64) as i32;
-        // SAFETY: It takes two numbers, and is called before the window's threads are started.
+        // SAFETY: It takes two numbers, and no other thread can be allocating.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, cores + 2) };
     }
 }

@@ -1,4 +1,4 @@
-//! The open archive, kept in step with its folder.
+//! The open archive, kept in step with its folder or container.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -116,7 +116,7 @@ impl OpenArchive {
         };
         let is_stale = Arc::new(AtomicBool::new(false));
         Ok(Self {
-            watcher: archive.folder().map(|folder| watch(folder, &archive, is_stale.clone())),
+            watcher: watch(&archive, path, is_stale.clone()),
             archive,
             revision: 0,
             survey: default(),
@@ -178,16 +178,39 @@ impl OpenArchive {
     }
 }
 
-fn watch(folder: &Path, archive: &Archive, is_stale: Arc<AtomicBool>) -> notify::Result<Watcher> {
+/// `None` for the built-in exhibit.
+fn watch(
+    archive: &Archive,
+    path: Option<&Path>,
+    is_stale: Arc<AtomicBool>,
+) -> Option<notify::Result<Watcher>> {
+    // A lone file may lie in a home folder, with everything below it.
+    let is_alone = archive.is_single_file() || archive.folder().is_none();
+    let depth = if is_alone { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
+    let Some(folder) = archive.folder() else {
+        // A container is often replaced by a new file, which a watch on the old one would miss.
+        let container = path?.canonicalize().ok()?;
+        let folder = container.parent()?.to_owned();
+        return Some(watch_folder(&folder, depth, move |path| *path == container, is_stale));
+    };
     let root = folder.to_owned();
     // Nothing reads what lies in a dot folder such as .git, which can be very busy.
     let is_visible = move |path: &PathBuf| {
         let is_hidden = |part: Component| part.as_os_str().as_encoded_bytes().starts_with(b".");
         !path.strip_prefix(&root).is_ok_and(|inside| inside.components().any(is_hidden))
     };
+    Some(watch_folder(folder, depth, is_visible, is_stale))
+}
+
+fn watch_folder(
+    folder: &Path,
+    depth: RecursiveMode,
+    is_read: impl Fn(&PathBuf) -> bool + Send + 'static,
+    is_stale: Arc<AtomicBool>,
+) -> notify::Result<Watcher> {
     let on_change = move |events: DebounceEventResult| {
         let matters = |event: &DebouncedEvent| {
-            event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(&is_visible)
+            event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(&is_read)
         };
         if events.is_ok_and(|events| events.iter().any(matters)) {
             is_stale.store(true, Ordering::SeqCst);
@@ -195,12 +218,6 @@ fn watch(folder: &Path, archive: &Archive, is_stale: Arc<AtomicBool>) -> notify:
         }
     };
     let mut watcher = notify_debouncer_full::new_debouncer(DEBOUNCE, None, on_change)?;
-    // A lone file may lie in a home folder, with everything below it.
-    let depth = if archive.is_single_file() {
-        RecursiveMode::NonRecursive
-    } else {
-        RecursiveMode::Recursive
-    };
     watcher.watch(folder, depth).map(|()| watcher)
 }
 

@@ -7,6 +7,7 @@ use octant_archive::{Archive, Entry, Executor, KioskView, Lineage, Role, View};
 use octant_machine::HostClock;
 
 use crate::TourStep;
+use crate::survey::{Outcome, Survey};
 
 pub struct KioskLoop {
     clock: HostClock,
@@ -52,10 +53,18 @@ impl KioskLoop {
     pub fn poll(
         &mut self,
         archive: &Archive,
+        survey: &Survey,
         step: Option<&TourStep>,
         entry: Option<&str>,
     ) -> Option<KioskStep> {
-        if !self.time_left().is_zero() {
+        let next_entry = || kiosk_neighbour(archive, survey, entry, Towards::Next);
+        // The first entry is on show before the survey has tried it.
+        let shows_failure = || {
+            let shown = entry.and_then(|id| archive.entry(id).ok());
+            shown.is_some_and(|entry| !is_for_visitors(&entry, survey)) && next_entry().is_some()
+        };
+        let is_cut_short = step.is_none() && !self.has_visitor && shows_failure();
+        if !self.time_left().is_zero() && !is_cut_short {
             return None;
         }
         let next = step.map_or_else(|| TourStep::first(archive), |step| step.next(archive));
@@ -65,7 +74,7 @@ impl KioskLoop {
         );
         self.due = (self.clock)() + stay;
         Some(KioskStep {
-            view: next.map_or_else(|| entry_after(archive, entry), |next| next.view()),
+            view: next.map(|next| next.view()).or_else(next_entry).unwrap_or(View::Gallery),
             follows_visit: std::mem::take(&mut self.has_visitor),
         })
     }
@@ -85,11 +94,37 @@ pub fn visitor_views(archive: &Archive, executor: &impl Executor) -> Vec<KioskVi
     archive.kiosk().views.iter().copied().filter(has_contents).collect()
 }
 
-/// An exhibit without tours goes round its entries.
-fn entry_after(archive: &Archive, last: Option<&str>) -> View {
-    let is_other = |entry: &Entry| Some(entry.id.as_str()) != last;
-    let later = archive.entries().skip_while(is_other).skip(1);
-    let is_program = |entry: &Entry| entry.known_role().is_none_or(|role| role == Role::Program);
-    let next = later.chain(archive.entries()).find(is_program);
-    next.map_or(View::Gallery, |entry| View::Entry(entry.id.clone()))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Towards {
+    Next,
+    Previous,
+}
+
+/// An exhibit without tours goes round the entries that run. `last` may name a version.
+pub fn kiosk_neighbour(
+    archive: &Archive,
+    survey: &Survey,
+    last: Option<&str>,
+    towards: Towards,
+) -> Option<View> {
+    let mut entries: Vec<Entry> = archive.entries().collect();
+    if towards == Towards::Previous {
+        entries.reverse();
+    }
+    let last = last.and_then(|name| archive.locate(name).ok());
+    let place = last.and_then(|(last, _)| entries.iter().position(|entry| entry.id == last.id));
+    entries.rotate_left(place.map_or(0, |place| place + 1));
+    let found = entries.into_iter().find(|entry| is_for_visitors(entry, survey))?;
+    Some(View::Entry(found.id.clone()))
+}
+
+fn is_for_visitors(entry: &Entry, survey: &Survey) -> bool {
+    match survey.get(&entry.id).map(|triage| triage.outcome) {
+        Some(Outcome::Draws | Outcome::Text | Outcome::Waits) => true,
+        // A curator may have chosen it for its error.
+        Some(Outcome::Error) => entry.archive().has_manifest(),
+        Some(Outcome::DoesNotCompile | Outcome::OtherLanguage) => false,
+        None if survey.has_tried(&entry.id) => false,
+        None => entry.known_role().is_none_or(|role| role == Role::Program),
+    }
 }

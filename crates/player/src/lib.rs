@@ -38,7 +38,7 @@ pub use figure::{ESTIMATE_NOTE, Figure};
 pub use film::Film;
 pub use host::{Host, Task, Worker};
 pub use inputs::RunInputs;
-pub use kiosk::{KioskLoop, KioskStep, visitor_views};
+pub use kiosk::{KioskLoop, KioskStep, Towards, kiosk_neighbour, visitor_views};
 pub use playback::{Authorship, Command, Lane, Playback, Sound, Speed, TimeShare};
 pub use preview::{picture, thumbnail};
 pub use race::{

@@ -152,7 +152,8 @@ fn move_on(
     navigator: Res<Navigator>,
     mut commands: MessageWriter<UiCommand>,
 ) -> bool {
-    let next = kiosk.tours.poll(&open.archive, navigator.tour.as_ref(), navigator.entry.as_deref());
+    let (step, entry) = (navigator.tour.as_ref(), navigator.entry.as_deref());
+    let next = kiosk.tours.poll(&open.archive, &open.survey, step, entry);
     tasks::wake_within(kiosk.tours.time_left());
     let Some(next) = next else { return false };
     commands.write(UiCommand::show(next.view));

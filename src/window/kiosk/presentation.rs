@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align, Button, FontId, Layout, RichText, TextStyle, Ui, vec2};
-use octant_archive::{Entry, KioskView, View};
+use octant_archive::{KioskView, View};
 use octant_machine::{Input, Key};
-use octant_player::{Command, EntryPlayer, Playback};
+use octant_player::{Command, EntryPlayer, Playback, Towards, kiosk_neighbour};
 
 use super::Kiosk;
 use crate::window::context::UiContext;
@@ -51,7 +51,6 @@ impl Caption {
             facts: String::new(),
             text: text.to_owned(),
         };
-        let title_of = |name: &str| Some(cx.archive().locate(name).ok()?.0.title.clone());
         let own = match (exhibit, race, cx.navigator.view.as_ref()?) {
             (Some(exhibit), ..) => {
                 let listing = exhibit.player.listing();
@@ -71,7 +70,8 @@ impl Caption {
                 })
             }
             (.., View::Diff(old, new)) => {
-                Some(plain(format!("{} against {}", title_of(old)?, title_of(new)?), ""))
+                let [old, new] = [old, new].map(|name| cx.archive().title_of(name));
+                Some(plain(format!("{old} against {new}"), ""))
             }
             _ => None,
         };
@@ -212,13 +212,6 @@ fn button(ui: &mut Ui, text: &str) -> bool {
 
 fn step_buttons(ui: &mut Ui, cx: &mut UiContext) {
     let archive = cx.archive().clone();
-    let neighbour = |step: isize| {
-        let entries: Vec<Entry> = archive.entries().collect();
-        let shown = archive.locate(cx.navigator.entry.as_ref()?).ok()?.0;
-        let index = entries.iter().position(|entry| entry.id == shown.id)? as isize;
-        let entry = &entries[(index + step).rem_euclid(entries.len() as isize) as usize];
-        Some(View::Entry(entry.id.clone()))
-    };
     if cx.navigator.tour.is_none() && !matches!(cx.navigator.view, Some(View::Entry(_))) {
         return;
     }
@@ -228,7 +221,10 @@ fn step_buttons(ui: &mut Ui, cx: &mut UiContext) {
         _ if goes_back == goes_on => None,
         Some(at) if goes_back => at.previous().map(|step| step.view()),
         Some(at) => at.next(&archive).map(|step| step.view()),
-        None => neighbour(if goes_back { -1 } else { 1 }),
+        None => {
+            let towards = if goes_back { Towards::Previous } else { Towards::Next };
+            kiosk_neighbour(&archive, &cx.open.survey, cx.navigator.entry.as_deref(), towards)
+        }
     };
     view.into_iter().for_each(|view| cx.send(UiCommand::show(view)));
 }

@@ -2,7 +2,7 @@
 
 use octant_archive::Archive;
 use octant_player::gallery::{Audience, Gallery, Grid};
-use octant_player::survey::{Arrangement, Examination, Outcome, Survey};
+use octant_player::survey::{Arrangement, Outcome};
 
 use crate::support::*;
 
@@ -14,15 +14,6 @@ fn exhibit(entries: impl IntoIterator<Item = String>) -> Archive {
     let entries: String = entries.into_iter().enumerate().map(entry).collect();
     let manifest = format!("(format: 1, entries: [{entries}])");
     archive(&[("archive.ron", &manifest), ("a.lst", "10 PRINT 1+2+3\n")])
-}
-
-fn survey(archive: &Archive) -> Survey {
-    let mut survey = Survey::new(archive.all_entries().len());
-    for entry in archive.all_entries() {
-        survey.add(&entry, &Examination::of(&entry, &HOST.worker()));
-    }
-    survey.finish(archive, &HOST.worker());
-    survey
 }
 
 fn gallery(archive: &Archive, audience: Audience) -> Gallery {

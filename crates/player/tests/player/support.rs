@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use octant_archive::{Archive, Cue, MANIFEST_NAME, MemoryFiles, Origin, Serial, Store, Tree};
+use octant_player::survey::{Examination, Survey};
 use octant_player::{EntryPlayer, Host};
 
 pub const FRAME: Duration = Duration::from_millis(20);
@@ -70,4 +71,13 @@ pub fn built_in() -> Archive {
 
 pub fn open(archive: &Archive, id: &str, cue: Cue) -> EntryPlayer {
     EntryPlayer::open(archive.resolve(id).unwrap(), cue, &HOST.worker())
+}
+
+pub fn survey(archive: &Archive) -> Survey {
+    let mut survey = Survey::new(archive.all_entries().len());
+    for entry in archive.all_entries() {
+        survey.add(&entry, &Examination::of(&entry, &HOST.worker()));
+    }
+    survey.finish(archive, &HOST.worker());
+    survey
 }

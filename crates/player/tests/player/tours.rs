@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use octant_archive::{Archive, KioskView, View};
-use octant_player::{KioskLoop, KioskStep, TourStep, visitor_views};
+use octant_player::survey::Survey;
+use octant_player::{KioskLoop, KioskStep, TourStep, Towards, kiosk_neighbour, visitor_views};
 
 use crate::support::*;
 
@@ -37,9 +38,9 @@ fn a_kiosk_moves_on_by_itself_and_waits_for_a_visitor() {
     };
     let after = |kiosk: &mut KioskLoop, seconds| {
         wait(Duration::from_secs(seconds));
-        kiosk.poll(&archive, first.as_ref(), None)
+        kiosk.poll(&archive, &Survey::default(), first.as_ref(), None)
     };
-    assert_eq!(kiosk.poll(&archive, None, None), step(1, false));
+    assert_eq!(kiosk.poll(&archive, &Survey::default(), None, None), step(1, false));
     assert_eq!([4, 1].map(|seconds| after(&mut kiosk, seconds)), [None, step(2, false)]);
     kiosk.touch();
     assert_eq!([89, 1].map(|seconds| after(&mut kiosk, seconds)), [None, step(2, true)]);
@@ -48,10 +49,43 @@ fn a_kiosk_moves_on_by_itself_and_waits_for_a_visitor() {
 #[test]
 fn a_kiosk_without_tours_goes_round_the_entries() {
     let archive = archive(&[("a.lst", "10 REM\n"), ("b.lst", "10 END\n")]);
-    let next =
-        |last| KioskLoop::new(Duration::ZERO, clock).poll(&archive, None, last).unwrap().view;
+    let next = |last| {
+        KioskLoop::new(Duration::ZERO, clock)
+            .poll(&archive, &Survey::default(), None, last)
+            .unwrap()
+            .view
+    };
     let views = [None, Some("a.lst"), Some("b.lst")].map(|last| next(last).to_string());
     assert_eq!(views, ["a.lst", "b.lst", "a.lst"]);
+}
+
+#[test]
+fn a_kiosk_passes_over_entries_that_do_not_run() {
+    let archive = archive(&[
+        ("a.pas", "uses Lost; begin end."),
+        ("b.lst", "10 PRINT 1\n"),
+        ("c.lst", "10 GOTO 5\n"),
+        ("d.pas", "unit D; interface implementation end."),
+        ("e.pas", "begin Write(1) end."),
+    ]);
+    let tried = survey(&archive);
+    let beside =
+        |last, towards| kiosk_neighbour(&archive, &tried, Some(last), towards).unwrap().to_string();
+    for towards in [Towards::Next, Towards::Previous] {
+        assert_eq!(
+            ["b.lst", "e.pas@original"].map(|last| beside(last, towards)),
+            ["e.pas", "b.lst"]
+        );
+    }
+
+    let mut kiosk = KioskLoop::new(Duration::ZERO, clock);
+    let mut poll =
+        |survey, last| kiosk.poll(&archive, survey, None, last).map(|s| s.view.to_string());
+    let untried = Survey::default();
+    assert_eq!(poll(&untried, None).unwrap(), "a.pas");
+    assert_eq!(poll(&untried, Some("a.pas")), None);
+    assert_eq!(poll(&tried, Some("a.pas")).unwrap(), "b.lst");
+    assert_eq!(poll(&tried, Some("b.lst")), None);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use octant_archive::Archive;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::write::cannot_write;
@@ -23,6 +24,17 @@ pub struct OutputFolder {
 }
 
 impl OutputFolder {
+    /// Where a site goes when a folder that exists is chosen for it: there if it is empty or an
+    /// earlier export, and else into a folder of the archive's name within it.
+    pub fn within(chosen: &Path, archive: &Archive) -> PathBuf {
+        let is_empty = fs::read_dir(chosen).is_ok_and(|mut items| items.next().is_none());
+        if is_empty || [INVENTORY, STYLE_SHEET].iter().any(|mark| chosen.join(mark).is_file()) {
+            return chosen.to_owned();
+        }
+        let name = Path::new(archive.location()).file_name().map(path_text);
+        chosen.join(format!("{}-site", name.as_deref().unwrap_or("octant")))
+    }
+
     /// The folder must be new, empty or an earlier export. In one without an inventory, `is_exported`
     /// tells the export's files from others.
     pub fn open(path: &Path, is_exported: impl Fn(&Path) -> bool) -> Result<Self, Diagnostic> {

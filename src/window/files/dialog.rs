@@ -34,7 +34,9 @@ pub(super) fn open(world: &mut World, purpose: Purpose) {
         Purpose::Export(Format::Animation) => ("Export an animation", "animation.gif"),
         Purpose::Export(Format::Sound) => ("Export the sound", "sound.wav"),
         Purpose::Export(Format::Scoreboard) => ("Export the scoreboard", "scoreboard.csv"),
-        Purpose::Export(Format::Site) => ("Export web pages into a new folder", "exhibit"),
+        Purpose::Export(Format::Site) => {
+            ("Choose where the web pages go, or earlier ones to update", "")
+        }
     };
     let mut chooser = world.resource_mut::<Chooser>();
     let dialog = FileDialog::new().title(title).default_file_name(name).show_devices(false);
@@ -44,7 +46,7 @@ pub(super) fn open(world: &mut World, purpose: Purpose) {
         dialog = dialog.initial_directory(folder.clone());
     }
     match purpose {
-        Purpose::OpenFolder => dialog.pick_directory(),
+        Purpose::OpenFolder | Purpose::Export(Format::Site) => dialog.pick_directory(),
         Purpose::OpenArchiveFile | Purpose::OpenProgram => dialog.pick_file(),
         Purpose::Import => dialog.pick_multiple(),
         Purpose::Export(_) => dialog.save_file(),

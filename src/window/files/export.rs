@@ -8,6 +8,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy_egui::egui::{self, Ui};
 use octant_archive::{Archive, Published, View};
 use octant_export::SiteReport;
+use octant_host::OutputFolder;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use super::FileTasks;
@@ -95,6 +96,8 @@ pub(super) fn start(world: &mut World, archive: Archive, format: Format, path: P
     let mut file_tasks = world.resource_mut::<FileTasks>();
     let percent = file_tasks.progress.clone();
     file_tasks.start(move || {
+        let path =
+            if format == Format::Site { OutputFolder::within(&path, &archive) } else { path };
         let written = subject.and_then(|subject| write(&subject, format, &path, &percent));
         report(written, &path)
     });
@@ -104,7 +107,7 @@ fn report(written: Result<Option<SiteReport>, Diagnostic>, path: &Path) -> Vec<U
     let about = |site: SiteReport| {
         let lack = if site.has_player { String::new() } else { format!(" But {NO_PLAYER}.") };
         format!(
-            ". Its page files.html lists the files of the archive that it holds: {}, and none of your imports or edits.{lack}",
+            ". Open index.html there. It holds {} of the archive's files, which files.html lists, and none of your imports or edits.{lack}",
             site.published.len()
         )
     };

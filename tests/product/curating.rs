@@ -7,7 +7,7 @@ use octant_archive::{
     Archive, Change, Cue, EntryField, KioskSpec, KioskView, Language, Overrides, Race, Serial,
     StepField, Store,
 };
-use octant_host::{Curator, DataFolder};
+use octant_host::{Curator, DataFolder, OutputFolder};
 use octant_machine::{CodePage, DiagnosticKind, PeriodTime};
 use serde_json::json;
 
@@ -205,6 +205,7 @@ fn a_kept_manifest_stays_with_its_archive_as_the_files_change() {
     // Another disk in the same drive, and another with the same names elsewhere.
     assert_eq!(title_with("a.zip", "a1 x2 y3"), "a.zip");
     assert_eq!(title_with("other.zip", "a1 b5 c6"), "other.zip");
+    assert_eq!(title_with("large.zip", "a1 b2 c3 p1 q2 r3 s4"), "large.zip");
 
     assert_eq!(title_with("fork.zip", "a1 b2 c7"), "Two");
     retitle(&sandbox, "fork.zip", "Fork");
@@ -238,6 +239,76 @@ fn a_new_manifest_in_the_archive_wins_and_the_kept_one_is_pointed_to() {
     assert_eq!(open(&sandbox, "a.zip").title(), "Newer");
     sandbox.octant("check a.zip").exits(0).complains(&["has changed", &kept]);
     assert!(sandbox.read(&format!(".data/octant/{kept}")).contains("Mine"));
+}
+
+#[test]
+fn a_new_manifest_of_the_same_size_wins_too_and_can_be_curated() {
+    let sandbox = Sandbox::new();
+    let manifest = |title| format!(r#"(format: 1, title: "{title}", entries: [(file: "a.lst")])"#);
+    write_zip(&sandbox, "a.zip", "a1", Some(&manifest("1995")));
+    retitle(&sandbox, "a.zip", "Mine");
+    let kept = open(&sandbox, "a.zip").kept_manifest_path();
+    write_zip(&sandbox, "a.zip", "a1", Some(&manifest("1996")));
+    assert_eq!(open(&sandbox, "a.zip").title(), "1996");
+    sandbox.octant("check a.zip").exits(0).complains(&["has changed", &kept]);
+    retitle(&sandbox, "a.zip", "Again");
+    assert_eq!(open(&sandbox, "a.zip").title(), "Again");
+    assert!(sandbox.read(&format!(".data/octant/{kept}")).contains("Mine"));
+}
+
+#[test]
+fn a_kept_manifest_that_is_copied_into_its_archive_raises_no_warning() {
+    let sandbox = Sandbox::new();
+    write_zip(&sandbox, "a.zip", "a1", None);
+    retitle(&sandbox, "a.zip", "Mine");
+    let kept =
+        sandbox.read(&format!(".data/octant/{}", open(&sandbox, "a.zip").kept_manifest_path()));
+    write_zip(&sandbox, "a.zip", "a1", Some(&kept));
+    let archive = open(&sandbox, "a.zip");
+    assert_eq!((archive.title(), archive.problems()), ("Mine", &[][..]));
+    write_zip(&sandbox, "a.zip", "a1", Some(&kept.replace("Mine", "Changed since")));
+    assert_eq!(open(&sandbox, "a.zip").problems(), []);
+}
+
+#[test]
+fn undo_leaves_the_manifest_of_a_disk_that_has_left_the_drive() {
+    let (sandbox, mut curator) = (Sandbox::new(), Curator::default());
+    write_zip(&sandbox, "a.zip", "a1 b2", None);
+    for title in ["One", "Two"] {
+        curator.apply(&open(&sandbox, "a.zip"), &[Change::Title(title.into())]).unwrap();
+    }
+    write_zip(&sandbox, "a.zip", "x1 y2", None);
+    assert!(curator.undo(&open(&sandbox, "a.zip")).is_err());
+    assert_eq!(open(&sandbox, "a.zip").title(), "a.zip");
+    write_zip(&sandbox, "a.zip", "a1 b2", None);
+    assert_eq!(open(&sandbox, "a.zip").title(), "Two");
+}
+
+#[test]
+fn a_step_follows_its_entry_s_words_until_it_has_its_own() {
+    let sandbox = two_programs();
+    let manifest = r#"(format: 1, entries: [(file: "a.lst", label: "Tpyo"), (file: "b.lst")],
+        tours: [(id: "t", title: "", steps: [(title: "a.lst", text: "Tpyo", view: "a.lst"),
+            (title: "Own", text: "Words", view: "a.lst"), (title: "a.lst", text: "Tpyo", view: "b.lst")])])"#;
+    sandbox.write("show/archive.ron", manifest);
+    let fields = [EntryField::Title("Ring".into()), EntryField::Label("Typo".into())];
+    Curator::default().apply(&open(&sandbox, "show"), &fields.map(|f| entry("a.lst", f))).unwrap();
+    let archive = open(&sandbox, "show");
+    let words: Vec<_> =
+        archive.tours()[0].steps.iter().map(|step| [&step.title, &step.text]).collect();
+    assert_eq!(words, [["Ring", "Typo"], ["Own", "Words"], ["a.lst", "Tpyo"]]);
+}
+
+#[test]
+fn a_site_goes_into_the_chosen_folder_only_if_that_is_empty_or_a_site() {
+    let sandbox = two_programs();
+    sandbox.write("home/letter", "").octant("export --archive show --out home/old").exits(0);
+    fs::create_dir(sandbox.path("empty")).unwrap();
+    let archive = open(&sandbox, "show");
+    for (chosen, used) in [("home", "home/show-site"), ("home/old", "home/old"), ("empty", "empty")]
+    {
+        assert_eq!(OutputFolder::within(&sandbox.path(chosen), &archive), sandbox.path(used));
+    }
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use octant_machine::{Diagnostic, DiagnosticKind};
 
 use crate::{
-    Archive, Change, Entry, Executor, MANIFEST_NAME, Tour, View, kept_manifest, manifest,
-    manifest_for, scan,
+    Archive, Change, Entry, EntryField, Executor, MANIFEST_NAME, Step, StepField, Tour, View,
+    kept_manifest, manifest, manifest_for, scan,
 };
 
 /// The manifest as the archive read it.
@@ -39,7 +39,9 @@ impl Archive {
     /// Where in the data folder its manifest is kept if it cannot lie with its files.
     pub fn kept_manifest_path(&self) -> String {
         let known = self.manifest_file().and_then(|file| file.kept_at.clone());
-        known.unwrap_or_else(|| kept_manifest::path_for(self.tree(), self.manifest_name()))
+        known.unwrap_or_else(|| {
+            kept_manifest::path_for(self.tree(), self.manifest_name(), self.store().storage())
+        })
     }
 
     /// Ties the manifest at that path to this archive, so that it stays with it if its files change.
@@ -80,6 +82,28 @@ impl Archive {
         (!entries.is_empty()).then_some((entries.len(), Change::AddEntries(entries)))
     }
 
+    /// A step starts with its entry's title and label, and keeps up with them until it is reworded.
+    fn steps_following(&self, change: &Change) -> Vec<Change> {
+        let Change::Entry { id, field } = change else { return Vec::new() };
+        let Ok(entry) = self.entry(id) else { return Vec::new() };
+        let shows_it = |step: &Step| matches!(&step.view, View::Entry(name) if self.locate(name).is_ok_and(|(shown, _)| shown.id == entry.id));
+        let follow = |tour: &Tour, index, step: &Step| {
+            let field = match field {
+                EntryField::Title(new) if step.title == entry.title => {
+                    StepField::Title(new.clone())
+                }
+                EntryField::Label(new) if step.text == entry.label => StepField::Text(new.clone()),
+                _ => return None,
+            };
+            shows_it(step).then(|| Change::Step { tour: tour.id.clone(), index, field })
+        };
+        let steps = self
+            .tours()
+            .iter()
+            .flat_map(|tour| tour.steps.iter().enumerate().map(move |step| (tour, step)));
+        steps.filter_map(|(tour, (index, step))| follow(tour, index, step)).collect()
+    }
+
     /// The text of its manifest, or of a first one, with the changes made. Nothing is saved.
     pub fn changed_manifest(
         &self,
@@ -99,6 +123,9 @@ impl Archive {
                     .with_help("remove that step first"));
             }
         }
+        // First, while the steps are where they were.
+        let following = changes.iter().flat_map(|change| self.steps_following(change));
+        let changes: &[Change] = &following.chain(changes.iter().cloned()).collect::<Vec<_>>();
         let bytes = match self.manifest_file() {
             Some(file) => file.bytes.clone(),
             None => manifest_for(self, executor).into(),

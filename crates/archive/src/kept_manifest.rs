@@ -36,11 +36,18 @@ fn folder_for(tree: &Tree, name: &str) -> String {
 }
 
 /// Where a new one is kept.
-pub(crate) fn path_for(tree: &Tree, name: &str) -> String {
+pub(crate) fn path_for(tree: &Tree, name: &str, storage: &dyn Storage) -> String {
     let listings = tree.list().files.iter().filter(|file| is_listing_name(&file.path));
     let sums: String =
         listings.map(|file| checksum(&tree.read(&file.path).unwrap_or_default())).collect();
-    format!("{}/{}.ron", folder_for(tree, name), &checksum(sums.as_bytes())[..32])
+    let path =
+        |sums: &str| format!("{}/{}.ron", folder_for(tree, name), &checksum(sums.as_bytes())[..32]);
+    // The archive's own manifest may have changed and kept its size.
+    let own = tree.read(name).ok().map(|bytes| checksum(&bytes));
+    match Record::read(storage, &path(&sums)) {
+        Some(known) if known.replaces != own => path(&(sums + &own.unwrap_or_default())),
+        _ => path(&sums),
+    }
 }
 
 fn record_path(manifest: &str) -> String {
@@ -82,7 +89,11 @@ impl Record {
         if old.as_ref() == Some(&self) {
             return Ok(());
         }
-        let text = ron::ser::to_string_pretty(&self, Default::default())
+        self.replace(storage, manifest)
+    }
+
+    fn replace(&self, storage: &dyn Storage, manifest: &str) -> Result<(), Diagnostic> {
+        let text = ron::ser::to_string_pretty(self, Default::default())
             .map_err(|error| Diagnostic::error(DiagnosticKind::Io, error.to_string()))?;
         storage.replace(&record_path(manifest), text.as_bytes())
     }
@@ -99,7 +110,9 @@ impl Record {
         // One drive holds many disks in turn, so the place alone proves nothing.
         let fits_here = 2 * same_names > before.min(after)
             && (same_bytes > 0 || same_names == before.max(after));
-        (is_in_place && fits_here || 2 * same_bytes > before)
+        // A large archive that holds a small one is not that one.
+        let fits_anywhere = 2 * same_bytes > before && 2 * same_names > after;
+        (is_in_place && fits_here || fits_anywhere)
             .then_some(Fit { is_in_place: is_in_place && fits_here, same_bytes })
     }
 }
@@ -137,7 +150,7 @@ pub(crate) fn find(
         Ok(Some(ManifestFile { name: name.to_owned(), bytes, kept_at: Some(path) }))
     };
     if !storage.list(&folder_for(tree, name)).is_empty() {
-        let path = path_for(tree, name);
+        let path = path_for(tree, name, storage);
         if let Ok(bytes) = storage.read(&path) {
             return found(path, bytes);
         }
@@ -161,10 +174,18 @@ pub(crate) fn find(
         }
         // It may be another archive's still, so the first change goes into a copy.
         Some((true, _, path)) => {
-            let kept_at = Some(path_for(tree, name));
+            let kept_at = Some(path_for(tree, name, storage));
             Ok(Some(ManifestFile { name: name.to_owned(), bytes: storage.read(&path)?, kept_at }))
         }
         Some((false, Fit { is_in_place: true, .. }, path)) => {
+            // It has been copied into the archive, which needs it no more.
+            if storage.read(&path).ok().map(|bytes| checksum(&bytes)) == now.replaces {
+                if let Some(mut known) = Record::read(storage, &path) {
+                    known.locations.retain(|location| !now.locations.contains(location));
+                    let _ = known.replace(storage, &path);
+                }
+                return Ok(None);
+            }
             let message = format!(
                 "the archive's own {name} has changed, so it is used, and not the changes in {path} \
                  in the data folder"

@@ -106,6 +106,10 @@ impl Edit {
             }
             Place::DataFolder(path) => (path.clone(), storage.read(path).ok()),
         };
+        if matches!(&self.place, Place::DataFolder(path) if *path != archive.kept_manifest_path()) {
+            let message = "the archive is no longer the one that this change was made to";
+            return Err(Diagnostic::error(DiagnosticKind::Protected, message));
+        }
         if there != self.before {
             let message = format!("{name} has changed on disk, so it is not overwritten");
             return Err(Diagnostic::error(DiagnosticKind::Protected, message)

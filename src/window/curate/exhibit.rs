@@ -9,8 +9,11 @@ use crate::window::browse::EntryList;
 use crate::window::context::UiContext;
 use crate::window::{UiCommand, theme, widgets};
 
-const IN_DATA_FOLDER: &str = "This archive cannot be written to, so your changes are kept on this \
-    computer. To take them along, copy their file into the archive as archive.ron.";
+const IN_DATA_FOLDER: &str = "On this computer, as for any archive that could not be written to \
+    when it was first curated. To take your changes along, copy their file into the archive as \
+    archive.ron.";
+const BORROWED: &str = "It was curated as another archive with much the same files. Your first \
+    change gives it a copy of its own, on this computer:";
 
 /// `gallery` is the list on show, if the gallery is.
 pub(super) fn draw(
@@ -74,7 +77,10 @@ pub(super) fn draw(
     ui.label(theme::caption("Where it is saved"));
     let (note, path) =
         match (archive.manifest_file().and_then(|f| f.kept_at.as_ref()), archive.folder()) {
-            (Some(kept), _) => (IN_DATA_FOLDER, cx.open.data.path_of(kept)),
+            (Some(kept), _) => {
+                let path = cx.open.data.path_of(kept);
+                (if path.exists() { IN_DATA_FOLDER } else { BORROWED }, path)
+            }
             (None, None) => (IN_DATA_FOLDER, cx.open.data.path_of("manifests")),
             (None, Some(folder)) => {
                 ("With the programs, in one file:", folder.join(archive.manifest_name()))

@@ -15,6 +15,10 @@ const LONGEST_WAIT: PeriodTime = PeriodTime::from_secs(300);
 const ENDLESS_PIXELS: u64 = 30_000_000;
 /// A program may work out its tables for this many times a trial's length before it draws.
 const TRIALS_WITHOUT_PIXELS: u64 = 6;
+/// A field of stars gets no better, and would take long to store enough pixels. A picture that
+/// still grows raises its score by [`GAIN`] within this many.
+const TRIALS_WITHOUT_GAIN: u64 = 3;
+const GAIN: f32 = 1.02;
 /// The last picture is the most finished, so it is taken if it has this share of the best score.
 const NEARLY_AS_GOOD: f32 = 0.75;
 
@@ -50,6 +54,7 @@ pub(crate) fn run_to_thumbnail<'a>(
         return (run, None);
     }
     let (mut looks, mut best, patience) = (Looks::at(program), None, trial_time(program));
+    let mut gained = (PeriodTime::ZERO, 0.0);
     loop {
         run.step(LONGEST_WAIT);
         let (now, pixels) = (run.machine().now(), run.machine().counters().pixels);
@@ -57,9 +62,13 @@ pub(crate) fn run_to_thumbnail<'a>(
         let has_drawn = pixels >= ENOUGH_PIXELS && (looks.best() > 0.0 || now >= patience);
         // A menu or a title page that polls the keyboard would use up the whole wait.
         let is_idle = now - looks.last_change() >= patience && run.needs_key();
-        let only_prints = pixels == 0 && now.nanos() / TRIALS_WITHOUT_PIXELS >= patience.nanos();
+        if looks.best() > gained.1 * GAIN {
+            gained = (now, looks.best());
+        }
+        let trials = if pixels == 0 { TRIALS_WITHOUT_PIXELS } else { TRIALS_WITHOUT_GAIN };
+        let is_stale = (now - gained.0).nanos() / trials >= patience.nanos();
         let is_over = run.has_stopped() || now >= LONGEST_WAIT || worker.is_cancelled();
-        if is_over || has_drawn || is_idle || only_prints {
+        if is_over || has_drawn || is_idle || is_stale {
             let is_good = looks.look(run.machine()) >= NEARLY_AS_GOOD * looks.best();
             return (run, best.filter(|_| !is_good));
         }

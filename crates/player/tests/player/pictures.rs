@@ -114,3 +114,22 @@ fn a_picture_is_scored_as_it_is_seen() {
     assert!([stars, noise].iter().all(|&score| 0.0 < score && score < full / 2.0));
     assert_eq!(in_mode_13h("Light(0); Stripes; Delay(100)").1, 0.0);
 }
+
+#[test]
+fn a_picture_that_gets_no_better_is_taken_early_and_one_that_grows_is_waited_for() {
+    let seconds = |body: &str| {
+        let text = format!(
+            "uses Crt; var i: Word; begin asm mov ax, 13h; int 10h end; i := 0;
+             repeat {body}; Inc(i); Delay(500) until i = 200 end."
+        );
+        let files = octant_archive::MemoryFiles::default().with("A.PAS", text);
+        let tree = octant_archive::Tree::new(files, Default::default());
+        let store = octant_archive::Store::in_memory();
+        let archive = octant_archive::Archive::scan(tree, &store, &octant_archive::Serial);
+        let program = archive.resolve("A.PAS").unwrap().load(&Default::default()).unwrap();
+        let host = octant_player::Host::single_threaded(|| std::time::Duration::ZERO);
+        thumbnail(&program, &host.worker()).stopped_at.as_secs_f64()
+    };
+    assert!(seconds("Mem[$A000:32160] := 15") < 40.0);
+    assert!(seconds("FillChar(Mem[$A000:i * 320], i + 60, 32 + i)") > 95.0);
+}

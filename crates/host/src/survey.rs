@@ -12,6 +12,8 @@ use crate::cache::CacheFile;
 
 /// Between two batches, other work gets the threads.
 const BATCH: usize = 32;
+/// Where there is no other work. At the end of each batch, cores wait for its slowest program.
+const LARGE_BATCH: usize = 256;
 /// The most work that is lost if Octant is ended during a survey.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -22,7 +24,7 @@ pub fn survey(
     worker: &Worker,
     progress: &(dyn Fn(&Survey) + Sync),
 ) -> Survey {
-    let survey = triage(archive, data, worker, progress);
+    let survey = triage_in_batches(archive, data, worker, progress, BATCH);
     let entries: Vec<Entry> = archive.all_entries().collect();
     for batch in entries.chunks(BATCH).take_while(|_| !worker.is_cancelled()) {
         worker.map(batch, Entry::role);
@@ -41,6 +43,16 @@ pub fn triage(
     worker: &Worker,
     progress: &(dyn Fn(&Survey) + Sync),
 ) -> Survey {
+    triage_in_batches(archive, data, worker, progress, LARGE_BATCH)
+}
+
+fn triage_in_batches(
+    archive: &Archive,
+    data: &DataFolder,
+    worker: &Worker,
+    progress: &(dyn Fn(&Survey) + Sync),
+    batch_size: usize,
+) -> Survey {
     let file = CacheFile::of_survey(data, archive);
     let cache = file.read().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let mut cache: HashMap<String, Examination> = cache.unwrap_or_default();
@@ -51,7 +63,7 @@ pub fn triage(
     let (mut survey, mut is_changed) = (Survey::new(entries.len()), false);
     let save = |cache: &HashMap<_, _>| serde_json::to_vec(cache).iter().for_each(|j| file.write(j));
     let mut saved_at = (worker.host.clock)();
-    for batch in entries.chunks(BATCH) {
+    for batch in entries.chunks(batch_size) {
         let fresh = worker.map(batch, |entry| {
             let is_current = cache.get(&entry.id).is_some_and(|known| known.holds_for(entry));
             (!is_current).then(|| Examination::of(entry, worker))

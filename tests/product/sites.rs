@@ -247,3 +247,23 @@ fn a_label_s_picture_on_the_web_becomes_a_link() {
             .contains(r#"<a href="https://example.org/cat.png">A <em>cat</em></a>"#)
     );
 }
+
+#[test]
+fn a_diff_that_runs_a_program_past_its_picture_shows_no_unpublished_name() {
+    let lists_late = "uses Crt, Dos; var s: SearchRec; i: Word;
+        begin asm mov ax, 13h; int 10h end; for i := 1 to 12 do FillChar(Mem[$A000:0], 64000, i);
+        Delay(20000); FindFirst('*.TXT', 0, s); Move(s.Name, Mem[$A000:320], 12);
+        repeat Inc(Mem[$A000:0]); Delay(100) until False end.";
+    let endless = "uses Crt; begin repeat Write('.'); Delay(100) until False end.";
+    let pictures = |private: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.write("show/A.PAS", lists_late).write("show/B.PAS", endless).write(private, "");
+        let entries = r#"(id: "a", file: "A.PAS", compare: ["b"]), (id: "b", file: "B.PAS")"#;
+        sandbox.write("show/archive.ron", format!("(format: 1, entries: [{entries}])"));
+        export(&sandbox);
+        let page = sandbox.read("site/diff-a--b.html");
+        assert!(page.contains("<img"));
+        page
+    };
+    assert!(pictures("show/LETTER.TXT") == pictures("show/DIARY.TXT"));
+}

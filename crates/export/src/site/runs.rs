@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use octant_archive::{Contents, Cue, Excerpt, Listing, Overrides, Race, UsedFiles};
+use octant_archive::{Contents, Cue, Excerpt, Listing, Overrides, Program, Race, UsedFiles};
 use octant_machine::{Diagnostic, Frame, Stop};
 use octant_player::{Comparison, Lineup, RunResult, Scoreboard, TIME_LIMIT};
 use octant_web::{Stage, Subject};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::assets::HAS_PLAYER;
 use super::cache::Job;
 use super::poster::Still;
-use super::shots::Shot;
+use super::shots::{Shot, on_excerpt};
 use super::{Site, address};
 use crate::animation::light_race_gif;
 
@@ -143,11 +143,14 @@ impl Site<'_> {
                 Some((program, result, None))
             };
             let Some((old, new)) = side(0).zip(side(1)) else { return Ok(None) };
-            let comparison = Comparison::of_pictures(
-                [&old.0, &new.0],
-                [old.1.clone(), new.1.clone()],
-                self.worker,
-            );
+            let compare = |programs: [&Program; 2]| {
+                Comparison::of_pictures(programs, [old.1.clone(), new.1.clone()], self.worker)
+            };
+            let mut comparison = compare([&old.0, &new.0]);
+            // It may have run a program further than that one's own picture did.
+            if comparison.sides.iter().any(|side| side.files.has_listed_a_directory()) {
+                comparison = compare([&on_excerpt(&old.0, cue)?, &on_excerpt(&new.0, cue)?]);
+            }
             let frames = comparison.sides.each_ref().map(|side| &side.result.frame);
             let mut still = |(_, result, kept): (_, RunResult, Option<Still>),
                              frame: &Arc<Frame>| {

@@ -19,16 +19,20 @@ pub struct Shot {
     pub animation: Option<Animation>,
 }
 
+/// The program with its own files alone. One that lists a directory would otherwise show the names
+/// of files that are not published.
+pub fn on_excerpt(program: &Program, cue: &Cue) -> Result<Program, Diagnostic> {
+    let (excerpt, contents) = Excerpt::of([&program.files]);
+    excerpt.open(&contents)?.resolve(&program.listing.name())?.load(&Overrides::of_cue(cue))
+}
+
 impl Shot {
     pub fn of(program: Program, cue: &Cue, worker: &Worker) -> Result<Self, Diagnostic> {
         let shot = Self::take(program, cue, worker)?;
         if !shot.program.files.has_listed_a_directory() {
             return Ok(shot);
         }
-        // It would show the names of files that are not published.
-        let (excerpt, contents) = Excerpt::of([&shot.program.files]);
-        let alone = excerpt.open(&contents)?.resolve(&shot.program.listing.name())?;
-        Self::take(alone.load(&Overrides::of_cue(cue))?, cue, worker)
+        Self::take(on_excerpt(&shot.program, cue)?, cue, worker)
     }
 
     fn take(program: Program, cue: &Cue, worker: &Worker) -> Result<Self, Diagnostic> {
